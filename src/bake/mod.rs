@@ -1,0 +1,57 @@
+//! From a graph to image files, or to values at points.
+
+mod encode;
+mod finish;
+mod plan;
+mod run;
+mod settings;
+
+use std::path::{Path, PathBuf};
+
+pub use plan::Plan;
+pub use run::{Progress, Report};
+pub use settings::{BakeSettings, Format, Samples, Size};
+
+use crate::compile::{self, CompileError, Target};
+use crate::eval::cpu::Pool;
+use crate::eval::{Cancelled, Grid};
+use crate::graph::{Fault, Graph};
+use crate::nodes::Footprint;
+
+/// Why a bake made no files.
+#[derive(Debug, thiserror::Error)]
+pub enum BakeError {
+    /// The graph has faults. They are shown one a line.
+    #[error("{}", .0.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n"))]
+    Faults(Vec<Fault>),
+    /// The settings ask for something that the graph cannot give.
+    #[error("{0}")]
+    Request(String),
+    #[error(transparent)]
+    Compile(#[from] CompileError),
+    #[error("cannot write {}: {source}", .path.display())]
+    Write { path: PathBuf, source: std::io::Error },
+    #[error("cancelled; no file was changed")]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Bakes a graph's maps into `folder`. Use a [`Plan`] to follow the progress or to cancel.
+pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) -> Result<Report, BakeError> {
+    Plan::new(graph, settings)?.run(folder.as_ref(), &|_| Ok(()))
+}
+
+/// The linear values of a map or an output at points of UV space. A number comes three times over.
+///
+/// A normal has length 1, in tangent space. Bumps step as they do in Cycles for a map of the default size.
+pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> Result<Vec<[f32; 3]>, BakeError> {
+    let target = target.into();
+    plan::check(graph, std::slice::from_ref(&target))?;
+    let size = Size::default();
+    let compiled =
+        compile::compile(graph, &[target], Footprint::exact(Grid::new(size.width(), size.height(), 1).texel()))?;
+    let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
+    let values = Pool::new(&compiled.executable).samples(&inputs, points.len());
+    Ok((0..points.len())
+        .map(|point| compiled.channels[0].outputs.map(|output| values[output * points.len() + point]))
+        .collect())
+}

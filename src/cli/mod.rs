@@ -1,0 +1,70 @@
+//! The command line. Messages go to standard error, and the paths written to standard output.
+
+mod bake;
+mod check;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A node editor and baker for procedural materials, with the same values as Blender.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A graph to open in the editor
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the maps of graphs as images
+    Bake(bake::Arguments),
+    /// List every fault in graphs, and bake nothing
+    Check(check::Arguments),
+}
+
+/// A command failed, and has said why.
+struct Failed;
+
+/// Runs the program. The status is 0 on success, 1 for a fault in a file or in writing, and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let Arguments { file, command } = Arguments::parse();
+    let outcome = match command {
+        Some(Command::Bake(arguments)) => bake::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        None => open_editor(file),
+    };
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn open_editor(_file: Option<PathBuf>) -> Result<(), Failed> {
+    Err(Failed)
+}
+
+/// Says something about a file, which starts each line so that a long log can be searched.
+fn tell(file: &Path, level: &str, message: impl Display) {
+    for line in message.to_string().lines() {
+        let _ = writeln!(std::io::stderr(), "{level}: {}: {line}", file.display());
+    }
+}
+
+fn fail(file: &Path, error: impl Display) -> Failed {
+    tell(file, "error", error);
+    Failed
+}
+
+/// A reader that has closed the pipe, as `head` does, is no reason to stop.
+fn print(line: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// Runs `job` on every file, whatever becomes of the ones before it.
+fn for_each(files: &[PathBuf], mut job: impl FnMut(&Path) -> Result<(), Failed>) -> Result<(), Failed> {
+    let failures = files.iter().filter(|file| job(file).is_err()).count();
+    if failures == 0 { Ok(()) } else { Err(Failed) }
+}

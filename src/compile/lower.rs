@@ -1,0 +1,221 @@
+//! Walks a graph from an output back to its sources, and has each node record its operations.
+//!
+//! Faults are tolerated, so that the editor can preview a graph that is being mended: a node of an
+//! unknown type, or a link that dangles or closes a cycle, counts as no link at all.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::CompileError;
+use crate::graph::{Address, Graph, Interface, Node, Port, Tree};
+use crate::limits;
+use crate::nodes::{Category, Context, Name, Role, Signal, SocketType, Surface};
+use crate::program::Vector;
+
+/// One use of one node: the nodes of a group have a use for each Group node that leads to them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub scope: usize,
+    pub node: usize,
+}
+
+/// One use of a tree.
+struct Scope<'g> {
+    tree: Tree<'g>,
+    /// The Group node that it is entered through.
+    caller: Option<Site>,
+    depth: usize,
+}
+
+pub const TOP_LEVEL: usize = 0;
+
+type Outputs<'p> = Vec<(Name, Option<Signal<'p>>)>;
+
+pub struct Lowering<'g, 'p> {
+    pub surface: Surface<'p>,
+    scopes: Vec<Scope<'g>>,
+    inner_scopes: HashMap<Site, usize>,
+    /// Numbers the sites, which is how their parameters are known.
+    owners: IndexSet<Site>,
+    /// A site has no outputs while its sources are being lowered.
+    lowered: HashMap<Site, Outputs<'p>>,
+}
+
+impl<'g, 'p> Lowering<'g, 'p> {
+    pub fn new(graph: &'g Graph, surface: Surface<'p>) -> Self {
+        let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0 }];
+        Self { surface, scopes, inner_scopes: HashMap::new(), owners: IndexSet::new(), lowered: HashMap::new() }
+    }
+
+    /// From here on, nodes see this normal. Work that does not depend on it is still shared.
+    pub fn set_shading_normal(&mut self, normal: Vector<'p>) {
+        self.surface.shading_normal = normal;
+        self.lowered.clear();
+    }
+
+    /// The scope that is reached by entering each of these Group nodes in turn.
+    pub fn descend(&mut self, path: &[Name]) -> Option<usize> {
+        path.iter().try_fold(TOP_LEVEL, |scope, id| self.enter(self.site(scope, id)?))
+    }
+
+    /// The signal at an output, if it gives one.
+    pub fn output(&mut self, scope: usize, address: &Address) -> Result<Option<Signal<'p>>, CompileError> {
+        if let Some(site) = self.site(scope, &address.node) {
+            self.lower_from(site)?;
+        }
+        Ok(self.signal(scope, address))
+    }
+
+    /// The signal that a link brings to an input, if one does.
+    pub fn linked(&mut self, site: Site, key: &str) -> Result<Option<Signal<'p>>, CompileError> {
+        self.node(site).links.get(key).map_or(Ok(None), |source| self.output(site.scope, source))
+    }
+
+    fn site(&self, scope: usize, id: &str) -> Option<Site> {
+        Some(Site { scope, node: self.scopes[scope].tree.nodes.get_index_of(id)? })
+    }
+
+    fn node(&self, site: Site) -> &'g Node {
+        &self.scopes[site.scope].tree.nodes[site.node]
+    }
+
+    fn interface(&self, site: Site) -> Interface {
+        self.scopes[site.scope].tree.interface(self.node(site)).unwrap_or_default()
+    }
+
+    fn signal(&self, scope: usize, address: &Address) -> Option<Signal<'p>> {
+        let outputs = self.lowered.get(&self.site(scope, &address.node)?)?;
+        outputs.iter().find(|(key, _)| *key == address.socket)?.1.clone()
+    }
+
+    fn enter(&mut self, caller: Site) -> Option<usize> {
+        let Scope { tree, depth, .. } = self.scopes[caller.scope];
+        let tree = tree.inside(self.node(caller)).filter(|_| depth < limits::GROUP_DEPTH)?;
+        Some(*self.inner_scopes.entry(caller).or_insert_with(|| {
+            self.scopes.push(Scope { tree, caller: Some(caller), depth: depth + 1 });
+            self.scopes.len() - 1
+        }))
+    }
+
+    /// The node whose inputs come out of this one's outputs unchanged, across the wall of a group.
+    fn counterpart(&mut self, site: Site) -> Option<Site> {
+        let node = self.node(site);
+        match node.role()? {
+            Role::GroupInput => self.scopes[site.scope].caller,
+            Role::Group if !node.muted => {
+                let scope = self.enter(site)?;
+                Some(Site { scope, node: self.scopes[scope].tree.active_output()? })
+            }
+            _ => None,
+        }
+    }
+
+    fn lower_from(&mut self, root: Site) -> Result<(), CompileError> {
+        enum Task {
+            Visit(Site),
+            Lower(Site),
+        }
+        let mut tasks = vec![Task::Visit(root)];
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::Visit(site) if self.lowered.contains_key(&site) => {}
+                Task::Visit(site) => {
+                    self.lowered.insert(site, Vec::new());
+                    if self.lowered.len() > limits::EXPANDED_NODES {
+                        return Err(CompileError::TooManyNodes);
+                    }
+                    tasks.push(Task::Lower(site));
+                    let reader = self.counterpart(site).unwrap_or(site);
+                    let (interface, links) = (self.interface(reader), &self.node(reader).links);
+                    let sources = interface
+                        .inputs_in_use()
+                        .filter_map(|port| self.site(reader.scope, &links.get(&port.key)?.node));
+                    tasks.extend(sources.map(Task::Visit));
+                }
+                Task::Lower(site) => {
+                    let interface = self.interface(site);
+                    let signals = self.lower(site, &interface);
+                    let outputs = interface
+                        .outputs
+                        .iter()
+                        .zip(signals)
+                        .map(|(port, signal)| (port.key.clone(), signal.filter(|_| port.in_use)));
+                    self.lowered.insert(site, outputs.collect());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn lower(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
+        let node = self.node(site);
+        if let Some(reader) = self.counterpart(site) {
+            let inputs = self.interface(reader);
+            let signals = self.inputs(reader, &inputs).into_iter().zip(&inputs.inputs);
+            return signals.map(|(signal, port)| Some(signal?.through(port.socket.kind))).collect();
+        }
+        match node.declaration() {
+            Some(declaration) if node.muted || declaration.role == Role::Reroute => self.pass_through(site, interface),
+            Some(declaration) => {
+                let inputs = self.inputs(site, interface);
+                let first_identity = (self.owner(site), 3 * inputs.len() as u32);
+                let outputs =
+                    (declaration.lower)(&Context::new(&self.surface, node.settings(), &inputs, first_identity));
+                let from_constants =
+                    declaration.category != Category::Texture && inputs.iter().flatten().all(Signal::is_constant);
+                // Of the nodes without inputs, Blender folds Value but not Color.
+                let folds = |signal: &Signal| {
+                    from_constants
+                        && signal.to_vector().is_uniform()
+                        && (!inputs.is_empty() || signal.kind() == SocketType::Float)
+                };
+                outputs
+                    .into_iter()
+                    .map(|signal| Some(if folds(&signal) { signal.into_constant() } else { signal }))
+                    .collect()
+            }
+            None => Vec::new(),
+        }
+    }
+
+    /// What a muted node gives: for each output, the first link among the inputs that pass to it.
+    fn pass_through(&self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
+        let node = self.node(site);
+        let passed = |(index, output): (usize, &Port)| {
+            let linked = || {
+                interface.inputs_in_use().filter(|input| {
+                    (input.socket.passes)(node.settings(), index) && node.links.contains_key(&input.key)
+                })
+            };
+            let input = match node.role() {
+                Some(Role::Group) => linked()
+                    .filter(|input| input.socket.kind.converts_to(output.socket.kind))
+                    .min_by_key(|input| input.socket.kind != output.socket.kind),
+                _ => linked().next(),
+            };
+            self.signal(site.scope, &node.links[&input?.key])
+        };
+        interface.outputs.iter().enumerate().map(passed).collect()
+    }
+
+    fn owner(&mut self, site: Site) -> u32 {
+        self.owners.insert_full(site).0 as u32
+    }
+
+    fn inputs(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
+        let (node, owner, builder) = (self.node(site), self.owner(site), self.surface.builder);
+        let stored = |index: u32, port: &Port| {
+            let (kind, components) = (port.socket.kind, port.value_in(node).components());
+            let parameter = |axis: usize| builder.parameter((owner, 3 * index + axis as u32), components[axis]);
+            let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);
+            let value = if is_triple { Vector::from_fn(parameter) } else { Vector::splat(parameter(0)) };
+            Signal::Data { kind, value, constant: true }
+        };
+        let signal = |(index, port): (u32, &Port)| {
+            let linked = node.links.get(&port.key).and_then(|source| self.signal(site.scope, source));
+            linked.or_else(|| (!port.socket.link_only).then(|| stored(index, port))).filter(|_| port.in_use)
+        };
+        (0..).zip(&interface.inputs).map(signal).collect()
+    }
+}

@@ -1,0 +1,134 @@
+//! [`Lanes`] that print a kernel as a WGSL function. Loops stay loops, and nothing is remembered.
+
+use super::recorder::{Expr, Recorder, Term};
+use crate::kernels::{Formula, Lanes, MAX_ROUNDS, Runner, Site};
+
+type Float<'r> = Expr<'r, f32>;
+
+pub struct WgslLanes<'r> {
+    pub recorder: &'r Recorder,
+    pub arguments: Vec<Float<'r>>,
+    pub results: Vec<Float<'r>>,
+    pub wanted: u32,
+}
+
+impl Runner for &mut WgslLanes<'_> {
+    fn run(self, formula: impl Formula) {
+        formula.evaluate(self);
+    }
+}
+
+/// Variables that carry state into and out of a block.
+struct Variables<'r, const N: usize>(&'r Recorder, [Term; N]);
+
+impl<'r, const N: usize> Variables<'r, N> {
+    fn declare(recorder: &'r Recorder, values: [Float<'r>; N]) -> Self {
+        let declare = |value: Float<'r>| {
+            let name = recorder.name();
+            recorder.statement("var # = #;", &[name, value.term]);
+            name
+        };
+        Self(recorder, values.map(declare))
+    }
+
+    fn read(&self) -> [Float<'r>; N] {
+        self.1.map(|name| self.0.define("#", &[name]))
+    }
+
+    fn assign_and_close(&self, values: [Float<'r>; N]) -> [Float<'r>; N] {
+        for (name, value) in self.1.into_iter().zip(values) {
+            self.0.statement("# = #;", &[name, value.term]);
+        }
+        self.0.statement("}", &[]);
+        self.read()
+    }
+}
+
+impl<'r> WgslLanes<'r> {
+    fn open_loop(&self, count: i32) -> Expr<'r, i32> {
+        let counter = self.recorder.name();
+        self.recorder.statement("for (var # = 0i; # < #; #++) {", &[counter, counter, Term::Int(count), counter]);
+        self.recorder.constant(counter)
+    }
+}
+
+impl<'r> Lanes for WgslLanes<'r> {
+    type Float = Float<'r>;
+    type Int = Expr<'r, i32>;
+    type Mask = Expr<'r, bool>;
+    type Round = Expr<'r, i32>;
+
+    fn argument(&self, index: usize) -> Float<'r> {
+        self.arguments[index]
+    }
+
+    fn wanted(&self) -> u32 {
+        self.wanted
+    }
+
+    fn give(&mut self, index: usize, value: Float<'r>) {
+        self.results[index] = value;
+    }
+
+    fn float(&self, value: f32) -> Float<'r> {
+        self.recorder.constant(Term::Float(value))
+    }
+
+    fn int(&self, value: i32) -> Self::Int {
+        self.recorder.constant(Term::Int(value))
+    }
+
+    fn only_round(&self) -> Self::Round {
+        self.int(0)
+    }
+
+    fn repeat<const N: usize>(
+        &mut self,
+        count: Float<'r>,
+        state: [Float<'r>; N],
+        mut body: impl FnMut(&mut Self, Self::Round, Float<'r>, [Float<'r>; N]) -> [Float<'r>; N],
+    ) -> [Float<'r>; N] {
+        let variables = Variables::declare(self.recorder, state);
+        let round = self.open_loop(MAX_ROUNDS as i32);
+        let index = self.recorder.define("f32(#)", &[round.term]);
+        self.recorder.statement("if !(# < #) { break; }", &[index.term, count.term]);
+        variables.assign_and_close(body(self, round, index, variables.read()))
+    }
+
+    fn when<const N: usize>(
+        &mut self,
+        condition: Self::Mask,
+        state: [Float<'r>; N],
+        body: impl FnOnce(&mut Self) -> [Float<'r>; N],
+    ) -> [Float<'r>; N] {
+        let variables = Variables::declare(self.recorder, state);
+        self.recorder.statement("if # {", &[condition.term]);
+        variables.assign_and_close(body(self))
+    }
+
+    fn per_cell<const D: usize>(
+        &mut self,
+        _: Self::Round,
+        _: usize,
+        _: [Float<'r>; D],
+        compute: impl FnOnce(&Self) -> [[Float<'r>; D]; 4],
+    ) -> [[Float<'r>; D]; 4] {
+        compute(self)
+    }
+
+    fn fold_window<const D: usize, const N: usize>(
+        &mut self,
+        _: (Self::Round, usize, [Float<'r>; D], Float<'r>),
+        radius: i32,
+        site: impl Fn(&Self, [Float<'r>; D]) -> Site<Float<'r>, D>,
+        state: [Float<'r>; N],
+        mut step: impl FnMut(&mut Self, [Float<'r>; N], Site<Float<'r>, D>) -> [Float<'r>; N],
+    ) -> [Float<'r>; N] {
+        let variables = Variables::declare(self.recorder, state);
+        let side = 2 * radius + 1;
+        let number = self.open_loop(side.pow(D as u32));
+        let digit = |axis| format!("f32(# / {} % {side} - {radius})", side.pow(axis as u32));
+        let site = site(self, std::array::from_fn(|axis| self.recorder.define(&digit(axis), &[number.term])));
+        variables.assign_and_close(step(self, variables.read(), site))
+    }
+}

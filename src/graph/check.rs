@@ -1,0 +1,253 @@
+//! Finds everything that is wrong with a graph, and says what would work.
+
+use std::fmt;
+
+use super::{Address, Graph, GroupSocket, Interface, Node, Port, Tree, Unread, json, order, read};
+use crate::limits;
+use crate::nodes::{Name, NodeType, Role, registry};
+
+/// Something that is wrong with a graph, or worth knowing about it, and where.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fault {
+    pub group: Option<Name>,
+    pub node: Option<Name>,
+    pub message: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(group) = &self.group {
+            write!(f, "group {group:?}{}", if self.node.is_some() { ", " } else { ": " })?;
+        }
+        if let Some(node) = &self.node {
+            write!(f, "node {node:?}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl Graph {
+    /// Every fault. A graph with none can be compiled.
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for tree in self.trees() {
+            let mut report = |node: Option<&Name>, message| {
+                faults.push(Fault { group: tree.key().cloned(), node: node.cloned(), message })
+            };
+            let general = match tree.group {
+                None => unread(&self.unread, read::GRAPH_KEYS),
+                Some((_, group)) => {
+                    [unread(&group.unread, read::GROUP_KEYS), sockets(&group.inputs), sockets(&group.outputs)].concat()
+                }
+            };
+            general.into_iter().for_each(|message| report(None, message));
+
+            let interfaces: Vec<_> = tree.nodes.values().map(|node| tree.interface(node)).collect();
+            for (index, (id, node)) in tree.nodes.iter().enumerate() {
+                let mut checker = NodeChecker {
+                    tree,
+                    interfaces: &interfaces,
+                    node,
+                    messages: unread(&node.unread, read::NODE_KEYS),
+                };
+                checker.check(id, interfaces[index].as_ref());
+                checker.messages.into_iter().for_each(|message| report(Some(id), message));
+            }
+            for cycle in order::sort(tree.nodes.len(), |index| tree.sources(index)).cycles {
+                let ids: Vec<_> =
+                    cycle.iter().rev().filter_map(|&index| tree.nodes.get_index(index)).map(|(id, _)| id).collect();
+                report(Some(ids[0]), format!("the links form a cycle: {}; remove one of them", ring(&ids)));
+            }
+        }
+        faults.extend(self.nesting_faults());
+        faults
+    }
+
+    fn nesting_faults(&self) -> Vec<Fault> {
+        let used_by = |nodes: &super::Nodes| {
+            nodes.values().filter_map(|node| self.groups.get_index_of(node.group_key()?)).collect::<Vec<_>>()
+        };
+        let order = order::sort(self.groups.len(), |index| used_by(&self.groups[index].nodes));
+        let key = |index: usize| self.groups.get_index(index).map(|(key, _)| key);
+        let fault = |index, message| Fault { group: key(index).cloned(), node: None, message };
+        let mut faults: Vec<_> = (order.cycles.iter())
+            .map(|cycle| (cycle[0], cycle.iter().filter_map(|&index| key(index)).collect::<Vec<_>>()))
+            .map(|(first, keys)| {
+                fault(first, format!("it contains itself: {}; remove one of these Group nodes", ring(&keys)))
+            })
+            .collect();
+        let mut depths = vec![0; self.groups.len()];
+        for &index in &order.sorted {
+            depths[index] =
+                1 + used_by(&self.groups[index].nodes).into_iter().map(|inner| depths[inner]).max().unwrap_or(0);
+            if depths[index] == limits::GROUP_DEPTH + 1 {
+                faults.push(fault(index, format!("groups nest deeper than the limit of {}", limits::GROUP_DEPTH)));
+            }
+        }
+        faults
+    }
+}
+
+fn ring(names: &[&Name]) -> String {
+    const SHOWN: usize = 12;
+    let mut parts: Vec<&str> = names.iter().take(SHOWN).map(|name| &***name).collect();
+    parts.extend((names.len() > SHOWN).then_some("…"));
+    parts.push(names[0]);
+    parts.join(" → ")
+}
+
+/// The end of a message about a name that is not among `known`.
+pub(super) fn advice<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 60;
+    let known: Vec<_> = known.into_iter().collect();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
+    let closest = known.iter().take(1000).map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let hint = closest.filter(|(likeness, _)| *likeness >= 0.6).map(|(_, name)| format!("did you mean {name:?}?"));
+    let list = (1..=LISTED).contains(&known.len()).then(|| format!("choose from: {}", known.join(", ")));
+    match (hint, list) {
+        (Some(hint), Some(list)) => format!("{hint} Or {list}"),
+        (Some(one), None) | (None, Some(one)) => one,
+        (None, None) if known.is_empty() => "there are none".to_owned(),
+        (None, None) => "check its spelling".to_owned(),
+    }
+}
+
+fn unread(unread: &Unread, keys: &[(&str, &str)]) -> Vec<String> {
+    let message = |(key, value): (&String, _)| match keys.iter().find(|(known, _)| known == key) {
+        Some((_, expectation)) => format!("{key:?} is {}, but must be {expectation}", json::excerpt(value)),
+        None => format!("{key:?} is not a known key; {}", advice(key, keys.iter().map(|(known, _)| *known))),
+    };
+    unread.iter().map(message).collect()
+}
+
+fn sockets(sockets: &[GroupSocket]) -> Vec<String> {
+    let mut messages = Vec::new();
+    for (index, GroupSocket { id, kind, default, .. }) in sockets.iter().enumerate() {
+        if id.is_empty() || id.contains('.') || sockets[..index].iter().any(|earlier| earlier.id == *id) {
+            messages.push(format!("the socket id {id:?} must be unique, not empty, and without dots"));
+        }
+        if let Some(default) = default.as_ref().filter(|default| !kind.accepts(default)) {
+            messages.push(format!(
+                "the default of {id:?} is {}, but must be {}",
+                json::excerpt(default),
+                kind.expectation()
+            ));
+        }
+    }
+    messages
+}
+
+pub(super) fn missing_port(node: &Node, side: &str, key: &str, ports: &[Port]) -> String {
+    let label = node.declaration().map_or(&*node.kind, |declaration| declaration.label);
+    format!(
+        "{label} has no {side} {key:?}; {}",
+        advice(key, ports.iter().filter(|port| port.in_use).map(|port| &*port.key))
+    )
+}
+
+struct NodeChecker<'a> {
+    tree: Tree<'a>,
+    interfaces: &'a [Option<Interface>],
+    node: &'a Node,
+    messages: Vec<String>,
+}
+
+impl NodeChecker<'_> {
+    fn check(&mut self, id: &Name, interface: Option<&Interface>) {
+        let (tree, node) = (self.tree, self.node);
+        if id.is_empty() {
+            self.messages.push("a node's id must not be empty".into());
+        }
+        if let Some(parent) = &node.parent
+            && (tree.node(parent).and_then(Node::role) != Some(Role::Frame)
+                || tree.frames_around(id).any(|frame| frame == id))
+        {
+            self.messages.push(format!("its parent {parent:?} must be a frame, and not one that lies inside it"));
+        }
+        let Some(declaration) = node.declaration() else {
+            let advice = advice(&node.kind, registry().iter().map(|kind| kind.id));
+            return self.messages.push(format!("there is no node type {:?}; {advice}", node.kind));
+        };
+        self.check_settings(declaration);
+        match (interface, node.group_key()) {
+            (Some(interface), _) => self.check_inputs(interface),
+            (None, Some(key)) => {
+                self.messages.push(format!(
+                    "there is no group {key:?}; {}",
+                    advice(key, tree.graph.groups.keys().map(|key| &**key))
+                ));
+            }
+            (None, None) => self.messages.push(format!("{} belongs inside a group", declaration.label)),
+        }
+    }
+
+    fn check_settings(&mut self, declaration: &NodeType) {
+        for (key, value) in &self.node.settings {
+            match declaration.setting(key) {
+                Some(setting) if setting.accepts(value) => {}
+                Some(setting) => {
+                    self.messages.push(format!(
+                        "the setting {key:?} is {}, but must be {}",
+                        json::excerpt(value),
+                        setting.expectation()
+                    ));
+                }
+                None if declaration.inputs.iter().any(|input| input.stem == *key) => {
+                    self.messages.push(format!("{key:?} is an input and not a setting; move it to \"inputs\""));
+                }
+                None => {
+                    let advice = advice(key, declaration.settings.iter().map(|setting| setting.key));
+                    self.messages.push(format!("{} has no setting {key:?}; {advice}", declaration.label));
+                }
+            }
+        }
+    }
+
+    fn check_inputs(&mut self, interface: &Interface) {
+        let node = self.node;
+        for (key, value) in &node.inputs {
+            match interface.input(key).map(|port| port.socket.kind) {
+                Some(kind) if kind.accepts(value) || node.role() == Some(Role::Reroute) => {}
+                Some(kind) => self.messages.push(format!(
+                    "the input {key:?} is {}, but must be {}",
+                    json::excerpt(value),
+                    kind.expectation()
+                )),
+                None => self.messages.push(missing_port(node, "input", key, &interface.inputs)),
+            }
+        }
+        for (key, source) in &node.links {
+            let problem = match interface.input(key) {
+                Some(port) => self
+                    .link_problem(port, source)
+                    .map(|problem| format!("the input {key:?} is linked to {:?}, but {problem}", source.to_string())),
+                None => Some(missing_port(node, "input", key, &interface.inputs)),
+            };
+            self.messages.extend(problem);
+        }
+    }
+
+    fn link_problem(&self, input: &Port, source: &Address) -> Option<String> {
+        let Some((index, _, node)) = self.tree.nodes.get_full(&source.node) else {
+            return Some(format!(
+                "there is no node {:?}; {}",
+                source.node,
+                advice(&source.node, self.tree.nodes.keys().map(|id| &**id))
+            ));
+        };
+        let interface = self.interfaces[index].as_ref()?;
+        match interface.output(&source.socket) {
+            None if source.socket.is_empty() => {
+                let example = interface.outputs_in_use().next().map_or("SOCKET", |port| &port.key);
+                Some(format!("a link also names the output, as in \"{}.{example}\"", source.node))
+            }
+            None => Some(missing_port(node, "output", &source.socket, &interface.outputs)),
+            Some(output)
+                if output.socket.kind.converts_to(input.socket.kind) || self.node.role() == Some(Role::Reroute) =>
+            {
+                None
+            }
+            Some(_) => Some("a shader can only go into a shader input".to_owned()),
+        }
+    }
+}

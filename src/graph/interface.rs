@@ -1,0 +1,109 @@
+//! The sockets that a node has under its settings, and the keys that they go by.
+
+use std::borrow::Cow;
+
+use super::{GroupSocket, Node, Tree};
+use crate::nodes::{Name, Role, Socket, SocketType, Value, title_case};
+
+/// A socket of one particular node.
+#[derive(Clone)]
+pub struct Port {
+    pub key: Name,
+    pub socket: Cow<'static, Socket>,
+    /// A socket that the settings switch off keeps its value and link, but has no effect.
+    pub in_use: bool,
+}
+
+impl Port {
+    /// The input's value while it is unlinked: the stored one if it is sound, and otherwise the default.
+    pub fn value_in<'a>(&'a self, node: &'a Node) -> &'a Value {
+        node.inputs.get(&self.key).filter(|value| self.socket.kind.accepts(value)).unwrap_or(&self.socket.default)
+    }
+
+    /// What the editor calls it.
+    pub fn caption(&self, node: &Node) -> &str {
+        (self.socket.caption)(node.settings()).unwrap_or(&self.socket.label)
+    }
+}
+
+/// A node's sockets, in the order of its declaration.
+#[derive(Clone, Default)]
+pub struct Interface {
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+}
+
+impl Interface {
+    pub fn input(&self, key: &str) -> Option<&Port> {
+        self.inputs.iter().find(|port| &*port.key == key)
+    }
+
+    pub fn output(&self, key: &str) -> Option<&Port> {
+        self.outputs.iter().find(|port| &*port.key == key)
+    }
+
+    pub fn inputs_in_use(&self) -> impl Iterator<Item = &Port> {
+        self.inputs.iter().filter(|port| port.in_use)
+    }
+
+    pub fn outputs_in_use(&self) -> impl Iterator<Item = &Port> {
+        self.outputs.iter().filter(|port| port.in_use)
+    }
+}
+
+impl Tree<'_> {
+    /// None if the node's type, or the group that it needs, does not exist.
+    pub fn interface(self, node: &Node) -> Option<Interface> {
+        let declaration = node.declaration()?;
+        let ports = |sockets: &[GroupSocket]| sockets.iter().map(GroupSocket::port).collect();
+        Some(match declaration.role {
+            Role::Group => {
+                let (_, group) = self.inside(node)?.group?;
+                Interface { inputs: ports(&group.inputs), outputs: ports(&group.outputs) }
+            }
+            Role::GroupInput => Interface { inputs: Vec::new(), outputs: ports(&self.group?.1.inputs) },
+            Role::GroupOutput => Interface { inputs: ports(&self.group?.1.outputs), outputs: Vec::new() },
+            _ => {
+                let usage = (declaration.usage)(node.settings());
+                Interface {
+                    inputs: keyed(&declaration.inputs, usage.inputs),
+                    outputs: keyed(&declaration.outputs, usage.outputs),
+                }
+            }
+        })
+    }
+}
+
+/// A repeated label gets `_2`, `_3`, and the sockets in use are counted first.
+fn keyed(sockets: &'static [Socket], usage: u64) -> Vec<Port> {
+    let rank = |index: usize| (usage >> index & 1 == 0, index);
+    let port = |(index, socket): (usize, &'static Socket)| {
+        let earlier = sockets
+            .iter()
+            .enumerate()
+            .filter(|&(other, twin)| rank(other) < rank(index) && twin.stem == socket.stem)
+            .count();
+        let key = if earlier == 0 { socket.stem.clone() } else { format!("{}_{}", socket.stem, earlier + 1).into() };
+        Port { key, socket: Cow::Borrowed(socket), in_use: usage >> index & 1 == 1 }
+    };
+    sockets.iter().enumerate().map(port).collect()
+}
+
+impl GroupSocket {
+    fn port(&self) -> Port {
+        let default = self.default.clone().filter(|value| self.kind.accepts(value)).unwrap_or(self.kind.zero());
+        let (low, high) = (self.min.unwrap_or(f32::MIN), self.max.unwrap_or(f32::MAX));
+        let reach = (2.0 * default.components()[0].abs()).max(1.0);
+        let link_only = self.hide_value || self.kind == SocketType::Shader;
+        let socket = Socket {
+            label: self.label.clone().unwrap_or_else(|| title_case(&self.id)).into(),
+            link_only,
+            hides_value: link_only,
+            slider: if high - low < 1000.0 && low < high { low..=high } else { 0.0..=reach },
+            limits: low..=high.max(low),
+            passes: |_, _| true,
+            ..Socket::new(self.kind, default)
+        };
+        Port { key: self.id.as_str().into(), socket: Cow::Owned(socket), in_use: true }
+    }
+}

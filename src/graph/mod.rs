@@ -1,0 +1,160 @@
+//! The document: nodes, links and groups, their edits and undo, their JSON, and their faults.
+//!
+//! A [`Graph`] holds what the file said, right or wrong, and [`Graph::faults`] says what is wrong
+//! with it at any moment. So a faulty file opens whole, and mending it clears the fault.
+
+mod check;
+mod document;
+mod edit;
+mod interface;
+mod json;
+mod node;
+mod order;
+mod read;
+mod write;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+pub use check::Fault;
+pub use document::{Document, Gesture};
+pub use edit::{EditError, TreeMut};
+pub use interface::{Interface, Port};
+pub use node::{Address, Node};
+pub use read::ReadError;
+
+use crate::nodes::{Name, Role, SocketType, Value};
+
+/// The newest file format that this build reads, and the one that it writes.
+pub const FORMAT_VERSION: u64 = 1;
+
+/// The nodes of a graph or a group by id, in the order that they are saved and drawn.
+///
+/// Each is shared until it changes, so a copy of a whole graph is cheap.
+pub type Nodes = IndexMap<Name, Arc<Node>>;
+
+/// Keys of a JSON object that could not be understood. They are reported, and saved as they were.
+pub type Unread = serde_json::Map<String, serde_json::Value>;
+
+/// A material.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graph {
+    /// What the names of baked files start with.
+    pub name: String,
+    pub nodes: Nodes,
+    pub groups: IndexMap<Name, Arc<Group>>,
+    pub unread: Unread,
+}
+
+/// Nodes that can be used as one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Group {
+    pub inputs: Vec<GroupSocket>,
+    pub outputs: Vec<GroupSocket>,
+    pub nodes: Nodes,
+    pub unread: Unread,
+}
+
+/// An input or output of a group.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupSocket {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: SocketType,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub min: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max: Option<f32>,
+    /// Left unlinked, the input makes whatever it feeds count as unlinked too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hide_value: bool,
+}
+
+/// The top level of a graph, or one of its groups.
+#[derive(Clone, Copy)]
+pub struct Tree<'g> {
+    pub graph: &'g Graph,
+    /// The group and its key, unless this is the top level.
+    pub group: Option<(&'g Name, &'g Group)>,
+    pub nodes: &'g Nodes,
+}
+
+impl Graph {
+    /// An empty graph.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// The graph with one more node at its top level, in place of any that had this id.
+    pub fn with(mut self, id: &str, node: Node) -> Self {
+        self.nodes.insert(id.into(), Arc::new(node));
+        self
+    }
+
+    pub fn root(&self) -> Tree<'_> {
+        Tree { graph: self, group: None, nodes: &self.nodes }
+    }
+
+    pub fn group(&self, key: &str) -> Option<Tree<'_>> {
+        self.groups.get_key_value(key).map(|(key, group)| Tree {
+            graph: self,
+            group: Some((key, group)),
+            nodes: &group.nodes,
+        })
+    }
+
+    /// The top level, then each group.
+    pub fn trees(&self) -> impl Iterator<Item = Tree<'_>> {
+        std::iter::once(self.root()).chain(self.groups.keys().filter_map(|key| self.group(key)))
+    }
+
+    /// The tree that is reached by entering each of these Group nodes in turn.
+    pub fn descend(&self, path: &[Name]) -> Option<Tree<'_>> {
+        path.iter().try_fold(self.root(), |tree, id| tree.inside(tree.node(id)?))
+    }
+}
+
+impl<'g> Tree<'g> {
+    pub fn key(self) -> Option<&'g Name> {
+        self.group.map(|(key, _)| key)
+    }
+
+    pub fn node(self, id: &str) -> Option<&'g Node> {
+        self.nodes.get(id).map(|node| &**node)
+    }
+
+    /// The nodes that a Group node stands for.
+    pub fn inside(self, node: &Node) -> Option<Self> {
+        self.graph.group(node.group_key()?)
+    }
+
+    /// The place among the nodes of the Material Output or Group Output that counts.
+    pub fn active_output(self) -> Option<usize> {
+        let role = if self.group.is_some() { Role::GroupOutput } else { Role::MaterialOutput };
+        let rank = |node: &Node| {
+            let target = node.settings().text("target").to_ascii_uppercase();
+            (target != "CYCLES", target == "EEVEE", !node.settings().flag("is_active_output", false))
+        };
+        let outputs = self.nodes.values().enumerate().filter(|(_, node)| node.role() == Some(role));
+        outputs.min_by_key(|(_, node)| rank(node)).map(|(index, _)| index)
+    }
+
+    /// Every link, as the output that it starts from and the input that it ends at.
+    pub fn links(self) -> impl Iterator<Item = (&'g Address, Address)> {
+        self.nodes.iter().flat_map(|(id, node)| {
+            node.links.iter().map(move |(key, source)| (source, Address::new(id.clone(), key.clone())))
+        })
+    }
+
+    /// The frames that hold a node, from the innermost out.
+    pub fn frames_around(self, id: &str) -> impl Iterator<Item = &'g Name> + use<'g> {
+        let parent = move |id: &str| self.node(id)?.parent.as_ref();
+        std::iter::successors(parent(id), move |id| parent(id)).take(self.nodes.len())
+    }
+}

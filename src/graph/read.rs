@@ -1,0 +1,182 @@
+//! From a file to a [`Graph`]. Only what makes the file unusable is an error here; the rest is kept for the checker.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::{FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
+use crate::limits;
+use crate::nodes::{Name, Value};
+
+/// The keys of each kind of object, and what each must hold.
+pub(super) const GRAPH_KEYS: &[(&str, &str)] =
+    &[("version", "a whole number"), ("name", "text in quotes"), ("nodes", "an object"), ("groups", "an object")];
+pub(super) const GROUP_KEYS: &[(&str, &str)] = &[("inputs", SOCKETS), ("outputs", SOCKETS), ("nodes", "an object")];
+pub(super) const NODE_KEYS: &[(&str, &str)] = &[
+    ("type", "text in quotes"),
+    ("label", "text in quotes"),
+    ("position", "two numbers, as in [250, -40]"),
+    ("parent", "the id of a frame"),
+    ("muted", "true or false"),
+    ("collapsed", "true or false"),
+    ("hide_unused", "true or false"),
+    ("settings", r#"an object, as in {"operation": "ADD"}"#),
+    ("inputs", r#"an object, as in {"scale": 12}"#),
+    ("links", r#"an object, as in {"roughness": "noise.factor"}"#),
+];
+const SOCKETS: &str = r#"a list such as [{"id": "size", "type": "float", "default": 3}], with types from float, int, bool, vector, color and shader"#;
+
+/// Why a file cannot be opened at all.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("cannot read it: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("it is larger than the limit of {} MB for a graph file", limits::FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("it has more nodes than the limit of {}", limits::NODES)]
+    TooManyNodes,
+    #[error("it is not text in UTF-8; a graph is a JSON file, saved as UTF-8")]
+    Encoding,
+    #[error("line {}, column {}: broken JSON: {}", .0.line(), .0.column(), reason(.0))]
+    Syntax(#[from] serde_json::Error),
+    #[error("it has format version {0}, and this noiseloom reads up to {FORMAT_VERSION}; update noiseloom")]
+    Newer(u64),
+    #[error("{0}")]
+    Shape(String),
+}
+
+fn reason(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason).to_owned()
+}
+
+impl Graph {
+    /// Reads a graph file. It may still have [faults](Graph::faults).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let path = path.as_ref();
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limits::FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            return Err(ReadError::Encoding);
+        }
+        let mut graph = Self::from_json(&text)?;
+        if graph.name.is_empty() {
+            graph.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        Ok(graph)
+    }
+
+    /// Reads the text of a graph file. It may still have [faults](Graph::faults).
+    pub fn from_json(text: &str) -> Result<Self, ReadError> {
+        let mut fields = Fields::of(json::parse(text)?, "the file", r#"{"version": 1, "nodes": {}}"#)?;
+        match fields.0.shift_remove("version").map(|version| version.as_f64().filter(|number| number.fract() == 0.0)) {
+            None => {}
+            Some(Some(version)) if version > FORMAT_VERSION as f64 => return Err(ReadError::Newer(version as u64)),
+            Some(Some(version)) if version >= 1.0 => {}
+            Some(_) => return Err(ReadError::Shape(format!("\"version\" must be the number {FORMAT_VERSION}"))),
+        }
+        let nodes = fields.nodes("the file")?;
+        let groups = fields
+            .0
+            .shift_remove("groups")
+            .map_or(Ok(Fields::default()), |groups| Fields::of(groups, "\"groups\"", "{}"))?;
+        let groups = groups
+            .0
+            .into_iter()
+            .map(|(key, json)| Ok((key.as_str().into(), Arc::new(group(&key, json)?))))
+            .collect::<Result<_, ReadError>>()?;
+        let graph = Self { name: fields.take("name").unwrap_or_default(), nodes, groups, unread: fields.0 };
+        if graph.trees().map(|tree| tree.nodes.len()).sum::<usize>() > limits::NODES {
+            return Err(ReadError::TooManyNodes);
+        }
+        Ok(graph)
+    }
+}
+
+/// The keys of an object that have not been understood yet.
+#[derive(Default)]
+struct Fields(Unread);
+
+impl Fields {
+    fn of(json: Json, what: &str, example: &str) -> Result<Self, ReadError> {
+        match json {
+            Json::Object(object) => Ok(Self(object)),
+            other => Err(ReadError::Shape(format!(
+                "{what} is {}, but must be an object, as in {example}",
+                json::excerpt(&other)
+            ))),
+        }
+    }
+
+    fn take<T: DeserializeOwned>(&mut self, key: &str) -> Option<T> {
+        self.take_if(key, |_| true)
+    }
+
+    /// Removes the key only if its value is sound.
+    fn take_if<T: DeserializeOwned>(&mut self, key: &str, sound: impl Fn(&T) -> bool) -> Option<T> {
+        let value = T::deserialize(self.0.get(key)?).ok().filter(sound)?;
+        self.0.shift_remove(key);
+        Some(value)
+    }
+
+    fn values(&mut self, key: &str) -> BTreeMap<Name, Value> {
+        let value =
+            |json: Json| Value::deserialize(&json).ok().filter(Value::is_finite).unwrap_or(Value::Unreadable(json));
+        self.take::<Unread>(key).unwrap_or_default().into_iter().map(|(key, json)| (key.into(), value(json))).collect()
+    }
+
+    fn nodes(&mut self, owner: &str) -> Result<Nodes, ReadError> {
+        let example = r#"{"noise": {"type": "noise_texture"}}"#;
+        let missing =
+            || ReadError::Shape(format!("{owner} has no \"nodes\"; a graph needs them, as in \"nodes\": {example}"));
+        let nodes = Self::of(self.0.shift_remove("nodes").ok_or_else(missing)?, "\"nodes\"", example)?;
+        nodes.0.into_iter().map(|(id, json)| Ok((id.as_str().into(), Arc::new(node(&id, json)?)))).collect()
+    }
+}
+
+fn group(key: &str, json: Json) -> Result<Group, ReadError> {
+    let what = format!("group {key:?}");
+    let mut fields = Fields::of(json, &what, r#"{"inputs": [], "outputs": [], "nodes": {}}"#)?;
+    Ok(Group {
+        inputs: fields.take("inputs").unwrap_or_default(),
+        outputs: fields.take("outputs").unwrap_or_default(),
+        nodes: fields.nodes(&what)?,
+        unread: fields.0,
+    })
+}
+
+fn node(id: &str, json: Json) -> Result<Node, ReadError> {
+    let mut fields = Fields::of(json, &format!("node {id:?}"), r#"{"type": "noise_texture"}"#)?;
+    let links = fields.take::<BTreeMap<String, String>>("links").unwrap_or_default();
+    let mut node = Node {
+        kind: fields.take::<String>("type").unwrap_or_default().into(),
+        label: fields.take("label"),
+        position: fields
+            .take_if("position", |position: &[f32; 2]| position.iter().all(|axis| axis.abs() <= limits::CANVAS_REACH)),
+        parent: fields.take::<String>("parent").map(Name::from),
+        muted: fields.take("muted").unwrap_or_default(),
+        collapsed: fields.take("collapsed").unwrap_or_default(),
+        hide_unused: fields.take("hide_unused").unwrap_or_default(),
+        settings: fields.values("settings"),
+        inputs: fields.values("inputs"),
+        links: links.into_iter().map(|(key, source)| (key.into(), source.as_str().into())).collect(),
+        unread: fields.0,
+    };
+    for setting in node.declaration().map_or(&[][..], |declaration| &declaration.settings) {
+        if let Some(value) = node.settings.get_mut(setting.key)
+            && let Some(option) = setting.option(value)
+        {
+            *value = option.id.into();
+        }
+    }
+    Ok(node)
+}

@@ -1,0 +1,105 @@
+//! What a kernel may ask of the machine that runs it.
+
+use std::ops::{Add, BitAnd, BitXor, Mul, Shl, Shr, Sub};
+
+use super::{Mask, Real};
+
+/// No loop runs longer, whatever count it is given.
+pub const MAX_ROUNDS: usize = 32;
+
+/// A 32-bit signed integer with wrapping arithmetic. `>>` extends the sign.
+pub trait Word:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitXor<Output = Self>
+    + Add<i32, Output = Self>
+    + Mul<i32, Output = Self>
+    + BitAnd<i32, Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    type Float: Real;
+
+    /// Converts a whole number. Outside the range of `i32` the result is unspecified.
+    fn from_whole(value: Self::Float) -> Self;
+    fn from_bits(value: Self::Float) -> Self;
+    fn to_float(self) -> Self::Float;
+    /// Reads the word as unsigned, and rounds to the nearest float.
+    fn unsigned_to_float(self) -> Self::Float;
+    fn bits_to_float(self) -> Self::Float;
+    fn rotate_left(self, places: u32) -> Self;
+    fn less(self, constant: i32) -> <Self::Float as Real>::Mask;
+    fn equals(self, constant: i32) -> <Self::Float as Real>::Mask;
+}
+
+/// A point that belongs to a lattice cell, with three more numbers that describe it.
+#[derive(Clone, Copy)]
+pub struct Site<F, const D: usize> {
+    pub position: [F; D],
+    pub payload: [F; 3],
+}
+
+/// Several samples being evaluated in step, and the control flow open to them.
+///
+/// A lane's result never depends on its neighbours, so pictures do not depend on how they are split.
+pub trait Lanes: Sized {
+    type Float: Real<Mask = Self::Mask>;
+    type Int: Word<Float = Self::Float>;
+    type Mask: Mask<Real = Self::Float>;
+    /// Which pass of a [`Lanes::repeat`] this is. All lanes agree on it.
+    type Round: Copy;
+
+    /// The kernel's argument at `index`.
+    fn argument(&self, index: usize) -> Self::Float;
+    /// One bit for each result that something reads. Work for the others can be left out.
+    fn wanted(&self) -> u32;
+    /// Sets the result at `index`.
+    fn give(&mut self, index: usize, value: Self::Float);
+
+    fn float(&self, value: f32) -> Self::Float;
+    fn int(&self, value: i32) -> Self::Int;
+    /// The round to name outside any loop.
+    fn only_round(&self) -> Self::Round;
+
+    /// Applies `body` to the state once for each whole number below `count`, which it is also given.
+    fn repeat<const N: usize>(
+        &mut self,
+        count: Self::Float,
+        state: [Self::Float; N],
+        body: impl FnMut(&mut Self, Self::Round, Self::Float, [Self::Float; N]) -> [Self::Float; N],
+    ) -> [Self::Float; N];
+
+    /// Replaces `state` by what `body` gives in the lanes where `condition` holds. Free if there are none.
+    fn when<const N: usize>(
+        &mut self,
+        condition: Self::Mask,
+        state: [Self::Float; N],
+        body: impl FnOnce(&mut Self) -> [Self::Float; N],
+    ) -> [Self::Float; N];
+
+    /// Four vectors that depend only on the round, on `place` (below 4) and on `cell`.
+    ///
+    /// Neighbouring samples mostly share a cell, so the CPU remembers the last answer.
+    fn per_cell<const D: usize>(
+        &mut self,
+        round: Self::Round,
+        place: usize,
+        cell: [Self::Float; D],
+        compute: impl FnOnce(&Self) -> [[Self::Float; D]; 4],
+    ) -> [[Self::Float; D]; 4];
+
+    /// Folds `step` over the sites at every offset from `-radius` to `radius`, x varying fastest.
+    ///
+    /// A site may depend only on its offset and on the key, for it is remembered as in
+    /// [`Lanes::per_cell`]. The key is a round, a place (below 4), a cell and one more number.
+    fn fold_window<const D: usize, const N: usize>(
+        &mut self,
+        key: (Self::Round, usize, [Self::Float; D], Self::Float),
+        radius: i32,
+        site: impl Fn(&Self, [Self::Float; D]) -> Site<Self::Float, D>,
+        state: [Self::Float; N],
+        step: impl FnMut(&mut Self, [Self::Float; N], Site<Self::Float, D>) -> [Self::Float; N],
+    ) -> [Self::Float; N];
+}

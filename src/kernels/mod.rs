@@ -1,0 +1,103 @@
+//! The maths of hashes, noises and patterns: pure functions that know nothing of graphs.
+//!
+//! Each kernel is written once, generic over [`Lanes`]. The CPU runs it on SIMD vectors, and the
+//! WGSL writer runs it on values that record what is done to them.
+//!
+//! Everything that touches a lane is `#[inline(always)]`, closures included. A function that is not
+//! inlined is compiled without AVX2 and runs over ten times slower, with no warning. For the same
+//! reason kernels use `for` and [`each!`], and not iterator adapters.
+
+/// `each![i < N => f(i)]` is `[f(0), …, f(N - 1)]`, with no closure that could stay out of line.
+macro_rules! each {
+    ($index:ident < $count:expr => $element:expr) => {{
+        let $index: usize = 0;
+        let mut array = [$element; $count];
+        #[allow(clippy::needless_range_loop)]
+        for $index in 1..$count {
+            array[$index] = $element;
+        }
+        array
+    }};
+}
+
+pub mod color;
+mod elementary;
+mod fractal;
+mod hash;
+mod lanes;
+mod perlin;
+mod real;
+mod voronoi;
+
+pub use elementary::Elementary;
+pub use fractal::FractalKind;
+pub use lanes::{Lanes, MAX_ROUNDS, Site, Word};
+pub use real::{Mask, Operand, Real, Scalar};
+pub(crate) use real::{constant_operators, operators};
+pub use voronoi::{Feature, Metric};
+
+/// A computation too large or too branchy to spell out as basic operations.
+///
+/// A point is `dimensions` arguments in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    /// One of the elementary functions.
+    Elementary(Elementary),
+    /// Point, amplitude → amplitude × gradient noise. Free where the amplitude is 0.
+    Perlin { dimensions: usize },
+    /// Point, detail, roughness, lacunarity, offset, gain → a sum of octaves of gradient noise.
+    Fractal { dimensions: usize, kind: FractalKind },
+    /// Point, detail, roughness, lacunarity, smoothness, exponent, randomness →
+    /// distance, total amplitude or range, color (3), position (4).
+    Voronoi { dimensions: usize, feature: Feature, metric: Metric },
+    /// Point → a random color (3) made from the point's bits.
+    WhiteNoise { dimensions: usize },
+}
+
+/// The code of one kernel, with its dimensions fixed at compile time.
+pub trait Formula: Copy {
+    /// Reads the arguments from `lanes` and gives it the results.
+    fn evaluate<L: Lanes>(self, lanes: &mut L);
+}
+
+/// What a back end does with a kernel's code.
+pub trait Runner {
+    /// Runs or records `formula`.
+    fn run(self, formula: impl Formula);
+}
+
+impl Kernel {
+    /// How many results the kernel gives.
+    pub fn result_count(self) -> usize {
+        match self {
+            Self::Elementary(_) | Self::Perlin { .. } | Self::Fractal { .. } => 1,
+            Self::WhiteNoise { .. } => 3,
+            Self::Voronoi { .. } => 9,
+        }
+    }
+
+    /// Hands the kernel's code to `runner`.
+    pub fn dispatch(self, runner: impl Runner) {
+        macro_rules! in_dimensions {
+            ($dimensions:expr, $module:ident::$formula:ident $fields:tt) => {
+                match $dimensions {
+                    1 => runner.run($module::$formula::<1> $fields),
+                    2 => runner.run($module::$formula::<2> $fields),
+                    3 => runner.run($module::$formula::<3> $fields),
+                    _ => runner.run($module::$formula::<4> $fields),
+                }
+            };
+        }
+        match self {
+            Self::Elementary(function) => function.dispatch(runner),
+            Self::Perlin { dimensions } => in_dimensions!(dimensions, perlin::Perlin {}),
+            Self::WhiteNoise { dimensions } => in_dimensions!(dimensions, hash::WhiteNoise {}),
+            Self::Fractal { dimensions, kind } => in_dimensions!(dimensions, fractal::Fractal { kind }),
+            Self::Voronoi { dimensions, feature, metric } => match feature {
+                Feature::DistanceToEdge => in_dimensions!(dimensions, voronoi::Edges {}),
+                Feature::NSphereRadius => in_dimensions!(dimensions, voronoi::Radius {}),
+                _ => in_dimensions!(dimensions, voronoi::Cells { feature, metric }),
+            },
+        }
+    }
+}

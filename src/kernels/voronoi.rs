@@ -1,0 +1,411 @@
+//! Worley's cellular noise as Blender defines it: one jittered site a cell, searched in a fixed window.
+
+use super::elementary::positive_power;
+use super::hash::{pcg, random, random_color};
+use super::perlin::dot;
+use super::{Formula, Lanes, Mask, Real, Site, Word};
+
+/// What to measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Feature {
+    F1,
+    F2,
+    SmoothF1,
+    DistanceToEdge,
+    NSphereRadius,
+}
+
+/// How to measure it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Metric {
+    Euclidean,
+    Manhattan,
+    Chebychev,
+    Minkowski,
+}
+
+/// Farther than any site.
+const FAR: f32 = 1e30;
+
+/// A point within the lattice of one layer. Sites are given relative to `cell`, which keeps their precision.
+struct Layer<L: Lanes, const D: usize> {
+    round: L::Round,
+    /// Tells apart the windows that one round remembers.
+    place: usize,
+    cell: [L::Float; D],
+    within: [L::Float; D],
+    randomness: L::Float,
+}
+
+impl<L: Lanes, const D: usize> Layer<L, D> {
+    #[inline(always)]
+    fn new(lanes: &L, round: L::Round, frequency: L::Float) -> Self {
+        let point = each![axis < D => lanes.argument(axis) * frequency];
+        let cell = each![axis < D => point[axis].floor()];
+        Self { round, place: 0, cell, within: minus(point, cell), randomness: lanes.argument(D + 5) }
+    }
+
+    /// The site of the cell at `offset`, with its color as the payload.
+    #[inline(always)]
+    fn site(&self, lanes: &L, offset: [L::Float; D]) -> Site<L::Float, D> {
+        let (jitter, color) = if D == 1 {
+            let color = random_color(lanes, [self.cell[0] + offset[0]]);
+            ([color[0]; D], color)
+        } else {
+            let cell = each![axis < D => L::Int::from_whole(self.cell[axis]) + L::Int::from_whole(offset[axis])];
+            let jitter = pcg(cell);
+            (jitter, if D == 2 { pcg([cell[0], cell[D - 1], lanes.int(0)]) } else { each![i < 3 => jitter[i % D]] })
+        };
+        Site { position: each![axis < D => self.randomness.mul_add(jitter[axis], offset[axis])], payload: color }
+    }
+
+    /// Folds over the sites of the cell and its neighbours, giving each one's position and number.
+    #[inline(always)]
+    fn fold_neighbours<const N: usize>(
+        &self,
+        lanes: &mut L,
+        state: [L::Float; N],
+        mut step: impl FnMut([L::Float; N], [L::Float; D], L::Float) -> [L::Float; N],
+    ) -> [L::Float; N] {
+        lanes.fold_window(
+            (self.round, self.place, self.cell, self.randomness),
+            1,
+            #[inline(always)]
+            |lanes, offset| {
+                let number = dot(offset, place_values(lanes));
+                Site { position: self.site(lanes, offset).position, payload: [number; 3] }
+            },
+            state,
+            #[inline(always)]
+            |_, state, site| step(state, site.position, site.payload[0]),
+        )
+    }
+
+    /// The least rank in the window, and the number of the first site that has it.
+    #[inline(always)]
+    fn nearest(&self, lanes: &mut L, ruler: Ruler<L>) -> [L::Float; 2] {
+        let start = [lanes.float(f32::MAX), lanes.float(0.0)];
+        self.fold_neighbours(
+            lanes,
+            start,
+            #[inline(always)]
+            |[least, winner], position, number| {
+                let rank = ruler.rank(minus(position, self.within));
+                [rank.min(least), rank.less(least).select(number, winner)]
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn second_nearest(&self, lanes: &mut L, ruler: Ruler<L>) -> [L::Float; 2] {
+        let (far, zero) = (lanes.float(FAR), lanes.float(0.0));
+        let [_, _, distance, number] = self.fold_neighbours(
+            lanes,
+            [far, zero, far, zero],
+            #[inline(always)]
+            |[first, first_number, second, second_number], position, number| {
+                let distance = ruler.length(minus(position, self.within));
+                let (wins, places) = (distance.less(first), distance.less(second));
+                [
+                    distance.min(first),
+                    wins.select(number, first_number),
+                    wins.select(first, distance.min(second)),
+                    wins.select(first_number, places.select(number, second_number)),
+                ]
+            },
+        );
+        [distance, number]
+    }
+
+    /// Distance, color (3) and position (4) of the site with this number.
+    #[inline(always)]
+    fn describe(&self, lanes: &L, distance: L::Float, number: L::Float) -> [L::Float; 8] {
+        let mut found = [lanes.float(0.0); 8];
+        found[0] = distance;
+        if wants_site(lanes) {
+            let site = self.site(lanes, offset_of(number));
+            found[1..4].copy_from_slice(&site.payload);
+            found[4..4 + D].copy_from_slice(&site.position);
+        }
+        found
+    }
+
+    /// The same for a running smooth minimum over a wider window. The order of the sites matters.
+    #[inline(always)]
+    fn smooth_nearest(&self, lanes: &mut L, ruler: Ruler<L>, smoothness: L::Float) -> [L::Float; 8] {
+        let mut start = [lanes.float(0.0); 8];
+        start[0] = lanes.float(FAR);
+        let steepness = lanes.float(0.5) / smoothness;
+        lanes.fold_window(
+            (self.round, 2, self.cell, self.randomness),
+            2,
+            #[inline(always)]
+            |lanes, offset| self.site(lanes, offset),
+            start,
+            #[inline(always)]
+            |lanes, state, site| {
+                let distance = ruler.length(minus(site.position, self.within));
+                let pull = (state[0] - distance).mul_add(steepness, 0.5);
+                lanes.when(
+                    pull.greater(0.0),
+                    state,
+                    #[inline(always)]
+                    |lanes| {
+                        let pull = pull.ease();
+                        let dent = smoothness * pull * pull.one_minus();
+                        let mut next = state;
+                        next[0] = state[0].blend(distance, pull) - dent;
+                        if wants_site(lanes) {
+                            let dent = dent / smoothness.mul_add(3.0, 1.0);
+                            for i in 0..3 + D {
+                                let target = if i < 3 { site.payload[i] } else { site.position[i - 3] };
+                                next[1 + i] = state[1 + i].lerp(target, pull) - dent;
+                            }
+                        }
+                        next
+                    },
+                )
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn distance_to_edge(&self, lanes: &mut L) -> L::Float {
+        if D == 1 {
+            // The own cell is hashed as it is, and not plus 0: Blender tells −0 from +0 here alone.
+            let own = self.randomness * random(lanes, self.cell);
+            let [left, right] = each![side < 2 => self.site(lanes, [lanes.float([-1.0, 1.0][side]); D]).position[0]];
+            return ((own + left) * 0.5 - self.within[0]).abs().min(((own + right) * 0.5 - self.within[0]).abs());
+        }
+        let [_, number] = self.nearest(lanes, Ruler::euclidean(lanes));
+        let to_nearest = minus(self.site(lanes, offset_of(number)).position, self.within);
+        let [twice_the_distance] = self.fold_neighbours(
+            lanes,
+            [lanes.float(FAR)],
+            #[inline(always)]
+            |[least], position, _| {
+                let to_other = minus(position, self.within);
+                let across = minus(to_other, to_nearest);
+                let gap_squared = dot(across, across);
+                let reach = dot(each![axis < D => to_nearest[axis] + to_other[axis]], across) / gap_squared.sqrt();
+                [gap_squared.greater(0.0001).select(reach.min(least), least)]
+            },
+        );
+        twice_the_distance * 0.5
+    }
+}
+
+#[inline(always)]
+fn minus<F: Real, const D: usize>(a: [F; D], b: [F; D]) -> [F; D] {
+    each![axis < D => a[axis] - b[axis]]
+}
+
+/// A neighbour's number is its offset read as balanced ternary digits.
+#[inline(always)]
+fn place_values<L: Lanes, const D: usize>(lanes: &L) -> [L::Float; D] {
+    each![axis < D => lanes.float([1.0, 3.0, 9.0, 27.0][axis])]
+}
+
+#[inline(always)]
+fn offset_of<F: Real, const D: usize>(mut number: F) -> [F; D] {
+    let mut offset = [number; D];
+    for digit in &mut offset {
+        let higher = number.mul_add(1.0 / 3.0, 0.5).floor();
+        *digit = number - higher * 3.0;
+        number = higher;
+    }
+    offset
+}
+
+#[inline(always)]
+fn wants_site<L: Lanes>(lanes: &L) -> bool {
+    lanes.wanted() >> 2 != 0
+}
+
+struct Ruler<L: Lanes> {
+    metric: Metric,
+    exponent: L::Float,
+}
+
+impl<L: Lanes> Copy for Ruler<L> {}
+impl<L: Lanes> Clone for Ruler<L> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<L: Lanes> Ruler<L> {
+    #[inline(always)]
+    fn euclidean(lanes: &L) -> Self {
+        Self { metric: Metric::Euclidean, exponent: lanes.float(2.0) }
+    }
+
+    /// The length before its root is taken.
+    #[inline(always)]
+    fn rank<const D: usize>(self, vector: [L::Float; D]) -> L::Float {
+        if self.metric == Metric::Euclidean {
+            return dot(vector, vector);
+        }
+        let mut rank = self.exponent.lift(0.0);
+        for component in vector {
+            rank = match self.metric {
+                Metric::Chebychev => rank.max(component.abs()),
+                Metric::Minkowski => rank + positive_power::<L>(component.abs(), self.exponent),
+                _ => rank + component.abs(),
+            };
+        }
+        rank
+    }
+
+    #[inline(always)]
+    fn root(self, rank: L::Float) -> L::Float {
+        match self.metric {
+            Metric::Euclidean => rank.sqrt(),
+            Metric::Minkowski => positive_power::<L>(rank, rank.lift(1.0) / self.exponent),
+            _ => rank,
+        }
+    }
+
+    #[inline(always)]
+    fn length<const D: usize>(self, vector: [L::Float; D]) -> L::Float {
+        self.root(self.rank(vector))
+    }
+}
+
+/// Detail, roughness and lacunarity. Without roughness the layers after the first are left out.
+#[inline(always)]
+fn layering<L: Lanes>(lanes: &L, dimensions: usize) -> [L::Float; 3] {
+    let [detail, roughness, lacunarity] = each![i < 3 => lanes.argument(dimensions + i)];
+    [roughness.equals(0.0).select(0.0, detail), roughness, lacunarity]
+}
+
+/// F1, F2 and Smooth F1.
+#[derive(Clone, Copy)]
+pub struct Cells<const D: usize> {
+    pub feature: Feature,
+    pub metric: Metric,
+}
+
+impl<const D: usize> Cells<D> {
+    #[inline(always)]
+    fn search<L: Lanes>(self, lanes: &mut L, layer: &Layer<L, D>, ruler: Ruler<L>) -> [L::Float; 8] {
+        if self.feature == Feature::F2 {
+            let [distance, number] = layer.second_nearest(lanes, ruler);
+            return layer.describe(lanes, distance, number);
+        }
+        let smoothness = if self.feature == Feature::SmoothF1 { lanes.argument(D + 3) } else { lanes.float(0.0) };
+        let sharp = smoothness.equals(0.0);
+        let found = lanes.when(
+            sharp,
+            [smoothness; 8],
+            #[inline(always)]
+            |lanes| {
+                let [rank, number] = layer.nearest(lanes, ruler);
+                layer.describe(lanes, ruler.root(rank), number)
+            },
+        );
+        if self.feature == Feature::F1 {
+            return found;
+        }
+        lanes.when(
+            !sharp,
+            found,
+            #[inline(always)]
+            |lanes| layer.smooth_nearest(lanes, ruler, smoothness),
+        )
+    }
+}
+
+impl<const D: usize> Formula for Cells<D> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let [detail, roughness, lacunarity] = layering(lanes, D);
+        let ruler =
+            Ruler { metric: if D == 1 { Metric::Manhattan } else { self.metric }, exponent: lanes.argument(D + 4) };
+        // The nine results, then the layer's amplitude and frequency.
+        let mut start = [lanes.float(0.0); 11];
+        start[9..].fill(lanes.float(1.0));
+        let results = lanes.repeat(
+            detail + 1.0,
+            start,
+            #[inline(always)]
+            |lanes, round, index, mut state| {
+                let [.., amplitude, frequency] = state;
+                let layer = Layer::new(lanes, round, frequency);
+                let found = self.search(lanes, &layer, ruler);
+                let weight = amplitude * (detail + 1.0 - index).min(1.0);
+                state[0] = weight.mul_add(found[0], state[0]);
+                state[1] = state[1] + weight;
+                if wants_site(lanes) {
+                    for i in 0..3 {
+                        state[2 + i] = weight.mul_add(found[1 + i], state[2 + i]);
+                    }
+                    for axis in 0..D {
+                        state[5 + axis] =
+                            state[5 + axis].lerp((found[4 + axis] + layer.cell[axis]) / frequency, weight);
+                    }
+                }
+                (state[9], state[10]) = (amplitude * roughness, frequency * lacunarity);
+                state
+            },
+        );
+        for (index, &result) in results[..9].iter().enumerate() {
+            lanes.give(index, result);
+        }
+    }
+}
+
+/// Distance to Edge.
+#[derive(Clone, Copy)]
+pub struct Edges<const D: usize> {}
+
+impl<const D: usize> Formula for Edges<D> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let [detail, roughness, lacunarity] = layering(lanes, D);
+        let widest = lanes.argument(D + 5).mul_add(0.5, 0.5);
+        let one = lanes.float(1.0);
+        let [distance, range, ..] = lanes.repeat(
+            detail + 1.0,
+            [lanes.float(8.0), widest, one, one],
+            #[inline(always)]
+            |lanes, round, index, [distance, range, amplitude, frequency]| {
+                let edge = Layer::<L, D>::new(lanes, round, frequency).distance_to_edge(lanes) / frequency;
+                let weight = amplitude * (detail + 1.0 - index).min(1.0);
+                [
+                    distance.blend(edge.min(distance), weight),
+                    range.blend(widest / frequency, weight),
+                    amplitude * roughness,
+                    frequency * lacunarity,
+                ]
+            },
+        );
+        lanes.give(0, distance);
+        lanes.give(1, range);
+    }
+}
+
+/// N-Sphere Radius: half the way from the nearest site to its own nearest.
+#[derive(Clone, Copy)]
+pub struct Radius<const D: usize> {}
+
+impl<const D: usize> Formula for Radius<D> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let layer = Layer::<L, D>::new(lanes, lanes.only_round(), lanes.float(1.0));
+        let [_, number] = layer.nearest(lanes, Ruler::euclidean(lanes));
+        let offset: [L::Float; D] = offset_of(number);
+        let layer = Layer { place: 1, cell: each![axis < D => layer.cell[axis] + offset[axis]], ..layer };
+        let own = layer.site(lanes, [lanes.float(0.0); D]).position;
+        let [least] = layer.fold_neighbours(
+            lanes,
+            [lanes.float(FAR)],
+            #[inline(always)]
+            |[least], position, number| {
+                let gap = minus(position, own);
+                [number.equals(0.0).select(least, dot(gap, gap).min(least))]
+            },
+        );
+        lanes.give(0, least.sqrt() * 0.5);
+    }
+}

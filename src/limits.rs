@@ -1,0 +1,16 @@
+//! Limits well above real use. Input past one is refused at once, with a message that names it.
+
+/// The size of a graph file.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Nodes in a file, groups included.
+pub const NODES: usize = 100_000;
+/// Nodes once every use of a group is counted.
+pub const EXPANDED_NODES: usize = 200_000;
+/// Groups within groups.
+pub const GROUP_DEPTH: usize = 64;
+/// How far from the canvas's origin a node may lie.
+pub const CANVAS_REACH: f32 = 1e7;
+/// The width or height of a baked map.
+pub const OUTPUT_SIDE: u32 = 65_536;
+/// Samples in a texel.
+pub const SAMPLES: u32 = 256;

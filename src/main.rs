@@ -1,0 +1,5 @@
+//! The `noiseloom` program.
+
+fn main() -> std::process::ExitCode {
+    noiseloom::cli::main()
+}

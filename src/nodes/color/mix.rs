@@ -1,0 +1,78 @@
+//! Blender's Mix node.
+
+use super::blend::Blend;
+use crate::nodes::prelude::*;
+
+choices! {
+    enum DataType {
+        Float = "FLOAT" "Float",
+        Vector = "VECTOR" "Vector",
+        Color = "RGBA" "Color",
+    }
+}
+
+choices! {
+    enum FactorMode {
+        Uniform = "UNIFORM" "Uniform",
+        NonUniform = "NON_UNIFORM" "Non-Uniform",
+    }
+}
+
+fn per_axis(data_type: DataType, mode: FactorMode) -> bool {
+    data_type == DataType::Vector && mode == FactorMode::NonUniform
+}
+
+node! {
+    /// Blends A into B by a factor or a mask. Colors can also be combined as in a paint program.
+    mix("Mix", Color)
+        .alias_with("Mix Color", [("data_type", "RGBA".into())])
+        .alias_with("Mix Vector", [("data_type", "VECTOR".into())])
+        .alias_with("Blend", [("data_type", "RGBA".into())])
+        .alias("Lerp");
+    settings {
+        /// What is mixed: numbers, vectors or colors.
+        data_type: choice(DataType::Float).label("Type");
+        /// Whether each axis has a factor of its own.
+        factor_mode: choice(FactorMode::Uniform) if data_type == DataType::Vector;
+        /// How B is combined with A before the factor fades it in.
+        blend_type: choice(Blend::Mix).label("Blend").title().needs("data_type", DataType::Color)
+            if data_type == DataType::Color;
+        /// Keeps each channel of the result between 0 and 1.
+        clamp_result: flag(false) if data_type == DataType::Color;
+        /// Keeps the factor between 0 and 1, so that the result never overshoots A or B.
+        clamp_factor: flag(true);
+    }
+    inputs {
+        /// 0 gives A and 1 gives B. Link a mask here.
+        factor: factor(1.0) if !per_axis(data_type, factor_mode);
+        /// For each axis, 0 gives A and 1 gives B.
+        factors: vector([0.5; 3]).label("Factor").range(0.0, 1.0) if per_axis(data_type, factor_mode);
+        /// The result where the factor is 0.
+        a: float(0.0).passes() if data_type == DataType::Float;
+        /// The result where the factor is 1.
+        b: float(0.0).passes() if data_type == DataType::Float;
+        /// The result where the factor is 0.
+        vector_a: vector([0.0; 3]).label("A").passes() if data_type == DataType::Vector;
+        /// The result where the factor is 1.
+        vector_b: vector([0.0; 3]).label("B").passes() if data_type == DataType::Vector;
+        /// The color underneath, which shows where the factor is 0.
+        color_a: color([0.5; 3]).label("A").passes() if data_type == DataType::Color;
+        /// The color on top, which shows where the factor is 1.
+        color_b: color([0.5; 3]).label("B").passes() if data_type == DataType::Color;
+    }
+    outputs {
+        /// The blend.
+        result: float() if data_type == DataType::Float;
+        /// The blend.
+        vector: vector().label("Result") if data_type == DataType::Vector;
+        /// The blend.
+        color: color().label("Result") if data_type == DataType::Color;
+    }
+    |cx| {
+        let factors = if per_axis(data_type, factor_mode) { factors } else { Vector::splat(factor) };
+        let Vector(t) = if clamp_factor { factors.map(Real::saturate) } else { factors };
+        let color = blend_type.apply(color_a, color_b, t[0]);
+        let color = if clamp_result { color.map(Real::saturate) } else { color };
+        (a.blend(b, t[0]), Vector::from_fn(|i| vector_a.0[i].blend(vector_b.0[i], t[i])), color)
+    }
+}

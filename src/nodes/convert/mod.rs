@@ -1,0 +1,5 @@
+//! Nodes that calculate with numbers and vectors.
+
+pub mod math;
+pub mod vector_math;
+pub mod xyz;

@@ -1,0 +1,232 @@
+//! What a node declaration is made of. One declaration feeds the node's widgets, JSON keys, checks,
+//! search entries, reference page and tests.
+
+mod setting;
+mod socket;
+mod value;
+
+pub use setting::{Choice, ChoiceInfo, MAX_STOPS, Prominence, Setting, SettingKind, Settings};
+pub use socket::{Name, Socket, SocketType, Unit};
+pub use value::{Stop, Value};
+
+use super::{Context, Signal};
+
+/// Where a node is listed, and the color of its header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Category {
+    Input,
+    Texture,
+    Color,
+    Vector,
+    Converter,
+    Shader,
+    Output,
+    Layout,
+}
+
+impl Category {
+    pub const ALL: [Self; 8] = [
+        Self::Input,
+        Self::Texture,
+        Self::Color,
+        Self::Vector,
+        Self::Converter,
+        Self::Shader,
+        Self::Output,
+        Self::Layout,
+    ];
+}
+
+/// Turns a node into operations, and gives one signal for each declared output.
+pub type Lower = for<'p> fn(&Context<'_, 'p>) -> Vec<Signal<'p>>;
+
+/// What the compiler does with a node beyond lowering it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Compute,
+    MaterialOutput,
+    Reroute,
+    Frame,
+    Group,
+    GroupInput,
+    GroupOutput,
+}
+
+/// One bit for each setting, input and output that the node's settings leave in use.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub settings: u64,
+    pub inputs: u64,
+    pub outputs: u64,
+}
+
+/// A way to find a node by another name, set up to suit that name.
+pub struct Alias {
+    pub name: &'static str,
+    pub settings: Vec<(&'static str, Value)>,
+}
+
+/// Everything that there is to know about one type of node.
+pub struct NodeType {
+    /// The `type` in a graph file.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub category: Category,
+    pub role: Role,
+    pub aliases: Vec<Alias>,
+    pub settings: Vec<Setting>,
+    pub inputs: Vec<Socket>,
+    pub outputs: Vec<Socket>,
+    pub usage: fn(Settings<'_>) -> Usage,
+    pub lower: Lower,
+}
+
+impl NodeType {
+    pub(super) fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub(super) fn alias(self, name: &'static str) -> Self {
+        self.alias_with(name, [])
+    }
+
+    pub(super) fn alias_with<const N: usize>(
+        mut self,
+        name: &'static str,
+        settings: [(&'static str, Value); N],
+    ) -> Self {
+        self.aliases.push(Alias { name, settings: settings.into() });
+        self
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&Setting> {
+        self.settings.iter().find(|setting| setting.key == key)
+    }
+
+    /// The settings that have an effect, given the values of the others.
+    pub fn settings_in_use(&self, values: Settings<'_>) -> impl Iterator<Item = &Setting> {
+        let in_use = (self.usage)(values).settings;
+        self.settings.iter().enumerate().filter(move |(index, _)| in_use >> index & 1 == 1).map(|(_, setting)| setting)
+    }
+}
+
+impl PartialEq for NodeType {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+/// The types that an output can be declared with.
+#[allow(non_upper_case_globals)]
+pub(super) mod output_types {
+    use super::SocketType;
+
+    pub const float: SocketType = SocketType::Float;
+    pub const vector: SocketType = SocketType::Vector;
+    pub const color: SocketType = SocketType::Color;
+    pub const shader: SocketType = SocketType::Shader;
+}
+
+pub(super) fn bits<const N: usize>(flags: [bool; N]) -> u64 {
+    flags.into_iter().enumerate().map(|(index, flag)| u64::from(flag) << index).sum()
+}
+
+/// `base_color` → `Base Color`
+pub fn title_case(key: &str) -> String {
+    let capitalise =
+        |word: &str| word.chars().enumerate().map(|(i, c)| if i == 0 { c.to_ascii_uppercase() } else { c }).collect();
+    key.split('_').map(capitalise).collect::<Vec<String>>().join(" ")
+}
+
+/// Declares a node, as a function that returns its [`NodeType`].
+///
+/// A setting, input or output is `name: constructor(default).modifier(…) if condition;`. The
+/// constructor is a function of [`Setting`] or [`Socket`], and the method of the same name on
+/// [`Settings`], [`Context`] or [`Signal`] gives the value its Rust type. Conditions and the body see
+/// the settings by name, and the body the inputs too. It gives the outputs as a tuple. Doc comments
+/// become tooltips, so they address the artist.
+macro_rules! node {
+    (
+        $(#[doc = $help:literal])+
+        $id:ident($label:literal, $category:ident) $(.$modifier:ident $modifier_arguments:tt)*;
+        $(settings { $(
+            $(#[doc = $setting_help:literal])+
+            $setting:ident: $setting_kind:ident($($setting_default:expr)?) $(.$setting_modifier:ident $setting_arguments:tt)*
+            $(if $setting_used:expr)?;
+        )* })?
+        $(inputs { $(
+            $(#[doc = $input_help:literal])+
+            $input:ident: $input_kind:ident($($input_default:expr)?) $(.$input_modifier:ident $input_arguments:tt)*
+            $(if $input_used:expr)?;
+        )* })?
+        $(outputs { $(
+            $(#[doc = $output_help:literal])+
+            $output:ident: $output_kind:ident() $(.$output_modifier:ident $output_arguments:tt)*
+            $(if $output_used:expr)?;
+        )* })?
+        |$context:ident| $body:expr
+    ) => {
+        #[allow(unused_variables, unused_imports, unused_parens, unused_mut, clippy::let_unit_value, clippy::double_parens)]
+        pub fn $id() -> $crate::nodes::NodeType {
+            use $crate::nodes::declare::{self, Setting, Socket};
+            declare::NodeType {
+                id: stringify!($id),
+                label: $label,
+                help: concat!($($help),+).trim_ascii(),
+                category: declare::Category::$category,
+                role: declare::Role::Compute,
+                aliases: Vec::new(),
+                settings: vec![$($(
+                    Setting::$setting_kind($($setting_default)?)
+                        .named(stringify!($setting), concat!($($setting_help),+))
+                        $(.$setting_modifier $setting_arguments)*
+                ),*)?],
+                inputs: vec![$($(
+                    Socket::$input_kind($($input_default)?)
+                        .named(stringify!($input), concat!($($input_help),+))
+                        $(.$input_modifier $input_arguments)*
+                ),*)?],
+                outputs: vec![$($(
+                    Socket::output($crate::nodes::declare::output_types::$output_kind)
+                        .named(stringify!($output), concat!($($output_help),+))
+                        $(.$output_modifier $output_arguments)*
+                ),*)?],
+                usage: |values| {
+                    $($(let $setting = values.$setting_kind(stringify!($setting) $(, $setting_default)?);)*)?
+                    declare::Usage {
+                        settings: declare::bits([$($(true $(& $setting_used)?),*)?]),
+                        inputs: declare::bits([$($(true $(& $input_used)?),*)?]),
+                        outputs: declare::bits([$($(true $(& $output_used)?),*)?]),
+                    }
+                },
+                lower: |$context| {
+                    $($(let $setting = $context.settings.$setting_kind(stringify!($setting) $(, $setting_default)?);)*)?
+                    let mut inputs = $context.inputs();
+                    $($(let $input = inputs.$input_kind();)*)?
+                    let ($($($output),*)?) = $body;
+                    vec![$($($crate::nodes::Signal::$output_kind($output)),*)?]
+                },
+            }
+            $(.$modifier $modifier_arguments)*
+        }
+    };
+}
+
+/// Declares the options of a setting: `Variant = "IDENTIFIER" "Label",`.
+macro_rules! choices {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($variant:ident = $id:literal $label:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility enum $name {
+            $($variant,)*
+        }
+        choices!(impl $name { $($variant = $id $label,)* });
+    };
+    (impl $name:ident { $($variant:ident = $id:literal $label:literal,)* }) => {
+        impl $crate::nodes::Choice for $name {
+            const ALL: &[Self] = &[$(Self::$variant,)*];
+            const INFO: &[$crate::nodes::ChoiceInfo] = &[$($crate::nodes::ChoiceInfo { id: $id, label: $label },)*];
+        }
+    };
+}

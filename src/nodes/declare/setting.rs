@@ -1,0 +1,207 @@
+//! The declaration of a setting, and typed access to a node's values for its settings.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::{Name, SocketType, Stop, Value, title_case};
+
+/// One option of a setting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChoiceInfo {
+    /// Blender's identifier, as files hold it.
+    pub id: &'static str,
+    pub label: &'static str,
+}
+
+/// An enum whose variants are the options of a setting.
+pub trait Choice: Copy + PartialEq + 'static {
+    const ALL: &[Self];
+    /// In the order of [`Choice::ALL`].
+    const INFO: &[ChoiceInfo];
+
+    fn info(self) -> ChoiceInfo {
+        Self::INFO[Self::ALL.iter().position(|&option| option == self).unwrap_or_default()]
+    }
+
+    fn from_id(id: &str) -> Option<Self> {
+        Self::INFO.iter().position(|option| option.id.eq_ignore_ascii_case(id)).map(|index| Self::ALL[index])
+    }
+}
+
+/// The values that a setting can take.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SettingKind {
+    Choice(&'static [ChoiceInfo]),
+    Flag,
+    /// Any number; the slider spans the range.
+    Number(RangeInclusive<f32>),
+    Color,
+    Stops,
+    Text,
+}
+
+/// How a setting's options show in the search and in the node's header.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prominence {
+    /// Kept for Blender's sake, and not shown.
+    Hidden,
+    Ordinary,
+    /// Each option can be searched for.
+    Searchable,
+    /// Each option can be searched for, and the chosen one is the node's title.
+    Title,
+}
+
+/// A property of a node that cannot be linked.
+pub struct Setting {
+    pub key: &'static str,
+    pub label: String,
+    pub help: &'static str,
+    pub kind: SettingKind,
+    pub default: Value,
+    pub prominence: Prominence,
+    /// Another setting and the option that it must have for this one to count.
+    pub needs: Option<(&'static str, &'static str)>,
+}
+
+/// Blender's limit.
+pub const MAX_STOPS: usize = 32;
+
+const DEFAULT_STOPS: [Stop; 2] =
+    [Stop { position: 0.0, color: [0.0, 0.0, 0.0, 1.0] }, Stop { position: 1.0, color: [1.0; 4] }];
+
+impl Setting {
+    fn new(kind: SettingKind, default: impl Into<Value>) -> Self {
+        Self {
+            key: "",
+            label: String::new(),
+            help: "",
+            kind,
+            default: default.into(),
+            prominence: Prominence::Ordinary,
+            needs: None,
+        }
+    }
+
+    pub(crate) fn choice<C: Choice>(default: C) -> Self {
+        Self::new(SettingKind::Choice(C::INFO), default.info().id)
+    }
+
+    pub(crate) fn flag(default: bool) -> Self {
+        Self::new(SettingKind::Flag, default)
+    }
+
+    pub(crate) fn number(default: f32) -> Self {
+        Self::new(SettingKind::Number(0.0..=1.0), default)
+    }
+
+    pub(crate) fn color(default: [f32; 3]) -> Self {
+        Self::new(SettingKind::Color, default)
+    }
+
+    pub(crate) fn text() -> Self {
+        Self::new(SettingKind::Text, "")
+    }
+
+    pub(crate) fn stops() -> Self {
+        Self::new(SettingKind::Stops, DEFAULT_STOPS.to_vec())
+    }
+
+    pub(crate) fn named(self, key: &'static str, help: &'static str) -> Self {
+        Self { key, label: title_case(key), help: help.trim_ascii(), ..self }
+    }
+
+    pub(crate) fn label(self, label: &str) -> Self {
+        Self { label: label.to_owned(), ..self }
+    }
+
+    pub(crate) fn hidden(self) -> Self {
+        Self { prominence: Prominence::Hidden, ..self }
+    }
+
+    pub(crate) fn searchable(self) -> Self {
+        Self { prominence: Prominence::Searchable, ..self }
+    }
+
+    pub(crate) fn title(self) -> Self {
+        Self { prominence: Prominence::Title, ..self }
+    }
+
+    pub(crate) fn needs(self, key: &'static str, option: impl Choice) -> Self {
+        Self { needs: Some((key, option.info().id)), ..self }
+    }
+
+    /// The option that `value` names, in any letter case.
+    pub fn option(&self, value: &Value) -> Option<ChoiceInfo> {
+        let SettingKind::Choice(options) = self.kind else { return None };
+        options.iter().copied().find(|option| value.as_text().is_some_and(|id| option.id.eq_ignore_ascii_case(id)))
+    }
+
+    pub fn accepts(&self, value: &Value) -> bool {
+        value.is_finite()
+            && match (&self.kind, value) {
+                (SettingKind::Choice(_), _) => self.option(value).is_some(),
+                (SettingKind::Flag, Value::Flag(_)) | (SettingKind::Number(_), Value::Number(_)) => true,
+                (SettingKind::Text, Value::Text(_)) => true,
+                (SettingKind::Color, _) => value.as_color().is_some(),
+                (SettingKind::Stops, Value::Stops(stops)) => are_usable(stops),
+                _ => false,
+            }
+    }
+
+    /// What [`Setting::accepts`], for messages.
+    pub fn expectation(&self) -> String {
+        match &self.kind {
+            SettingKind::Choice(options) => {
+                format!("one of {}", options.iter().map(|option| option.id).collect::<Vec<_>>().join(", "))
+            }
+            SettingKind::Flag => SocketType::Bool.expectation().into(),
+            SettingKind::Number(_) => SocketType::Float.expectation().into(),
+            SettingKind::Color => SocketType::Color.expectation().into(),
+            SettingKind::Text => "text in quotes".into(),
+            SettingKind::Stops => {
+                format!(
+                    r#"a list of 1 to {MAX_STOPS} stops with positions from 0 to 1, as in [{{"position": 0.5, "color": [1, 0, 0]}}]"#
+                )
+            }
+        }
+    }
+}
+
+fn are_usable(stops: &[Stop]) -> bool {
+    (1..=MAX_STOPS).contains(&stops.len()) && stops.iter().all(|stop| (0.0..=1.0).contains(&stop.position))
+}
+
+/// A node's stored settings. One that is missing or faulty reads as its default.
+#[derive(Clone, Copy)]
+pub struct Settings<'a>(pub &'a BTreeMap<Name, Value>);
+
+impl<'a> Settings<'a> {
+    pub fn text(self, key: &str) -> &'a str {
+        self.0.get(key).and_then(Value::as_text).unwrap_or_default()
+    }
+
+    pub fn choice<C: Choice>(self, key: &str, default: C) -> C {
+        self.0.get(key).and_then(Value::as_text).and_then(C::from_id).unwrap_or(default)
+    }
+
+    pub fn flag(self, key: &str, default: bool) -> bool {
+        if let Some(&Value::Flag(flag)) = self.0.get(key) { flag } else { default }
+    }
+
+    pub fn number(self, key: &str, default: f32) -> f32 {
+        self.0.get(key).and_then(Value::as_number).unwrap_or(default)
+    }
+
+    pub fn color(self, key: &str, default: [f32; 3]) -> [f32; 3] {
+        self.0.get(key).filter(|value| value.as_color().is_some()).map_or(default, Value::components)
+    }
+
+    /// In the order that they were stored in, which need not be that of their positions.
+    pub fn stops(self, key: &str) -> Vec<Stop> {
+        match self.0.get(key) {
+            Some(Value::Stops(stops)) if are_usable(stops) => stops.clone(),
+            _ => DEFAULT_STOPS.to_vec(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The value of a setting or of an unlinked input, as a graph file holds it.
+
+use serde::{Deserialize, Serialize};
+
+/// One color of a Color Ramp.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stop {
+    pub position: f32,
+    #[serde(deserialize_with = "with_or_without_alpha")]
+    pub color: [f32; 4],
+}
+
+fn with_or_without_alpha<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<[f32; 4], D::Error> {
+    Value::deserialize(deserializer)?.as_color().ok_or_else(|| serde::de::Error::custom("not a color"))
+}
+
+/// A value is read by its shape alone. Whether it suits its place is checked apart from that,
+/// so that a file with mistakes opens with nothing lost.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    Flag(bool),
+    Number(f32),
+    Text(String),
+    /// A vector, or a color without alpha.
+    Triple([f32; 3]),
+    Color([f32; 4]),
+    Stops(Vec<Stop>),
+    /// Anything else. It suits no place, and is saved as it was read.
+    Unreadable(serde_json::Value),
+}
+
+impl Value {
+    pub fn as_number(&self) -> Option<f32> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_color(&self) -> Option<[f32; 4]> {
+        match *self {
+            Self::Triple([red, green, blue]) => Some([red, green, blue, 1.0]),
+            Self::Color(color) => Some(color),
+            _ => None,
+        }
+    }
+
+    /// The three numbers that the value stands for on a socket. One number stands for three alike.
+    pub fn components(&self) -> [f32; 3] {
+        match *self {
+            Self::Flag(flag) => [f32::from(flag); 3],
+            Self::Number(number) => [number; 3],
+            Self::Triple([x, y, z]) | Self::Color([x, y, z, _]) => [x, y, z],
+            _ => [0.0; 3],
+        }
+    }
+
+    /// Whether every number in it is one that JSON can hold.
+    pub fn is_finite(&self) -> bool {
+        let finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
+        match self {
+            Self::Color(color) => finite(color),
+            Self::Stops(stops) => stops.iter().all(|stop| stop.position.is_finite() && finite(&stop.color)),
+            other => finite(&other.components()),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($type:ty => $variant:ident,)*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+value_from! {
+    bool => Flag,
+    f32 => Number,
+    &str => Text,
+    [f32; 3] => Triple,
+    [f32; 4] => Color,
+    Vec<Stop> => Stops,
+}

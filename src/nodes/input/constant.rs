@@ -1,0 +1,31 @@
+//! A number or a color that several nodes can share.
+
+use crate::nodes::prelude::*;
+
+node! {
+    /// One number, to drive several inputs from one place.
+    value("Value", Input).alias("Number").alias("Constant");
+    settings {
+        /// The number.
+        value: number(0.5);
+    }
+    outputs {
+        /// The number.
+        value: float();
+    }
+    |cx| cx.parameter(value)
+}
+
+node! {
+    /// One color, to drive several inputs from one place.
+    color("Color", Input).alias("RGB");
+    settings {
+        /// The color.
+        value: color([0.5; 3]).label("Color");
+    }
+    outputs {
+        /// The color.
+        color: color();
+    }
+    |cx| Vector(value.map(|channel| cx.parameter(channel)))
+}

@@ -1,0 +1,31 @@
+//! Where on the surface a sample lies.
+
+node! {
+    /// Where each point lies, for placing textures. Maps are baked on a plane 2 units wide.
+    texture_coordinate("Texture Coordinate", Input).alias("Position");
+    settings {
+        /// Has no effect, since nothing is instanced.
+        from_instancer: flag(false).hidden();
+    }
+    outputs {
+        /// From 0 to 1 across the object. Textures use it when their Vector is unlinked.
+        generated: vector();
+        /// The direction that the surface faces.
+        normal: vector();
+        /// From 0 to 1 across the baked image.
+        uv: vector().label("UV");
+        /// The position in units, with 0 at the centre: from −1 to 1 on the plane.
+        object: vector();
+        /// The same as Object, since there is no camera.
+        camera: vector().advanced();
+        /// Always 0, since there is no camera.
+        window: vector().advanced();
+        /// The view from straight above, mirrored in the surface.
+        reflection: vector().advanced();
+    }
+    |cx| {
+        let at = cx.surface;
+        let reflection = at.shading_normal * (at.shading_normal.dot(at.normal) * 2.0) - at.normal;
+        (at.generated, at.shading_normal, at.uv, at.position, at.position, cx.builder.vector([0.0; 3]), reflection)
+    }
+}

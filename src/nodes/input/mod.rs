@@ -1,0 +1,4 @@
+//! Nodes that values start from.
+
+pub mod constant;
+pub mod coordinates;

@@ -1,0 +1,101 @@
+//! What travels along a link while a graph is compiled, and Blender's conversions between types.
+
+use super::{Shader, SocketType};
+use crate::kernels::{Mask, Real};
+use crate::program::{Float, Vector};
+
+/// Cycles' luminance weights for linear Rec. 709.
+const LUMINANCE: [f32; 3] = [0.212_639_1, 0.715_169_1, 0.072_192_74];
+/// The rounder ones with which Blender converts a constant before Cycles sees it.
+const CONSTANT_LUMINANCE: [f32; 3] = [0.2126, 0.7152, 0.0722];
+
+/// The symbolic value of one socket.
+#[derive(Clone)]
+pub enum Signal<'p> {
+    Data {
+        kind: SocketType,
+        /// A number is held three times over.
+        value: Vector<'p>,
+        /// Blender works it out before rendering, and so converts it at every socket on its way.
+        constant: bool,
+    },
+    Shader(Box<Shader<'p>>),
+}
+
+impl<'p> Signal<'p> {
+    pub fn float(value: Float<'p>) -> Self {
+        Self::Data { kind: SocketType::Float, value: Vector::splat(value), constant: false }
+    }
+
+    pub fn vector(value: Vector<'p>) -> Self {
+        Self::Data { kind: SocketType::Vector, value, constant: false }
+    }
+
+    pub fn color(value: Vector<'p>) -> Self {
+        Self::Data { kind: SocketType::Color, value, constant: false }
+    }
+
+    pub fn shader(shader: Shader<'p>) -> Self {
+        Self::Shader(Box::new(shader))
+    }
+
+    pub fn kind(&self) -> SocketType {
+        match self {
+            Self::Data { kind, .. } => *kind,
+            Self::Shader(_) => SocketType::Shader,
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Data { constant: true, .. })
+    }
+
+    pub fn into_constant(self) -> Self {
+        match self {
+            Self::Data { kind, value, .. } => Self::Data { kind, value, constant: true },
+            shader => shader,
+        }
+    }
+
+    /// A shader shows as its base color.
+    pub fn to_vector(&self) -> Vector<'p> {
+        match self {
+            Self::Data { value, .. } => *value,
+            Self::Shader(shader) => shader.base_color,
+        }
+    }
+
+    pub fn to_float(&self) -> Float<'p> {
+        let Vector([x, y, z]) = self.to_vector();
+        match self.kind() {
+            SocketType::Vector => (x + y + z) / 3.0,
+            SocketType::Color | SocketType::Shader => {
+                let [red, green, blue] = if self.is_constant() { CONSTANT_LUMINANCE } else { LUMINANCE };
+                if x.is(y) && y.is(z) { x * (red + green + blue) } else { z.mul_add(blue, y.mul_add(green, x * red)) }
+            }
+            _ => x,
+        }
+    }
+
+    /// Anything but a shader acts as an emission of that color.
+    pub fn to_shader(&self) -> Shader<'p> {
+        match self {
+            Self::Data { value, .. } => Shader::emitting(*value),
+            Self::Shader(shader) => **shader,
+        }
+    }
+
+    /// The signal after it has gone through a socket that computes nothing, such as a group's.
+    pub fn through(self, socket: SocketType) -> Self {
+        let Self::Data { kind, value, constant: true } = self else { return self };
+        let value = match socket {
+            SocketType::Shader => return self,
+            SocketType::Vector | SocketType::Color => value,
+            SocketType::Float => Vector::splat(self.to_float()),
+            SocketType::Int => Vector::splat(self.to_float().trunc()),
+            SocketType::Bool if kind == SocketType::Vector => Vector::splat(value.is_zero().select(0.0, 1.0)),
+            SocketType::Bool => Vector::splat(self.to_float().greater(0.0).0),
+        };
+        Self::Data { kind: socket, value, constant: true }
+    }
+}

@@ -1,0 +1,5 @@
+//! Nodes that move coordinates and tilt normals.
+
+pub mod bump;
+pub mod mapping;
+mod rotation;

@@ -1,0 +1,136 @@
+//! Flat scalar programs: what a graph compiles to, and what both back ends run.
+//!
+//! A [`Builder`] hands out symbolic [`Float`]s, and arithmetic on them records operations. It folds
+//! literals and shares repeats as it goes. [`Builder::finish`] then drops unused work, hoists what is
+//! the same for every sample, and assigns registers.
+//!
+//! Whatever a user can drag is a *parameter*. Its value lives in [`Bindings`] and never shapes the
+//! [`Program`], so a back end can keep what it made from one for as long as the program is equal.
+
+mod basic;
+mod builder;
+mod float;
+mod schedule;
+mod vector;
+
+use std::sync::Arc;
+
+pub use basic::{Basic, BasicRunner};
+pub use builder::{Builder, Identity, TableId};
+pub use float::{Float, Truth};
+pub use schedule::TooComplex;
+pub use vector::Vector;
+
+use crate::kernels::Kernel;
+
+/// Where a step finds an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Slot {
+    /// An entry of [`Program::literals`].
+    Literal(u32),
+    /// A result of [`Program::setup`].
+    Uniform(u32),
+    /// One of the function's own registers.
+    Register(u32),
+}
+
+/// What a step does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Basic(Basic),
+    Kernel(Kernel),
+    /// Column, row → the four channels of that entry of a [`Table`]. Indices are clamped.
+    Fetch {
+        table: u32,
+    },
+    /// Runs an earlier entry of [`Program::functions`].
+    Call {
+        function: u32,
+    },
+}
+
+/// One operation of a function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub action: Action,
+    pub arguments: Vec<Slot>,
+    /// The register for each result that is used. None of them holds an argument.
+    pub results: Vec<Option<u32>>,
+}
+
+impl Step {
+    /// One bit for each result that is used.
+    pub fn wanted(&self) -> u32 {
+        self.results.iter().enumerate().map(|(index, result)| u32::from(result.is_some()) << index).sum()
+    }
+}
+
+/// Straight-line code. Its arguments arrive in its first registers, which it never overwrites.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Function {
+    pub argument_count: u32,
+    pub register_count: u32,
+    pub steps: Vec<Step>,
+    pub results: Vec<Slot>,
+}
+
+/// The structure of a computation, without the values of its parameters.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    /// The bits of each constant.
+    pub literals: Vec<u32>,
+    /// Runs once, from the parameters to the uniforms.
+    pub setup: Function,
+    /// The last runs for each sample, from the inputs to the outputs. It may call the others.
+    pub functions: Vec<Function>,
+    /// About how many basic operations a sample takes.
+    pub cost: u64,
+}
+
+impl Program {
+    /// The function that runs for each sample.
+    pub fn main(&self) -> &Function {
+        &self.functions[self.functions.len() - 1]
+    }
+}
+
+/// A grid of four-channel entries, row after row: a ramp, a curve or a picture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub width: u32,
+    pub entries: Vec<[f32; 4]>,
+}
+
+impl Table {
+    /// A table of one row.
+    pub fn row(entries: Vec<[f32; 4]>) -> Arc<Self> {
+        Arc::new(Self { width: entries.len() as u32, entries })
+    }
+
+    pub fn height(&self) -> u32 {
+        self.entries.len() as u32 / self.width
+    }
+}
+
+/// The values that a [`Program`] runs with.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    pub parameters: Vec<f32>,
+    pub tables: Vec<Arc<Table>>,
+}
+
+impl PartialEq for Bindings {
+    fn eq(&self, other: &Self) -> bool {
+        let same_table = |(a, b): (&Arc<Table>, &Arc<Table>)| Arc::ptr_eq(a, b) || a == b;
+        self.parameters == other.parameters
+            && self.tables.len() == other.tables.len()
+            && self.tables.iter().zip(&other.tables).all(same_table)
+    }
+}
+
+/// A program with its values: everything that a back end needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Executable {
+    pub program: Arc<Program>,
+    pub bindings: Bindings,
+}
