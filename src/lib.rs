@@ -6,6 +6,7 @@ pub mod kernels;
 pub mod bake;
 pub mod cli;
 pub mod compile;
+pub mod editor;
 pub mod eval;
 pub mod files;
 pub mod graph;

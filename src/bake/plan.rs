@@ -43,6 +43,27 @@ impl Plan {
         let targets: indexmap::IndexSet<_> = maps.into_iter().map(Target::from).chain(nodes).collect();
         let targets: Vec<_> = targets.into_iter().collect();
 
+        let plan = Self::of(graph, settings, targets)?;
+
+        let mut seen = std::collections::HashSet::new();
+        match plan.outputs.iter().find(|output| !seen.insert(output.file_name.to_lowercase())) {
+            Some(twin) => {
+                Err(BakeError::Request(format!("two outputs would both be called {}; rename a node", twin.file_name)))
+            }
+            None => Ok(plan),
+        }
+    }
+
+    /// One PNG that looks as the editor shows the target: a node's colors go through the sRGB curve too.
+    pub fn picture(graph: &Graph, settings: &BakeSettings, target: Target, file_name: &str) -> Result<Self, BakeError> {
+        check(graph, &[])?;
+        let mut plan = Self::of(graph, &BakeSettings { format: None, ..settings.clone() }, vec![target])?;
+        plan.outputs[0].file_name = file_name.to_owned();
+        plan.outputs[0].srgb = plan.compiled.channels[0].content == Content::Color;
+        Ok(plan)
+    }
+
+    fn of(graph: &Graph, settings: &BakeSettings, targets: Vec<Target>) -> Result<Self, BakeError> {
         let BakeSettings { size, samples, .. } = *settings;
         let grid = Grid::new(size.width(), size.height(), samples.across());
         let footprint = if samples == Samples::ONE {
@@ -55,15 +76,12 @@ impl Plan {
             .into_iter()
             .zip(&compiled.channels)
             .map(|(target, channels)| output(graph, settings, target, channels.content));
-        let plan = Self { graph: graph.clone(), size, grid, footprint, outputs: outputs.collect(), compiled };
+        Ok(Self { graph: graph.clone(), size, grid, footprint, outputs: outputs.collect(), compiled })
+    }
 
-        let mut seen = std::collections::HashSet::new();
-        match plan.outputs.iter().find(|output| !seen.insert(output.file_name.to_lowercase())) {
-            Some(twin) => {
-                Err(BakeError::Request(format!("two outputs would both be called {}; rename a node", twin.file_name)))
-            }
-            None => Ok(plan),
-        }
+    /// What the user should know about the graph's nodes.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.compiled.notes.iter().map(ToString::to_string)
     }
 
     /// The files that running the plan would write.

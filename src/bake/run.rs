@@ -65,7 +65,7 @@ impl Plan {
             done: AtomicU64::new(0),
             total: passes * u64::from(self.grid.width) * u64::from(self.grid.height),
         };
-        let mut report = Report { files: self.paths(folder), notes: Vec::new() };
+        let mut report = Report { files: self.paths(folder), notes: self.notes().collect() };
 
         std::fs::create_dir_all(folder).map_err(writing(folder))?;
         let mut pending = Vec::new();

@@ -18,7 +18,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     for_each(&arguments.files, |file| {
         let graph = Graph::load(file).map_err(|error| fail(file, error))?;
         match Plan::new(&graph, &BakeSettings::default()) {
-            Ok(_) => tell(file, "ok", "no faults"),
+            Ok(plan) => {
+                plan.notes().for_each(|note| tell(file, "note", note));
+                tell(file, "ok", "no faults");
+            }
             Err(BakeError::Compile(CompileError::NoOutput)) => {
                 tell(file, "ok", "no faults, but with no Material Output it bakes only with --node")
             }

@@ -42,8 +42,17 @@ pub fn main() -> ExitCode {
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn open_editor(_file: Option<PathBuf>) -> Result<(), Failed> {
-    Err(Failed)
+fn open_editor(file: Option<PathBuf>) -> Result<(), Failed> {
+    crate::editor::run(file).map_err(|error| {
+        let reason = error.to_string();
+        let _ = writeln!(
+            std::io::stderr(),
+            "error: the editor needs a display and a graphics driver, and could not open its window: {}\n\
+             To bake without a display, run: noiseloom bake FILE",
+            reason.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*reason, |(_, cause)| cause)
+        );
+        Failed
+    })
 }
 
 /// Says something about a file, which starts each line so that a long log can be searched.

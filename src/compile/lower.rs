@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::CompileError;
-use crate::graph::{Address, Graph, Interface, Node, Port, Tree};
+use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
 use crate::nodes::{Category, Context, Name, Role, Signal, SocketType, Surface};
 use crate::program::Vector;
@@ -34,6 +34,7 @@ type Outputs<'p> = Vec<(Name, Option<Signal<'p>>)>;
 
 pub struct Lowering<'g, 'p> {
     pub surface: Surface<'p>,
+    pub notes: IndexSet<Fault>,
     scopes: Vec<Scope<'g>>,
     inner_scopes: HashMap<Site, usize>,
     /// Numbers the sites, which is how their parameters are known.
@@ -45,7 +46,14 @@ pub struct Lowering<'g, 'p> {
 impl<'g, 'p> Lowering<'g, 'p> {
     pub fn new(graph: &'g Graph, surface: Surface<'p>) -> Self {
         let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0 }];
-        Self { surface, scopes, inner_scopes: HashMap::new(), owners: IndexSet::new(), lowered: HashMap::new() }
+        Self {
+            surface,
+            notes: IndexSet::new(),
+            scopes,
+            inner_scopes: HashMap::new(),
+            owners: IndexSet::new(),
+            lowered: HashMap::new(),
+        }
     }
 
     /// From here on, nodes see this normal. Work that does not depend on it is still shared.
@@ -160,8 +168,15 @@ impl<'g, 'p> Lowering<'g, 'p> {
             Some(declaration) => {
                 let inputs = self.inputs(site, interface);
                 let first_identity = (self.owner(site), 3 * inputs.len() as u32);
-                let outputs =
-                    (declaration.lower)(&Context::new(&self.surface, node.settings(), &inputs, first_identity));
+                let context = Context::new(&self.surface, node.settings(), &inputs, first_identity);
+                let outputs = (declaration.lower)(&context);
+                let tree = self.scopes[site.scope].tree;
+                let (group, id) = (tree.key(), tree.nodes.get_index(site.node).map(|(id, _)| id));
+                self.notes.extend(context.into_notes().into_iter().map(|message| Fault {
+                    group: group.cloned(),
+                    node: id.cloned(),
+                    message,
+                }));
                 let from_constants =
                     declaration.category != Category::Texture && inputs.iter().flatten().all(Signal::is_constant);
                 // Of the nodes without inputs, Blender folds Value but not Color.

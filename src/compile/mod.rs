@@ -8,7 +8,7 @@ pub use map::Map;
 use lower::Lowering;
 use map::Material;
 
-use crate::graph::{Address, Graph};
+use crate::graph::{Address, Fault, Graph};
 use crate::limits;
 use crate::nodes::{Footprint, Name, SocketType, Surface};
 use crate::program::{Builder, Executable, Float, TooComplex};
@@ -63,6 +63,8 @@ pub struct Compiled {
     pub executable: Executable,
     /// One for each target, in order.
     pub channels: Vec<Channels>,
+    /// What the user should know about nodes that were used: an approximation, say.
+    pub notes: Vec<Fault>,
 }
 
 /// Why a graph cannot be made into a program.
@@ -109,7 +111,11 @@ pub fn compile(graph: &Graph, targets: &[Target], footprint: Footprint) -> Resul
         };
         channels.push(Channels { content, outputs: values.0.map(&mut place_or_add) });
     }
-    Ok(Compiled { executable: builder.finish(lowering.surface.inputs.len(), &outputs)?, channels })
+    Ok(Compiled {
+        executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
+        channels,
+        notes: lowering.notes.into_iter().collect(),
+    })
 }
 
 /// Base color, metallic, roughness, normal, and any other map that the material sets.
@@ -126,4 +132,10 @@ fn content_of(kind: SocketType) -> Content {
         SocketType::Vector => Content::Vector,
         _ => Content::Grey,
     }
+}
+
+/// What the user should know about the nodes that reach the Material Output.
+pub fn notes(graph: &Graph) -> Vec<Fault> {
+    compile(graph, &Map::ALL.map(Target::from), Footprint::exact([1.0; 2]))
+        .map_or(Vec::new(), |compiled| compiled.notes)
 }

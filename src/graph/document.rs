@@ -58,6 +58,16 @@ impl Document {
         }
     }
 
+    /// Makes a change that is no undo step, since it is made to every step.
+    pub fn amend_history(&mut self, change: impl Fn(&mut Graph)) {
+        self.open = None;
+        self.undo
+            .iter_mut()
+            .chain(&mut self.redo)
+            .chain([&mut self.graph])
+            .for_each(|graph| change(Arc::make_mut(graph)));
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::check::{advice, missing_port};
-use super::{Address, Graph, Interface, Node, Nodes, Port, Tree, json};
+use super::{Address, Graph, Group, Interface, Node, Nodes, Port, Tree, json};
 use crate::nodes::{Name, Role, SocketType, Value};
 
 /// Why an edit was refused.
@@ -82,6 +82,10 @@ impl TreeMut<'_> {
         key.and_then(|key| self.graph.group(key)).unwrap_or(self.graph.root())
     }
 
+    pub fn group(&mut self) -> Option<&mut Group> {
+        Some(Arc::make_mut(&mut self.graph.groups[self.group?]))
+    }
+
     pub fn nodes(&mut self) -> &mut Nodes {
         match self.group {
             Some(index) => &mut Arc::make_mut(&mut self.graph.groups[index]).nodes,
@@ -94,6 +98,16 @@ impl TreeMut<'_> {
         if let Some(node) = self.nodes().get_mut(id) {
             change(Arc::make_mut(node));
         }
+    }
+
+    /// Gives a node a title of its own. An empty one brings back its type's.
+    pub fn rename(&mut self, id: &str, title: &str) {
+        let title = title.trim();
+        self.update(id, |node| {
+            if node.title() != title {
+                node.label = (!title.is_empty()).then(|| title.to_owned());
+            }
+        });
     }
 
     /// Adds a node under an id made from its type, and gives the id.

@@ -6,13 +6,16 @@
 mod check;
 mod document;
 mod edit;
+mod fragment;
 mod interface;
 mod json;
+mod mend;
 mod node;
 mod order;
 mod read;
 mod write;
 
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -22,6 +25,7 @@ pub use document::{Document, Gesture};
 pub use edit::{EditError, TreeMut};
 pub use interface::{Interface, Port};
 pub use node::{Address, Node};
+pub use order::dependency_order;
 pub use read::ReadError;
 
 use crate::nodes::{Name, Role, SocketType, Value};
@@ -117,6 +121,24 @@ impl Graph {
     /// The tree that is reached by entering each of these Group nodes in turn.
     pub fn descend(&self, path: &[Name]) -> Option<Tree<'_>> {
         path.iter().try_fold(self.root(), |tree, id| tree.inside(tree.node(id)?))
+    }
+
+    /// The shortest way to [descend](Graph::descend) to a group, or with None to the top level.
+    pub fn path_to(&self, group: Option<&str>) -> Option<Vec<Name>> {
+        let mut pending = VecDeque::from([(self.root(), Vec::new())]);
+        let mut seen = HashSet::new();
+        while let Some((tree, path)) = pending.pop_front() {
+            if tree.key().map(|key| &**key) == group {
+                return Some(path);
+            }
+            let inner = tree
+                .nodes
+                .iter()
+                .filter_map(|(id, node)| Some((id, tree.inside(node)?)))
+                .filter(|(_, inner)| seen.insert(inner.key()));
+            pending.extend(inner.map(|(id, inner)| (inner, [path.as_slice(), std::slice::from_ref(id)].concat())));
+        }
+        None
     }
 }
 

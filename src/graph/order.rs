@@ -48,7 +48,12 @@ pub fn sort(count: usize, dependencies: impl Fn(usize) -> Vec<usize>) -> Order {
     order
 }
 
-impl<'g> Tree<'g> {
+/// The items `0..count`, each after those that it depends on, as far as cycles allow.
+pub fn dependency_order(count: usize, dependencies: impl Fn(usize) -> Vec<usize>) -> Vec<usize> {
+    sort(count, dependencies).sorted
+}
+
+impl Tree<'_> {
     /// The places of the nodes that feed the one at `index`.
     pub fn sources(self, index: usize) -> Vec<usize> {
         let mut sources: Vec<_> =
@@ -60,7 +65,7 @@ impl<'g> Tree<'g> {
 
     /// The places of all the nodes, each after those that feed it.
     pub fn upstream_first(self) -> Vec<usize> {
-        sort(self.nodes.len(), |index| self.sources(index)).sorted
+        dependency_order(self.nodes.len(), |index| self.sources(index))
     }
 
     /// The node and everything that feeds it, directly or not.

@@ -1,6 +1,6 @@
 //! What a node is given while it is turned into operations.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::{Settings, Shader, Signal, Surface};
@@ -14,6 +14,7 @@ pub struct Context<'a, 'p> {
     /// One for each declared input. Those that are not in use, or are unlinked and take no value, have none.
     signals: &'a [Option<Signal<'p>>],
     next_identity: Cell<Identity>,
+    notes: RefCell<Vec<String>>,
 }
 
 impl<'a, 'p> Context<'a, 'p> {
@@ -24,7 +25,23 @@ impl<'a, 'p> Context<'a, 'p> {
         signals: &'a [Option<Signal<'p>>],
         first_identity: Identity,
     ) -> Self {
-        Self { builder: surface.builder, surface, settings, signals, next_identity: Cell::new(first_identity) }
+        Self {
+            builder: surface.builder,
+            surface,
+            settings,
+            signals,
+            next_identity: Cell::new(first_identity),
+            notes: RefCell::default(),
+        }
+    }
+
+    /// Tells the user something about this node, on the canvas and in every bake that uses it.
+    pub(super) fn note(&self, message: &str) {
+        self.notes.borrow_mut().push(message.to_owned());
+    }
+
+    pub fn into_notes(self) -> Vec<String> {
+        self.notes.into_inner()
     }
 
     pub(super) fn inputs(&self) -> Inputs<'_, 'p> {

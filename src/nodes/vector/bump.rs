@@ -27,8 +27,12 @@ node! {
     }
     |cx| {
         let distance = if invert { -distance } else { distance };
-        // Blender keeps one width a node, and ignores a link that varies.
-        let filter_width = if filter_width.is_uniform() { filter_width } else { cx.literal(0.1) };
+        let filter_width = if filter_width.is_uniform() {
+            filter_width
+        } else {
+            cx.note("Filter Width is one number for the whole surface, so a link that varies is ignored");
+            cx.literal(0.1)
+        };
         height.map_or(normal, |height| cx.surface.bump(Bump { height, normal, strength, distance, filter_width }))
     }
 }

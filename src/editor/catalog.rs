@@ -1,0 +1,58 @@
+//! Everything that can be added to a graph, under every name that someone might look for it by.
+
+use crate::graph::{Node, Tree};
+use crate::nodes::{Category, NodeType, Prominence, Role, SettingKind, Value, registry};
+
+/// A node, set up to suit a name.
+pub struct Offer {
+    pub name: String,
+    /// What the name stands for, where that is not plain.
+    pub detail: &'static str,
+    pub category: Category,
+    /// Whether it is in its category's menu, and not only in the search.
+    pub is_listed: bool,
+    pub node: Node,
+}
+
+/// Nodes come before their other names, and those before their modes.
+pub fn offers(tree: Tree<'_>) -> Vec<Offer> {
+    let belongs = |kind: &&NodeType| match kind.role {
+        Role::Group => false,
+        Role::GroupInput | Role::GroupOutput => tree.group.is_some(),
+        Role::MaterialOutput => tree.group.is_none(),
+        _ => true,
+    };
+    let kinds = || registry().iter().filter(belongs);
+    let offer = |kind: &NodeType, name: &str, settings: &[(&str, Value)]| Offer {
+        name: name.to_owned(),
+        detail: if name.starts_with(kind.label) { "" } else { kind.label },
+        category: kind.category,
+        is_listed: name.starts_with(kind.label),
+        node: settings.iter().fold(Node::new(kind.id), |node, (key, value)| node.setting(key, value.clone())),
+    };
+
+    let mut offers: Vec<_> = kinds().map(|kind| offer(kind, kind.label, &[])).collect();
+    offers.extend(
+        kinds().flat_map(|kind| kind.aliases.iter().map(move |alias| offer(kind, alias.name, &alias.settings))),
+    );
+    let mut modes = Vec::new();
+    for (kind, setting) in kinds().flat_map(|kind| kind.settings.iter().map(move |setting| (kind, setting))) {
+        if let (SettingKind::Choice(options), Prominence::Searchable | Prominence::Title) =
+            (&setting.kind, setting.prominence)
+        {
+            for option in *options {
+                let settings: Vec<_> = setting
+                    .needs
+                    .into_iter()
+                    .chain([(setting.key, option.id)])
+                    .map(|(key, id)| (key, id.into()))
+                    .collect();
+                modes.push(Offer { detail: kind.label, is_listed: false, ..offer(kind, option.label, &settings) });
+            }
+        }
+    }
+    // So that Math's Multiply comes before the blend mode, which takes two settings to reach.
+    modes.sort_by_key(|offer| offer.node.settings.len());
+    offers.extend(modes);
+    offers
+}

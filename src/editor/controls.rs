@@ -1,0 +1,152 @@
+//! The widgets for a node's settings and inputs, which the canvas and the inspector share.
+
+use eframe::egui::{Align2, Id, Rect};
+
+use super::session::Session;
+use super::theme;
+use super::widgets::{FIELD, Histogram, Number, Pen, RAMP_HEIGHT, ROW, RampEditor, Tip};
+use crate::graph::{Address, Node, Port};
+use crate::nodes::{Name, Prominence, Ramp, Setting, SettingKind, SocketType, Value};
+
+/// One setting or input of a node.
+#[derive(Clone)]
+pub enum Control {
+    Setting(&'static Setting),
+    Input(Port),
+}
+
+/// The node that controls are being shown for.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub id: &'a Name,
+    pub node: &'a Node,
+    /// Tells the canvas's widgets from the inspector's.
+    pub place: Id,
+    /// Of the values that reach a Color Ramp.
+    pub histogram: Option<&'a Histogram>,
+}
+
+impl Control {
+    pub fn settings_of(node: &Node) -> impl Iterator<Item = Self> {
+        let settings =
+            node.declaration().into_iter().flat_map(|declaration| declaration.settings_in_use(node.settings()));
+        settings.filter(|setting| setting.prominence != Prominence::Hidden).map(Self::Setting)
+    }
+
+    /// Whether there is anything to edit, and not just a name.
+    pub fn is_editable(&self, node: &Node) -> bool {
+        match self {
+            Self::Setting(_) => true,
+            Self::Input(port) => !port.socket.hides_value && !node.links.contains_key(&port.key),
+        }
+    }
+
+    pub fn is_choice(&self) -> bool {
+        matches!(self, Self::Setting(Setting { kind: SettingKind::Choice(_), .. }))
+    }
+
+    /// Whether it needs a node of more than the usual width.
+    pub fn is_wide(&self) -> bool {
+        matches!(self, Self::Setting(Setting { kind: SettingKind::Stops, .. }))
+    }
+
+    /// The height of the name that stands above the fields, if one does.
+    pub fn heading(&self, node: &Node) -> f32 {
+        if matches!(self, Self::Input(port) if port.socket.kind == SocketType::Vector && self.is_editable(node)) {
+            FIELD
+        } else {
+            0.0
+        }
+    }
+
+    /// At scale 1.
+    pub fn height(&self, node: &Node) -> f32 {
+        match self {
+            Self::Setting(Setting { kind: SettingKind::Stops, .. }) => RAMP_HEIGHT,
+            _ if self.heading(node) > 0.0 => FIELD + 3.0 * (FIELD + 1.0),
+            _ => FIELD,
+        }
+    }
+
+    /// From its top to the next one's.
+    pub fn pitch(&self, node: &Node) -> f32 {
+        self.height(node) + ROW - FIELD
+    }
+
+    /// Draws it, and makes any change that the user asks for.
+    pub fn show(&self, pen: &mut Pen<'_>, rect: Rect, subject: Subject<'_>, session: &mut Session) {
+        match self {
+            Self::Setting(setting) => {
+                if let Some(value) = setting_widget(pen, rect, setting, subject) {
+                    session.try_edit(|tree| tree.set_setting(subject.id, setting.key, value));
+                }
+            }
+            Self::Input(port) if self.is_editable(subject.node) => {
+                if let Some(value) = input_widget(pen, rect, port, subject) {
+                    session.try_edit(|tree| tree.set_input(&Address::new(subject.id.clone(), port.key.clone()), value));
+                }
+            }
+            Self::Input(port) => {
+                pen.text(rect, Align2::LEFT_CENTER, port.caption(subject.node), theme::TEXT);
+            }
+        }
+    }
+}
+
+fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Subject<'_>) -> Option<Value> {
+    let (id, value) = (subject.place.with((subject.id, "setting", setting.key)), subject.node.value_of(setting));
+    let tip = Tip { name: &setting.label, help: setting.help };
+    match &setting.kind {
+        SettingKind::Choice(options) => {
+            pen.choice(rect, id, options, setting.option(value)?, tip).map(|option| option.id.into())
+        }
+        SettingKind::Flag => pen.checkbox(rect, id, *value == Value::Flag(true), tip).map(Value::from),
+        SettingKind::Number(range) => {
+            let number = Number::new(setting.default.as_number()?, range.clone());
+            pen.number(rect, id, &setting.label, value.as_number()?, &number, tip).map(Value::from)
+        }
+        SettingKind::Color => {
+            pen.color(rect, id, value.components(), setting.default.components(), tip).map(Value::from)
+        }
+        SettingKind::Stops => {
+            let settings = subject.node.settings();
+            let (ramp, stops) = (Ramp::new(settings), settings.stops(setting.key));
+            RampEditor { id, shared: Id::unique(("stop", subject.id)), ramp, stops, histogram: subject.histogram }
+                .show(pen, rect)
+                .map(Value::from)
+        }
+        SettingKind::Text => None,
+    }
+}
+
+fn input_widget(pen: &mut Pen<'_>, rect: Rect, port: &Port, subject: Subject<'_>) -> Option<Value> {
+    let (id, name) = (subject.place.with((subject.id, "input", &port.key)), port.caption(subject.node));
+    let (socket, mut value) = (&port.socket, port.value_in(subject.node).components());
+    let tip = Tip { name, help: socket.help };
+    match socket.kind {
+        SocketType::Float | SocketType::Int => {
+            pen.number(rect, id, name, value[0], &Number::of(socket, 0), tip).map(Value::from)
+        }
+        SocketType::Bool => pen.checkbox(rect, id, value[0] != 0.0, tip).map(Value::from),
+        SocketType::Color => {
+            let (label, swatch) = rect.split_left_right_at_fraction(0.58);
+            pen.text(label, Align2::LEFT_CENTER, name, theme::TEXT);
+            pen.color(swatch, id, value, socket.default.components(), tip).map(Value::from)
+        }
+        SocketType::Vector => {
+            let heading = pen.row(rect, 0);
+            pen.text(heading, Align2::LEFT_CENTER, name, theme::TEXT);
+            let mut changed = false;
+            for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
+                let field = heading.translate([0.0, (FIELD + axis as f32 * (FIELD + 1.0)) * pen.scale].into());
+                let tip = Tip { name: &format!("{name} {letter}"), ..tip };
+                if let Some(new) = pen.number(field, id.with(axis), letter, value[axis], &Number::of(socket, axis), tip)
+                {
+                    (value[axis], changed) = (new, true);
+                }
+            }
+            changed.then(|| value.into())
+        }
+        SocketType::Shader => None,
+    }
+}

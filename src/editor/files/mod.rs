@@ -1,0 +1,237 @@
+//! Opening and saving. Unsaved work is never dropped without asking.
+
+mod picker;
+mod prompts;
+mod recovery;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui;
+
+use picker::Picker;
+pub use picker::Purpose;
+use recovery::{Autosave, Orphan};
+use watch::Watch;
+
+use super::canvas::place_the_unplaced;
+use super::session::{Session, Snapshot};
+use crate::graph::{Graph, Node, ReadError};
+
+const RECENT_FILES: usize = 10;
+
+/// Something that would replace the open document.
+#[derive(Clone)]
+pub enum Intent {
+    New,
+    Browse,
+    Open(PathBuf),
+    Quit,
+}
+
+pub struct Files {
+    /// Where the document is saved, if it is.
+    path: Option<PathBuf>,
+    pub recent: Vec<PathBuf>,
+    /// The graph as it is on disk, or as it began. None if there is nothing to go back to.
+    saved: Option<Snapshot>,
+    /// Whether the document was replaced since this was last taken.
+    pub was_replaced: bool,
+    pub may_quit: bool,
+    /// Waiting for the user to say what becomes of the unsaved work.
+    pending: Option<Intent>,
+    error: Option<String>,
+    changed_on_disk: bool,
+    orphans: Vec<Orphan>,
+    picker: Picker,
+    watch: Watch,
+    autosave: Autosave,
+}
+
+/// A new document: a shader linked to an output.
+fn blank() -> Graph {
+    Graph::default()
+        .with("bsdf", Node::new("principled_bsdf").at([0.0, 0.0]))
+        .with("output", Node::new("material_output").at([250.0, 0.0]).link("surface", "bsdf.bsdf"))
+}
+
+/// Reads a graph and lays out the nodes that have no position.
+fn read(path: &Path) -> Result<Graph, ReadError> {
+    let mut graph = Graph::load(path)?;
+    place_the_unplaced(&mut graph);
+    Ok(graph)
+}
+
+fn resolve(base: &Path, typed: &str) -> PathBuf {
+    let typed = Path::new(typed.trim().trim_matches('"'));
+    let in_home = typed.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let path = in_home.unwrap_or_else(|| base.join(typed));
+    std::path::absolute(&path).unwrap_or(path)
+}
+
+impl Files {
+    /// Autosaves go under `data_folder`, and those that a crash left there are offered back.
+    pub fn new(context: &egui::Context, session: &Session, data_folder: Option<&Path>, system_dialogs: bool) -> Self {
+        let folder = data_folder.map(|folder| folder.join("recovery"));
+        Self {
+            path: None,
+            recent: Vec::new(),
+            saved: Some(session.snapshot()),
+            was_replaced: false,
+            may_quit: false,
+            pending: None,
+            error: None,
+            changed_on_disk: false,
+            orphans: folder.as_deref().map(Orphan::find).unwrap_or_default(),
+            picker: Picker::new(context, system_dialogs),
+            watch: Watch::new(context),
+            autosave: Autosave::new(context, folder),
+        }
+    }
+
+    pub fn is_unsaved(&self, session: &Session) -> bool {
+        self.saved.as_ref().is_none_or(|saved| *saved != session.snapshot() && saved.0 != *session.graph())
+    }
+
+    /// Whether one of its dialogs has the user's attention.
+    pub fn is_asking(&self) -> bool {
+        self.pending.is_some()
+            || self.error.is_some()
+            || self.changed_on_disk
+            || !self.orphans.is_empty()
+            || self.picker.is_open()
+    }
+
+    pub fn title(&self, session: &Session) -> String {
+        let mark = if self.is_unsaved(session) { "* " } else { "" };
+        format!("{mark}{} — noiseloom", self.name(session))
+    }
+
+    fn name(&self, session: &Session) -> String {
+        let file = self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        file.or(Some(session.graph().name.clone()).filter(|name| !name.is_empty())).unwrap_or("untitled".to_owned())
+    }
+
+    /// A typed path made absolute. A relative one lies beside the document.
+    pub fn resolve(&self, typed: &str) -> PathBuf {
+        resolve(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(".")), typed)
+    }
+
+    /// Does it now if there is no unsaved work, and otherwise asks first.
+    pub fn attempt(&mut self, intent: Intent, session: &mut Session) {
+        if self.is_unsaved(session) { self.pending = Some(intent) } else { self.carry_out(intent, session) }
+    }
+
+    fn carry_out(&mut self, intent: Intent, session: &mut Session) {
+        match intent {
+            Intent::New => self.replace(session, blank(), None),
+            Intent::Browse => self.ask(Purpose::Open, session),
+            Intent::Open(path) => match read(&path) {
+                Ok(graph) => self.replace(session, graph, Some(path)),
+                Err(error) => self.error = Some(format!("{}: {error}", path.display())),
+            },
+            Intent::Quit => self.may_quit = true,
+        }
+    }
+
+    fn replace(&mut self, session: &mut Session, graph: Graph, path: Option<PathBuf>) {
+        *session = Session::new(graph);
+        self.was_replaced = true;
+        self.settle(session, path);
+    }
+
+    /// The document now matches what is at `path`.
+    fn settle(&mut self, session: &Session, path: Option<PathBuf>) {
+        self.path = path.map(|path| std::path::absolute(&path).unwrap_or(path));
+        (self.saved, self.changed_on_disk) = (Some(session.snapshot()), false);
+        self.watch.follow(self.path.as_deref());
+        if let Some(path) = &self.path {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.clone());
+            self.recent.truncate(RECENT_FILES);
+        }
+    }
+
+    /// Saves, asking where if need be, and then goes on to `next`.
+    pub fn save(&mut self, session: &mut Session, next: Option<Intent>) {
+        match self.path.clone() {
+            Some(_) if self.watch.has_changed() => self.changed_on_disk = true,
+            Some(path) => self.save_to(session, path, next),
+            None => self.ask(Purpose::Save(next), session),
+        }
+    }
+
+    fn save_to(&mut self, session: &mut Session, path: PathBuf, next: Option<Intent>) {
+        let mut graph = Graph::clone(session.graph());
+        // A copy under another name must not bake over the original's maps.
+        let is_renamed = self.path.as_ref() != Some(&path);
+        if is_renamed {
+            graph.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        if let Err(error) = graph.save(&path) {
+            self.error = Some(format!("Cannot save {}: {error}. Your work is still open here.", path.display()));
+            return;
+        }
+        if is_renamed {
+            session.amend_history(|old| old.name.clone_from(&graph.name));
+        }
+        session.say(format!("Saved {}", path.display()));
+        self.settle(session, Some(path));
+        if let Some(next) = next {
+            self.carry_out(next, session);
+        }
+    }
+
+    pub fn ask(&mut self, purpose: Purpose, session: &Session) {
+        let name = self.name(session);
+        let suggestion = self.resolve(&purpose.suggested_name(name.trim_end_matches(".json")));
+        self.picker.open(purpose, suggestion);
+    }
+
+    /// Keeps up with the disk and shows any dialog. Gives a path that was picked for someone else's purpose.
+    pub fn update(&mut self, context: &egui::Context, session: &mut Session) -> Option<(Purpose, PathBuf)> {
+        if self.watch.was_woken() && self.watch.has_changed() {
+            if self.is_unsaved(session) { self.changed_on_disk = true } else { self.reload(session) }
+        }
+        let dropped = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| !self.is_asking()) {
+            self.attempt(Intent::Open(path), session);
+        }
+        self.prompt(context, session);
+        let base = self.resolve("");
+        let picked = self.picker.show(context, &base);
+        let unsaved = (self.is_unsaved(session) && !self.may_quit).then(|| (session.snapshot(), self.path.clone()));
+        if let Some(error) = self.autosave.keep(unsaved) {
+            session.complain(format!("Cannot autosave: {error}"));
+        }
+        match picked? {
+            (Purpose::Open, path) => self.carry_out(Intent::Open(path), session),
+            (Purpose::Save(next), path) => self.save_to(session, path, next),
+            other => return Some(other),
+        }
+        None
+    }
+
+    /// Takes the file's new contents, as a step that can be undone.
+    fn reload(&mut self, session: &mut Session) {
+        let Some(path) = self.path.clone() else { return };
+        match read(&path) {
+            Ok(graph) => {
+                session.end_gesture();
+                session.edit(|tree| *tree.graph = graph);
+                session.end_gesture();
+                session.say("The file changed on disk and was read again. Undo brings back what was here");
+                self.settle(session, Some(path));
+            }
+            Err(error) => {
+                session.complain(format!("The file changed on disk, but {error}"));
+                self.keep_mine();
+            }
+        }
+    }
+
+    fn keep_mine(&mut self) {
+        self.watch.follow(self.path.as_deref());
+        (self.saved, self.changed_on_disk) = (None, false);
+    }
+}

@@ -1,0 +1,85 @@
+//! The questions that keep work from being lost.
+
+use eframe::egui;
+
+use super::Files;
+use crate::editor::session::Session;
+use crate::editor::theme;
+
+/// Shows a question, and gives the place of the answer. The first is the main one; Escape gives `on_escape`.
+fn question(
+    context: &egui::Context,
+    title: &str,
+    text: &str,
+    answers: &[&str],
+    on_escape: Option<usize>,
+) -> Option<usize> {
+    let mut answer = None;
+    let escaped = theme::dialog(context, title, 420.0, |ui| {
+        ui.label(text);
+        theme::buttons(ui, |ui| {
+            for (index, label) in answers.iter().enumerate() {
+                if ui.add(if index == 0 { theme::primary(label) } else { theme::secondary(label) }).clicked() {
+                    answer = Some(index);
+                }
+            }
+        });
+    });
+    let answer = answer.or(on_escape.filter(|_| escaped));
+    answer.inspect(|_| context.request_repaint())
+}
+
+impl Files {
+    pub(super) fn prompt(&mut self, context: &egui::Context, session: &mut Session) {
+        let name = self.name(session);
+        if let Some(error) = &self.error {
+            if question(context, "That Did Not Work", error, &["OK"], Some(0)).is_some() {
+                self.error = None;
+            }
+        } else if let Some(intent) = self.pending.clone() {
+            let text = format!("{name} has changes that are not saved.");
+            let Some(answer) = question(context, "Save Your Changes?", &text, &["Save", "Cancel", "Discard"], Some(1))
+            else {
+                return;
+            };
+            self.pending = None;
+            match answer {
+                0 => self.save(session, Some(intent)),
+                2 => self.carry_out(intent, session),
+                _ => {}
+            }
+        } else if self.changed_on_disk {
+            let text = format!(
+                "Another program has changed {name}, and so have you. If you reload it, Undo brings your version back."
+            );
+            match question(context, "The File Changed on Disk", &text, &["Keep Mine", "Reload"], Some(0)) {
+                Some(0) => self.keep_mine(),
+                Some(_) => self.reload(session),
+                None => {}
+            }
+        } else if !self.orphans.is_empty() {
+            self.offer_recovery(context, session);
+        }
+    }
+
+    fn offer_recovery(&mut self, context: &egui::Context, session: &mut Session) {
+        let text =
+            format!("noiseloom stopped before your changes to {} were saved. They were kept.", self.orphans[0].name());
+        let Some(answer) = question(context, "Recover Your Work?", &text, &["Recover", "Later", "Discard"], Some(1))
+        else {
+            return;
+        };
+        let orphan = self.orphans.remove(0);
+        match answer {
+            0 => {
+                self.replace(session, orphan.graph.clone(), orphan.origin.clone());
+                self.saved = None;
+                self.autosave.adopt(orphan);
+                // Any others wait for the next start, since there is one document at a time.
+                self.orphans.clear();
+            }
+            2 => orphan.discard(),
+            _ => {}
+        }
+    }
+}

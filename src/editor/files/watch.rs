@@ -1,0 +1,57 @@
+//! Notices when another program changes the open file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use eframe::egui;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+type Stamp = Option<(SystemTime, u64)>;
+
+pub struct Watch {
+    context: egui::Context,
+    file: Option<(PathBuf, Stamp)>,
+    woken: Arc<AtomicBool>,
+    _watcher: Option<RecommendedWatcher>,
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = std::fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+impl Watch {
+    pub fn new(context: &egui::Context) -> Self {
+        Self { context: context.clone(), file: None, woken: Arc::default(), _watcher: None }
+    }
+
+    /// Takes the file as it is now for the known one.
+    pub fn follow(&mut self, path: Option<&Path>) {
+        self.file = path.map(|path| (path.to_owned(), stamp(path)));
+        self._watcher = path.and_then(|path| {
+            let (context, woken, name) = (self.context.clone(), self.woken.clone(), path.file_name()?.to_owned());
+            let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                if event
+                    .is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(|path| path.ends_with(&name)))
+                {
+                    woken.store(true, Ordering::Relaxed);
+                    context.request_repaint();
+                }
+            })
+            .ok()?;
+            // The folder, since many programs save by putting a new file in the old one's place.
+            watcher.watch(path.parent()?, RecursiveMode::NonRecursive).ok().map(|()| watcher)
+        });
+    }
+
+    pub fn was_woken(&self) -> bool {
+        self.woken.swap(false, Ordering::Relaxed)
+    }
+
+    /// A file that is gone has not changed: saving would overwrite nothing.
+    pub fn has_changed(&self) -> bool {
+        self.file.as_ref().is_some_and(|(path, known)| stamp(path).is_some_and(|now| Some(now) != *known))
+    }
+}

@@ -1,0 +1,146 @@
+//! The panel that shows everything about the active node, or about the material when there is none.
+
+use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
+
+use super::Editor;
+use super::controls::{Control, Subject};
+use super::theme::{self, Icon};
+use super::widgets::{Pen, text_field};
+use crate::graph::Node;
+use crate::nodes::Name;
+
+/// Its widgets are a little larger than those on the canvas.
+const SCALE: f32 = 1.1;
+/// The share of the width that a name beside a field takes.
+const NAME_SHARE: f32 = 0.38;
+
+impl Editor {
+    pub(super) fn inspector(&mut self, ui: &mut Ui) {
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .scroll_source(egui::scroll_area::ScrollSource::MOUSE_WHEEL | egui::scroll_area::ScrollSource::SCROLL_BAR)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 4.0;
+                let active =
+                    self.session.active.clone().and_then(|id| Some((self.session.tree().nodes.get(&id)?.clone(), id)));
+                match active {
+                    Some((node, id)) => self.node_page(ui, &id, &node),
+                    None => self.material_page(ui),
+                }
+            });
+    }
+
+    fn material_page(&mut self, ui: &mut Ui) {
+        ui.label(theme::heading("Material"));
+        self.fault_box(ui, None);
+        let name = self.session.graph().name.clone();
+        if let Some(name) =
+            labelled(ui, "Name", |ui| text_field(ui, "Material Name", Id::unique("material name"), &name, "untitled"))
+        {
+            self.session.edit(|tree| tree.graph.name = name.trim().to_owned());
+        }
+        ui.add_space(6.0);
+        ui.weak("Click a node to see all of its settings here. Shift+A adds one, and F1 lists the shortcuts.");
+    }
+
+    fn node_page(&mut self, ui: &mut Ui, id: &Name, node: &Node) {
+        let declaration = node.declaration();
+        let title = declaration.map_or(&*node.kind, |declaration| declaration.label);
+        egui::Sides::new().shrink_right().truncate().show(
+            ui,
+            |ui| ui.label(theme::heading(title)),
+            |ui| {
+                ui.weak(&**id).on_hover_text("The node's id, as --node and --set take it");
+            },
+        );
+        if let Some(declaration) = declaration {
+            ui.label(RichText::new(declaration.help).small().weak());
+        }
+        self.fault_box(ui, Some(id));
+        ui.add_space(2.0);
+        let label = node.label.as_deref().unwrap_or_default();
+        if let Some(label) =
+            labelled(ui, "Label", |ui| text_field(ui, "Node Label", Id::unique(("label", id)), label, node.title()))
+        {
+            self.session.edit(|tree| tree.rename(id, &label));
+        }
+
+        let Some(interface) = self.session.tree().interface(node) else {
+            if declaration.is_none() && ui.button("Choose Its Type…").clicked() {
+                self.open_retype(id);
+            }
+            return;
+        };
+        let (advanced, usual): (Vec<_>, Vec<_>) =
+            interface.inputs.into_iter().filter(|port| port.in_use).partition(|port| port.socket.advanced);
+        for control in Control::settings_of(node).chain(usual.into_iter().map(Control::Input)) {
+            self.control(ui, &control, id, node);
+        }
+        if !advanced.is_empty() {
+            ui.collapsing("Kept for Blender; these reach no map", |ui| {
+                advanced.into_iter().for_each(|port| self.control(ui, &Control::Input(port), id, node));
+            });
+        }
+    }
+
+    fn control(&mut self, ui: &mut Ui, control: &Control, id: &Name, node: &Node) {
+        let (mut rect, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), control.height(node) * SCALE), Sense::hover());
+        let mut pen = Pen { ui, scale: SCALE, live: true };
+        match control {
+            Control::Setting(setting) if control.is_choice() => {
+                let name;
+                (name, rect) = rect.split_left_right_at_fraction(NAME_SHARE);
+                pen.text(name, Align2::LEFT_CENTER, &setting.label, theme::TEXT);
+            }
+            Control::Input(port) if !control.is_editable(node) => {
+                let source = node.links.get(&port.key).and_then(|source| self.session.tree().node(&source.node));
+                let text = source.map_or("not linked".to_owned(), |source| format!("← {}", source.title()));
+                pen.text(rect.split_left_right_at_fraction(0.45).1, Align2::RIGHT_CENTER, &text, theme::WEAK);
+            }
+            _ => {}
+        }
+        let subject = Subject { id, node, place: Id::unique("inspector"), histogram: self.thumbnails.histogram(id) };
+        control.show(&mut pen, rect, subject, &mut self.session);
+    }
+
+    /// The faults and notes of a node, or with None those of the tree itself.
+    fn fault_box(&mut self, ui: &mut Ui, id: Option<&Name>) {
+        let (faults, group) = (self.session.faults(), self.session.tree().key().cloned());
+        let is_here = |fault: &&crate::graph::Fault| fault.group == group && fault.node.as_ref() == id;
+        for note in self.preview.notes().iter().filter(is_here) {
+            ui.label(RichText::new(&note.message).color(theme::WARNING));
+        }
+        let faults: Vec<_> = faults.iter().filter(is_here).collect();
+        if faults.is_empty() {
+            return;
+        }
+        egui::Frame::new().fill(theme::ERROR.gamma_multiply(0.12)).corner_radius(5).inner_margin(8).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            for fault in faults {
+                ui.label(&fault.message);
+            }
+            let is_mendable = id.is_none_or(|id| self.session.tree().node(id).and_then(Node::declaration).is_some());
+            if is_mendable
+                && ui
+                    .button((theme::icon(Icon::Wrench), "Discard What Is Faulty"))
+                    .accessible_name("Discard What Is Faulty")
+                    .clicked()
+            {
+                self.session.edit(|tree| tree.mend(id));
+            }
+        });
+    }
+}
+
+pub fn labelled<T>(ui: &mut Ui, name: &str, field: impl FnOnce(&mut Ui) -> T) -> T {
+    let width = ui.available_width() * NAME_SHARE - ui.spacing().item_spacing.x;
+    let row = ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(vec2(width, 20.0), egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_width(width);
+            ui.label(name);
+        });
+        field(ui)
+    });
+    row.inner
+}

@@ -1,0 +1,149 @@
+//! The menu bar and the sheet of shortcuts, both made from the table of commands.
+
+use eframe::egui::{self, Align, Layout, RichText, Ui};
+
+use super::commands::{COMMANDS, Command, Entry, GESTURES, Menu};
+use super::files::Intent;
+use super::popups::Choice;
+use super::theme::{self, Icon};
+use super::{Editor, catalog};
+use crate::nodes::Category;
+
+impl Editor {
+    pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for menu in Menu::ALL {
+                ui.menu_button(format!("{menu:?}"), |ui| self.menu(ui, menu));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                let bake =
+                    egui::Button::new((theme::icon(Icon::Flame), RichText::new("Bake").color(egui::Color32::WHITE)))
+                        .fill(theme::ACCENT);
+                if ui
+                    .add(bake)
+                    .accessible_name("Bake Maps")
+                    .on_hover_text("Write the material's maps as images")
+                    .clicked()
+                {
+                    self.perform(ui.ctx(), Command::Bake);
+                }
+                ui.add_space(8.0);
+                for command in [Command::Thumbnails, Command::Snap, Command::Tidy, Command::Redo, Command::Undo] {
+                    let Entry { icon, label, .. } = *command.entry();
+                    if ui
+                        .add_enabled_ui(self.can(command), |ui| theme::tool(ui, icon, label, self.is_on(command)))
+                        .inner
+                        .clicked()
+                    {
+                        self.perform(ui.ctx(), command);
+                    }
+                }
+            });
+        });
+    }
+
+    fn menu(&mut self, ui: &mut Ui, menu: Menu) {
+        ui.set_min_width(230.0);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let entries: Vec<_> = COMMANDS.iter().filter(|entry| entry.menu == menu).collect();
+        for (index, section) in entries.chunk_by(|a, b| a.section == b.section).enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for entry in section {
+                let icon = theme::icon(if self.is_on(entry.command) { Icon::Check } else { entry.icon });
+                let shortcuts = entry.shortcuts(ui.ctx());
+                let shortcut = if entry.command == Command::Preview {
+                    shortcuts.join(", ")
+                } else {
+                    shortcuts.into_iter().next().unwrap_or_default()
+                };
+                if ui
+                    .add_enabled(
+                        self.can(entry.command),
+                        egui::Button::new((icon, entry.label)).gap(8.0).shortcut_text(shortcut),
+                    )
+                    .clicked()
+                {
+                    self.perform(ui.ctx(), entry.command);
+                }
+            }
+            match (menu, index) {
+                (Menu::File, 0) => self.recent_files(ui),
+                (Menu::Add, 0) => self.node_categories(ui),
+                _ => {}
+            }
+        }
+    }
+
+    fn recent_files(&mut self, ui: &mut Ui) {
+        ui.add_enabled_ui(!self.files.recent.is_empty(), |ui| {
+            ui.menu_button((theme::icon(Icon::History), " Open Recent"), |ui| {
+                for path in self.files.recent.clone() {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+                        self.files.attempt(Intent::Open(path), &mut self.session);
+                    }
+                }
+            });
+        });
+    }
+
+    fn node_categories(&mut self, ui: &mut Ui) {
+        ui.separator();
+        for category in Category::ALL {
+            ui.menu_button(format!("{category:?}"), |ui| {
+                for offer in catalog::offers(self.session.tree())
+                    .into_iter()
+                    .filter(|offer| offer.is_listed && offer.category == category)
+                {
+                    let help = offer.node.declaration().map_or("", |declaration| declaration.help);
+                    if ui.button(offer.name).on_hover_text(help).clicked() {
+                        self.choose(ui.ctx(), Choice::Add(Box::new(offer.node), None));
+                    }
+                }
+            });
+        }
+    }
+
+    pub(super) fn shortcut_sheet(&mut self, context: &egui::Context) {
+        let of_menu = |menu: Menu| {
+            let rows = COMMANDS
+                .iter()
+                .filter(|entry| entry.menu == menu)
+                .map(|entry| (entry.label.trim_end_matches('…'), entry.shortcuts(context).join(", ")));
+            (format!("{menu:?}"), rows.filter(|(_, keys)| !keys.is_empty()).collect::<Vec<_>>())
+        };
+        let pointer = ("Pointer".to_owned(), GESTURES.iter().map(|&(action, how)| (action, how.to_owned())).collect());
+        let columns = [
+            vec![pointer, of_menu(Menu::Add), of_menu(Menu::Select), of_menu(Menu::Help)],
+            vec![of_menu(Menu::Node), of_menu(Menu::View)],
+            vec![of_menu(Menu::File), of_menu(Menu::Edit)],
+        ];
+        let mut closed = false;
+        let dismissed = theme::dialog(context, "Shortcuts", 1020f32.min(context.content_rect().width() - 80.0), |ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(32.0, 0.0);
+            egui::ScrollArea::vertical().max_height(context.content_rect().height() - 170.0).show(ui, |ui| {
+                ui.columns(columns.len(), |uis| {
+                    for (ui, (title, rows)) in columns
+                        .iter()
+                        .enumerate()
+                        .flat_map(|(index, column)| column.iter().map(move |part| (index, part)))
+                    {
+                        let ui = &mut uis[ui];
+                        ui.add_space(10.0);
+                        ui.label(theme::heading(title).color(theme::SELECTED));
+                        for (action, keys) in rows {
+                            egui::Sides::new().spacing(4.0).show(ui, |ui| ui.label(*action), |ui| ui.weak(keys));
+                        }
+                    }
+                });
+            });
+            theme::buttons(ui, |ui| closed = ui.add(theme::primary("Close")).clicked());
+        });
+        self.shows_shortcuts = !(closed || dismissed);
+    }
+}

@@ -1,0 +1,262 @@
+//! The editor's window. It draws from the document and hands edits back; workers do everything slow.
+
+mod bake_dialog;
+mod canvas;
+mod catalog;
+mod commands;
+mod controls;
+mod files;
+mod inspector;
+mod menus;
+mod perform;
+mod popups;
+mod preview;
+mod search;
+mod session;
+mod status;
+mod theme;
+mod view;
+mod widgets;
+mod worker;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use eframe::egui::{self, Event, Margin, Ui, ViewportCommand};
+
+use crate::graph::Graph;
+use crate::nodes::Name;
+use bake_dialog::BakeDialog;
+pub use canvas::place_the_unplaced;
+use canvas::{Canvas, CanvasOptions, Request};
+use commands::Command;
+use files::{Files, Intent, Purpose};
+use popups::Popup;
+use preview::{Preview, Thumbnails};
+use session::Session;
+
+const APP_ID: &str = "noiseloom";
+const SAMPLE: &str = include_str!("../../graphs/rust.json");
+
+/// How an [`Editor`] starts.
+#[derive(Default)]
+pub struct Options {
+    /// Without one, it opens on a sample.
+    pub file: Option<PathBuf>,
+    /// Where autosaves go. Without one there are none.
+    pub data_folder: Option<PathBuf>,
+    /// Without the system's file dialogs, paths are typed.
+    pub system_dialogs: bool,
+}
+
+/// What is remembered from one run to the next, beside the sizes of the window and its panels.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+struct Preferences {
+    recent: Vec<PathBuf>,
+    canvas: CanvasOptions,
+    bake_folder: Option<String>,
+}
+
+/// The whole window.
+pub struct Editor {
+    session: Session,
+    canvas: Canvas,
+    preview: Preview,
+    thumbnails: Thumbnails,
+    files: Files,
+    bake: BakeDialog,
+    popup: Option<Popup>,
+    shows_shortcuts: bool,
+    title: String,
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(file: Option<PathBuf>) -> eframe::Result {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id(APP_ID)
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([860.0, 520.0]);
+    let options = Options { file, data_folder: eframe::storage_dir(APP_ID), system_dialogs: true };
+    let native = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native(APP_ID, native, Box::new(|creation| Ok(Box::new(Editor::new(creation, options)))))
+}
+
+/// "1 node", "2 nodes"
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl Editor {
+    pub fn new(creation: &eframe::CreationContext<'_>, options: Options) -> Self {
+        let context = &creation.egui_ctx;
+        theme::install(context);
+        let preferences: Preferences =
+            creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
+        let mut session = Session::new(Graph::from_json(SAMPLE).unwrap_or_default());
+        let mut files = Files::new(context, &session, options.data_folder.as_deref(), options.system_dialogs);
+        files.recent = preferences.recent;
+        if let Some(file) = options.file {
+            files.attempt(Intent::Open(file), &mut session);
+        }
+        let mut canvas = Canvas::default();
+        canvas.options = preferences.canvas;
+        Self {
+            session,
+            canvas,
+            preview: Preview::new(context),
+            thumbnails: Thumbnails::new(context),
+            files,
+            bake: BakeDialog::new(context, preferences.bake_folder.unwrap_or("baked".to_owned())),
+            popup: None,
+            shows_shortcuts: false,
+            title: String::new(),
+        }
+    }
+
+    /// The document as it is now.
+    pub fn graph(&self) -> &Graph {
+        self.session.graph()
+    }
+
+    /// The ids of the selected nodes.
+    pub fn selection(&self) -> &HashSet<Name> {
+        &self.session.selection
+    }
+
+    /// The window's title, which starts with a star while there is unsaved work.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Whether a preview or a bake is still being worked on.
+    pub fn is_busy(&self) -> bool {
+        self.preview.is_busy() || self.thumbnails.is_busy() || self.bake.is_busy()
+    }
+
+    /// Whether the canvas and the shortcuts may act: no dialog, menu or search is open.
+    fn is_free(&self, context: &egui::Context) -> bool {
+        self.popup.is_none()
+            && !self.files.is_asking()
+            && !context.any_popup_open()
+            && context.memory(|memory| memory.top_modal_layer().is_none())
+    }
+
+    fn handle_keys(&mut self, context: &egui::Context) {
+        // Tab is a shortcut here, and a button with the focus would take Space and Enter from the canvas.
+        context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        for (index, event) in context.input(|input| input.events.clone()).into_iter().enumerate() {
+            if self.canvas.is_busy() || self.popup.is_some() {
+                break;
+            }
+            if let Event::Paste(text) = &event {
+                self.paste(text);
+            } else if let Some(command) = Command::from_event(&event) {
+                self.perform(context, command);
+                if self.popup.is_some() {
+                    // The letter of the shortcut must not be typed into the field that it opened.
+                    context.input_mut(|input| {
+                        let types = matches!(input.events.get(index + 1), Some(Event::Text(_)));
+                        input.events.drain(..=index + usize::from(types));
+                    });
+                }
+            }
+        }
+    }
+
+    fn panels(&mut self, ui: &mut Ui, is_free: bool) {
+        egui::Panel::top("menus").frame(theme::panel(Margin::symmetric(6, 4))).show(ui, |ui| self.menu_bar(ui));
+        egui::Panel::bottom("status").frame(theme::panel(Margin::symmetric(10, 2))).show(ui, |ui| self.status_bar(ui));
+        let size = ui.available_size();
+        let width = (size.x * 0.27).clamp(300.0, 640.0);
+        egui::Panel::right("side")
+            .frame(theme::panel(Margin::ZERO))
+            .default_size(width)
+            .size_range(280.0..=size.x * 0.7)
+            .show(ui, |ui| {
+                let preview = egui::Panel::top("preview").frame(theme::panel(Margin::same(8))).resizable(true);
+                preview
+                    .default_size((width + 56.0).min(size.y * 0.6))
+                    .size_range(160.0..=(size.y - 60.0).max(160.0))
+                    .show(ui, |ui| self.preview.show(ui, &mut self.session));
+                egui::CentralPanel::default().frame(theme::panel(Margin::same(10))).show(ui, |ui| self.inspector(ui));
+            });
+        let request = egui::CentralPanel::default()
+            .frame(egui::Frame::NONE)
+            .show(ui, |ui| self.canvas.show(ui, &mut self.session, &self.thumbnails, self.preview.notes(), is_free));
+        match request.inner {
+            Some(Request::Add(end)) => self.open_add_menu(end),
+            Some(Request::PreviewActive) => self.preview.look_at_active(&mut self.session),
+            None => return,
+        }
+        ui.ctx().request_repaint();
+    }
+
+    fn dialogs(&mut self, context: &egui::Context) {
+        self.show_popup(context);
+        if self.shows_shortcuts {
+            self.shortcut_sheet(context);
+        }
+        self.bake.show(context, &mut self.session, &mut self.files);
+        if context.input(|input| input.viewport().close_requested()) && !self.files.may_quit {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.files.attempt(Intent::Quit, &mut self.session);
+        }
+        match self.files.update(context, &mut self.session) {
+            Some((Purpose::Picture(target), path)) => self.bake.save_picture(&self.session, target, path),
+            Some((_, folder)) => self.bake.folder = folder.display().to_string(),
+            None => {}
+        }
+        if self.files.may_quit {
+            context.send_viewport_cmd(ViewportCommand::Close);
+            context.request_repaint();
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let context = &ui.ctx().clone();
+        if !theme::is_installed(context) {
+            return context.request_repaint();
+        }
+        let (before, message) = (self.session.snapshot(), self.session.message.clone());
+        let (is_held, was_pressed) = context
+            .input(|input| (input.pointer.any_down() || input.pointer.any_released(), input.pointer.any_pressed()));
+        if (was_pressed || !is_held) && !self.canvas.is_busy() && !matches!(self.popup, Some(Popup::Rename { .. })) {
+            self.session.end_gesture();
+        }
+        if was_pressed {
+            self.session.message = None;
+        }
+        let is_free = self.is_free(context);
+        if is_free && !context.text_edit_focused() && context.dragged_id().is_none() {
+            self.handle_keys(context);
+        }
+        if std::mem::take(&mut self.files.was_replaced) {
+            self.canvas.reset();
+        }
+        self.panels(ui, is_free && self.popup.is_none());
+        self.dialogs(context);
+        self.thumbnails.update(context, &self.session, &self.canvas);
+
+        let title = self.files.title(&self.session);
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        // Panels that were drawn before a change have yet to show it.
+        if before != self.session.snapshot() || message != self.session.message {
+            context.request_repaint();
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        let preferences = Preferences {
+            recent: self.files.recent.clone(),
+            canvas: self.canvas.options,
+            bake_folder: Some(self.bake.folder.clone()),
+        };
+        eframe::set_value(storage, eframe::APP_KEY, &preferences);
+    }
+}

@@ -1,0 +1,205 @@
+//! What each command does.
+
+use std::collections::HashSet;
+
+use eframe::egui::{self, Pos2, Vec2, vec2};
+
+use super::Editor;
+use super::canvas::{self, GAP, Knife};
+use super::commands::Command;
+use super::files::{Intent, Purpose};
+use crate::graph::{Address, EditError, Graph, Node};
+use crate::nodes::{Category, Name};
+
+impl Editor {
+    /// Whether the command has anything to act on.
+    pub(super) fn can(&self, command: Command) -> bool {
+        use Command::*;
+        match command {
+            Undo => self.session.document().can_undo(),
+            Redo => self.session.document().can_redo(),
+            Preview | Rename => self.session.active.is_some(),
+            Copy | Duplicate | Delete | Dissolve | AddCoordinates | Grab | Mute | Collapse | HideUnused | Frame
+            | Unframe | FrameSelected => !self.session.selection.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// For a command that switches something, whether that is on.
+    pub(super) fn is_on(&self, command: Command) -> bool {
+        match command {
+            Command::Thumbnails => self.canvas.options.thumbnails,
+            Command::Snap => self.canvas.options.snap,
+            _ => false,
+        }
+    }
+
+    pub(super) fn perform(&mut self, context: &egui::Context, command: Command) {
+        if !self.can(command) {
+            return;
+        }
+        context.request_repaint();
+        self.session.end_gesture();
+        self.session.message = None;
+        self.canvas.refresh(&self.session);
+        let selection = self.session.selection.clone();
+        match command {
+            Command::New => self.files.attempt(Intent::New, &mut self.session),
+            Command::Open => self.files.attempt(Intent::Browse, &mut self.session),
+            Command::Save => self.files.save(&mut self.session, None),
+            Command::SaveAs => self.files.ask(Purpose::Save(None), &self.session),
+            Command::Bake => self.bake.open(),
+            Command::SavePng => self.files.ask(Purpose::Picture(self.preview.target(&self.session)), &self.session),
+            Command::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
+            Command::Undo => self.session.undo(),
+            Command::Redo => self.session.redo(),
+            Command::Copy => self.copy(context),
+            Command::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::Duplicate => self.duplicate(),
+            Command::Delete => self.session.edit(|tree| tree.remove(&selection)),
+            Command::Dissolve => self.session.edit(|tree| tree.dissolve(&selection)),
+            Command::Add => self.open_add_menu(None),
+            Command::AddCoordinates => self.add_coordinates(),
+            Command::AddReroute => self.canvas.arm(Knife::Reroute),
+            Command::SelectAll => self.session.selection = self.session.tree().nodes.keys().cloned().collect(),
+            Command::SelectNone => self.session.select([]),
+            Command::Find => self.open_find(),
+            Command::Grab => self.canvas.grab(&self.session),
+            Command::Tidy => self.tidy(),
+            Command::Preview => self.preview.look_at_active(&mut self.session),
+            Command::Mute => self.toggle(|node| &mut node.muted),
+            Command::Collapse => self.toggle(|node| &mut node.collapsed),
+            Command::HideUnused => self.toggle(|node| &mut node.hide_unused),
+            Command::Rename => self.open_rename(context),
+            Command::Frame => self.frame_selection(context),
+            Command::Unframe => {
+                self.session.edit(|tree| selection.iter().for_each(|id| tree.update(id, |node| node.parent = None)))
+            }
+            Command::CutLinks => self.canvas.arm(Knife::Cut),
+            Command::FrameAll => self.canvas.frame(self.canvas.scene.bounds(self.canvas.scene.shapes.keys())),
+            Command::FrameSelected => self.canvas.frame(self.canvas.scene.bounds(&selection)),
+            Command::ZoomIn => self.canvas.zoom_by(1.25),
+            Command::ZoomOut => self.canvas.zoom_by(0.8),
+            Command::Thumbnails => self.canvas.options.thumbnails ^= true,
+            Command::Snap => self.canvas.options.snap ^= true,
+            Command::Search => self.open_command_search(context),
+            Command::Shortcuts => self.shows_shortcuts ^= true,
+        }
+    }
+
+    /// Sets a flag on the whole selection, or clears it if it was set on all.
+    fn toggle(&mut self, flag: fn(&mut Node) -> &mut bool) {
+        let selection = self.session.selection.clone();
+        self.session.edit(|tree| {
+            let mut all_set = true;
+            selection.iter().for_each(|id| tree.update(id, |node| all_set &= *flag(node)));
+            selection.iter().for_each(|id| tree.update(id, |node| *flag(node) = !all_set));
+        });
+    }
+
+    fn copy(&mut self, context: &egui::Context) {
+        let fragment = self.session.tree().extract(&self.session.selection_with_contents());
+        context.copy_text(fragment.to_json());
+        self.session.say(format!("Copied {} as text", super::count(fragment.nodes.len(), "node")));
+    }
+
+    /// Adds the nodes in `text` round the pointer. Words before and after them, as in a chat message, do no harm.
+    pub(super) fn paste(&mut self, text: &str) {
+        let braces = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
+        let mut fragment = match braces.map(Graph::from_json) {
+            Some(Ok(fragment)) => fragment,
+            Some(Err(error)) => return self.session.complain(format!("Cannot paste: {error}")),
+            None => return self.session.complain("The clipboard holds no nodes"),
+        };
+        canvas::place_the_unplaced(&mut fragment);
+        let scene = canvas::Scene::new(fragment.root(), self.canvas.options.thumbnails);
+        let centre = scene.bounds(scene.shapes.keys()).map_or(Pos2::ZERO, |rect| rect.center());
+        self.insert(&fragment, self.canvas.pointer - centre);
+    }
+
+    fn insert(&mut self, fragment: &Graph, offset: Vec2) {
+        let added = self.session.try_edit(|tree| {
+            let added = tree.insert(fragment)?;
+            added.iter().for_each(|id| canvas::shift(tree, id, offset));
+            Ok(added)
+        });
+        self.session.select(added.unwrap_or_default());
+    }
+
+    fn duplicate(&mut self) {
+        self.insert(&self.session.tree().extract(&self.session.selection_with_contents()), Vec2::splat(20.0));
+        self.canvas.grab(&self.session);
+    }
+
+    fn tidy(&mut self) {
+        let everything = self.session.selection.len() < 2;
+        let ids = if everything {
+            self.session.tree().nodes.keys().cloned().collect()
+        } else {
+            self.session.selection_with_contents()
+        };
+        let origin = self.canvas.scene.bounds(&ids).map_or(Pos2::ZERO, |rect| rect.min);
+        self.session.edit(|tree| canvas::tidy(tree, &ids, origin));
+        if everything {
+            self.canvas.reset();
+        }
+    }
+
+    fn frame_selection(&mut self, context: &egui::Context) {
+        let (tree, selection) = (self.session.tree(), &self.session.selection);
+        let outermost: Vec<_> = selection
+            .iter()
+            .filter(|id| !tree.frames_around(id).any(|frame| selection.contains(frame)))
+            .cloned()
+            .collect();
+        let parents: HashSet<_> = outermost.iter().map(|id| tree.nodes[id].parent.clone()).collect();
+        let parent = if parents.len() == 1 { parents.into_iter().next().flatten() } else { None };
+        let corner = self.canvas.scene.bounds(selection).map_or(Pos2::ZERO, |rect| rect.min.round());
+        let frame = self.session.try_edit(|tree| {
+            let frame =
+                tree.add(Node { parent, label: Some("Frame".to_owned()), ..Node::new("frame").at(corner.into()) });
+            outermost.iter().for_each(|id| tree.update(id, |node| node.parent = Some(frame.clone())));
+            Ok(frame)
+        });
+        self.session.select(frame);
+        self.canvas.refresh(&self.session);
+        self.open_rename(context);
+    }
+
+    /// Puts one Mapping before all the selected textures, fed by what fed them or else by new coordinates.
+    fn add_coordinates(&mut self) {
+        let (tree, selection) = (self.session.tree(), &self.session.selection);
+        let is_texture =
+            |node: &Node| node.declaration().is_some_and(|declaration| declaration.category == Category::Texture);
+        let vector = |id: &Name| {
+            Some(Address::new(id.clone(), "vector"))
+                .filter(|input| tree.input_port(input).is_ok_and(|port| port.in_use))
+        };
+        let inputs: Vec<_> = tree
+            .nodes
+            .iter()
+            .filter(|(id, node)| selection.contains(*id) && is_texture(node))
+            .filter_map(|(id, _)| vector(id))
+            .collect();
+        let corner =
+            self.canvas.scene.bounds(inputs.iter().map(|input| &input.node)).map_or(Pos2::ZERO, |rect| rect.min);
+        let column = vec2(canvas::NODE_WIDTH + GAP, 0.0);
+        self.session.try_edit(|tree| {
+            let first = inputs.first().ok_or_else(|| EditError("Select a texture node first".to_owned()))?;
+            let texture = tree.tree().nodes[&first.node].clone();
+            let beside = |kind, columns: f32| Node {
+                parent: texture.parent.clone(),
+                ..Node::new(kind).at((corner - column * columns).into())
+            };
+            let source = texture.links.get("vector").cloned().unwrap_or_else(|| {
+                Address::new(
+                    tree.add(beside("texture_coordinate", 2.0)),
+                    if &*texture.kind == "image_texture" { "uv" } else { "generated" },
+                )
+            });
+            let mapping = Address::new(tree.add(beside("mapping", 1.0)), "vector");
+            tree.connect(&source, &mapping)?;
+            inputs.iter().try_for_each(|input| tree.connect(&mapping, input))
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! The searches and the rename field, which float over the canvas until something is chosen.
+
+use eframe::egui::{self, Id, Key, Pos2, vec2};
+
+use super::canvas::{self, LooseEnd, Side};
+use super::commands::{COMMANDS, Command};
+use super::search::{Item, Outcome, Search};
+use super::widgets::focus_text;
+use super::{Editor, catalog};
+use crate::graph::{Address, Node};
+use crate::nodes::Name;
+
+#[derive(Clone)]
+pub enum Choice {
+    Add(Box<Node>, Option<LooseEnd>),
+    /// Gives a node of an unknown type this one instead.
+    Retype(Name, Name),
+    Show(Name),
+    Run(Command),
+}
+
+pub enum Popup {
+    Search(Search<Choice>),
+    Rename { id: Name, text: String },
+}
+
+const RENAME_FIELD: &str = "rename field";
+
+impl Editor {
+    fn popup_position(&self) -> Pos2 {
+        self.canvas.view.area.clamp(self.canvas.view.screen(self.canvas.pointer)) - vec2(40.0, 24.0)
+    }
+
+    /// With a loose end, only nodes that it can be linked to are offered.
+    pub(super) fn open_add_menu(&mut self, end: Option<LooseEnd>) {
+        let tree = self.session.tree();
+        let fits = |offer: &catalog::Offer| {
+            end.as_ref().is_none_or(|end| canvas::best_port(tree, &offer.node, end.side.opposite(), end.kind).is_some())
+        };
+        let item = |offer: catalog::Offer| Item {
+            name: offer.name,
+            detail: offer.detail.to_owned(),
+            category: Some(offer.category),
+            is_listed: offer.is_listed,
+            value: Choice::Add(Box::new(offer.node), end.clone()),
+        };
+        let search = Search::new(
+            "Add a node",
+            self.popup_position(),
+            catalog::offers(tree).into_iter().filter(fits).map(item).collect(),
+        );
+        self.popup = Some(Popup::Search(if end.is_none() { search.by_category() } else { search }));
+    }
+
+    pub(super) fn open_retype(&mut self, id: &Name) {
+        let offers = catalog::offers(self.session.tree()).into_iter().filter(|offer| offer.node.settings.is_empty());
+        let item = |offer: catalog::Offer| Item {
+            value: Choice::Retype(id.clone(), offer.node.kind),
+            name: offer.name,
+            detail: offer.detail.to_owned(),
+            category: Some(offer.category),
+            is_listed: offer.is_listed,
+        };
+        self.popup =
+            Some(Popup::Search(Search::new("Choose its type", self.popup_position(), offers.map(item).collect())));
+    }
+
+    pub(super) fn open_find(&mut self) {
+        let item = |(id, node): (&Name, &std::sync::Arc<Node>)| Item {
+            name: node.title().to_owned(),
+            detail: id.to_string(),
+            category: node.declaration().map(|declaration| declaration.category),
+            is_listed: true,
+            value: Choice::Show(id.clone()),
+        };
+        let items = self.session.tree().nodes.iter().map(item).collect();
+        self.popup = Some(Popup::Search(Search::new("Find a node", self.popup_position(), items)));
+    }
+
+    pub(super) fn open_command_search(&mut self, context: &egui::Context) {
+        let item = |entry: &super::commands::Entry| Item {
+            name: entry.label.to_owned(),
+            detail: entry.shortcuts(context).into_iter().next().unwrap_or_default(),
+            category: None,
+            is_listed: true,
+            value: Choice::Run(entry.command),
+        };
+        let items = COMMANDS.iter().filter(|entry| self.can(entry.command)).map(item).collect();
+        self.popup = Some(Popup::Search(Search::new("Search the commands", self.popup_position(), items)));
+    }
+
+    pub(super) fn open_rename(&mut self, context: &egui::Context) {
+        if let Some((id, node)) = self.session.active.as_ref().and_then(|id| Some((id, self.session.tree().node(id)?)))
+        {
+            focus_text(context, Id::unique(RENAME_FIELD), node.title());
+            self.popup = Some(Popup::Rename { id: id.clone(), text: node.title().to_owned() });
+        }
+    }
+
+    pub(super) fn show_popup(&mut self, context: &egui::Context) {
+        match self.popup.take() {
+            Some(Popup::Search(mut search)) => match search.show(context) {
+                Outcome::Open => self.popup = Some(Popup::Search(search)),
+                Outcome::Dismissed => context.memory_mut(egui::Memory::stop_text_input),
+                Outcome::Chosen(choice) => {
+                    context.memory_mut(egui::Memory::stop_text_input);
+                    self.choose(context, choice);
+                }
+            },
+            Some(Popup::Rename { id, text }) => self.show_rename(context, id, text),
+            None => return,
+        }
+        if self.popup.is_none() {
+            context.request_repaint();
+        }
+    }
+
+    fn show_rename(&mut self, context: &egui::Context, id: Name, mut text: String) {
+        let corner = self.canvas.scene.bounds([&id]).map_or(self.canvas.pointer, |rect| rect.min);
+        let area = egui::Area::new(Id::unique("rename")).order(egui::Order::Foreground).fade_in(false);
+        let shown = area.fixed_pos(self.canvas.view.area.clamp(self.canvas.view.screen(corner))).show(context, |ui| {
+            let field = egui::TextEdit::singleline(&mut text).id(Id::unique(RENAME_FIELD)).desired_width(180.0);
+            egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(field).accessible_name("Name").lost_focus()).inner
+        });
+        let (entered, escaped) = context.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
+        if !(entered || escaped || shown.inner && context.input(|input| input.pointer.any_click())) {
+            context.memory_mut(|memory| memory.request_focus(Id::unique(RENAME_FIELD)));
+            self.popup = Some(Popup::Rename { id, text });
+        } else if !escaped {
+            self.session.edit(|tree| tree.rename(&id, &text));
+        }
+    }
+
+    pub(super) fn choose(&mut self, context: &egui::Context, choice: Choice) {
+        match choice {
+            Choice::Add(node, end) => self.add_node(*node, end),
+            Choice::Retype(id, kind) => self.session.edit(|tree| tree.update(&id, |node| node.kind = kind)),
+            Choice::Show(id) => self.reveal(id),
+            Choice::Run(command) => self.perform(context, command),
+        }
+    }
+
+    /// Selects a node and brings it to the middle of the canvas.
+    pub(super) fn reveal(&mut self, id: Name) {
+        self.canvas.refresh(&self.session);
+        self.canvas.frame(self.canvas.scene.bounds([&id]));
+        self.session.select([id]);
+    }
+
+    /// Adds a node under the pointer, which it then follows until a click.
+    fn add_node(&mut self, node: Node, end: Option<LooseEnd>) {
+        let grip = match end.as_ref().map(|end| end.side) {
+            Some(Side::Output) => vec2(0.0, 12.0),
+            Some(Side::Input) => vec2(150.0, 12.0),
+            None => vec2(70.0, 12.0),
+        };
+        let position = (self.canvas.pointer - grip).round();
+        let added = self.session.try_edit(|tree| {
+            let port =
+                end.and_then(|end| Some((canvas::best_port(tree.tree(), &node, end.side.opposite(), end.kind)?, end)));
+            let id = tree.add(node.at(position.into()));
+            port.map_or(Ok(()), |(port, end)| {
+                canvas::join(tree, end.side, &end.address, &Address::new(id.clone(), port.key))
+            })?;
+            Ok(id)
+        });
+        self.session.select(added);
+        self.canvas.grab(&self.session);
+    }
+}

@@ -1,0 +1,158 @@
+//! The preview panel, and the thumbnails on nodes. Nothing here compiles or evaluates on the window's thread.
+
+mod display;
+mod flat;
+mod refine;
+mod thumbnails;
+
+use eframe::egui::{self, Align, Layout, Ui};
+
+pub use thumbnails::Thumbnails;
+
+use super::session::{Session, Snapshot};
+use super::theme;
+use super::worker::Worker;
+use crate::compile::{self, Map, Target};
+use crate::graph::{Address, Fault};
+use crate::nodes::{Name, Role};
+use flat::Flat;
+
+/// What the flat preview shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Map(Map),
+    /// Follows the selection.
+    Selected,
+    /// Stays on the output that was Ctrl+Shift+clicked.
+    Viewed,
+}
+
+pub struct Preview {
+    source: Source,
+    flat: Flat,
+    is_hovered: bool,
+    noted: Option<Snapshot>,
+    notes: Vec<Fault>,
+    note_taker: Worker<Snapshot, Vec<Fault>>,
+}
+
+fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
+    let tree = session.tree();
+    let interface = tree.node(id).and_then(|node| tree.interface(node)).unwrap_or_default();
+    interface.outputs_in_use().map(|port| Address::new(id.clone(), port.key.clone())).collect()
+}
+
+impl Preview {
+    pub fn new(context: &egui::Context) -> Self {
+        let note_taker = Worker::spawn(context, |Snapshot(graph), turn| turn.deliver(compile::notes(&graph)));
+        Self {
+            source: Source::Map(Map::BaseColor),
+            flat: Flat::new(context),
+            is_hovered: false,
+            noted: None,
+            notes: Vec::new(),
+            note_taker,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.flat.is_busy() || self.note_taker.is_busy()
+    }
+
+    /// What the compiler has to say about the graph's nodes.
+    pub fn notes(&self) -> &[Fault] {
+        &self.notes
+    }
+
+    pub fn status(&self) -> &str {
+        self.flat.timing()
+    }
+
+    pub fn hint(&self) -> Option<&'static [(&'static str, &'static str)]> {
+        self.is_hovered.then_some(&[("Drag", "Pan"), ("Wheel", "Zoom"), ("Double Click", "Fit")])
+    }
+
+    /// Shows the active node's first output, or its next one. A shader or an output node brings back the material.
+    pub fn look_at_active(&mut self, session: &mut Session) {
+        let outputs = session.active.as_ref().map(|id| outputs_of(session, id)).unwrap_or_default();
+        let next = outputs
+            .iter()
+            .position(|output| session.viewed.as_ref() == Some(output))
+            .map_or(0, |index| (index + 1) % outputs.len());
+        let is_data = |output: &Address| session.tree().carried_type(output) != Some(crate::nodes::SocketType::Shader);
+        session.viewed = outputs.get(next).cloned().filter(is_data);
+        self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Map(Map::BaseColor) };
+    }
+
+    pub fn target(&self, session: &Session) -> Target {
+        let selected = || outputs_of(session, session.active.as_ref()?).into_iter().next();
+        let has_output = session.graph().nodes.values().any(|node| node.role() == Some(Role::MaterialOutput));
+        let address = match self.source {
+            Source::Map(map) if has_output => return map.into(),
+            Source::Viewed => session.viewed.clone(),
+            _ => selected(),
+        };
+        address.map_or(Map::BaseColor.into(), |address| Target::Output { path: session.path.clone(), address })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        if self.noted.replace(session.snapshot()) != Some(session.snapshot()) {
+            self.note_taker.submit(session.snapshot());
+        }
+        self.notes = self.note_taker.outcomes().last().unwrap_or(std::mem::take(&mut self.notes));
+        match (self.source, &session.viewed) {
+            (Source::Viewed, None) => self.source = Source::Map(Map::BaseColor),
+            (Source::Map(_) | Source::Selected, Some(_)) => session.viewed = None,
+            _ => {}
+        }
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.flat.tools(ui);
+                self.source_list(ui, session);
+            });
+        });
+        let area = ui.available_rect_before_wrap();
+        ui.advance_cursor_after_rect(area);
+        self.is_hovered = self.flat.show(ui, area, session, self.target(session));
+    }
+
+    fn source_list(&mut self, ui: &mut Ui, session: &Session) {
+        let name = match (self.source, self.target(session)) {
+            (_, Target::Output { address, .. }) => {
+                let (tree, title) =
+                    (session.tree(), session.tree().node(&address.node).map_or("", |node| node.title()));
+                format!(
+                    "{title}: {}",
+                    tree.output_port(&address).map_or(address.socket.clone(), |port| port.socket.label.clone())
+                )
+            }
+            (Source::Selected, _) => "Selected Node".to_owned(),
+            (_, Target::Map(map)) => map.label().to_owned(),
+        };
+        let list = egui::ComboBox::from_id_salt("source")
+            .selected_text(name)
+            .width(ui.available_width())
+            .truncate()
+            .show_ui(ui, |ui| {
+                for map in Map::ALL {
+                    ui.selectable_value(&mut self.source, Source::Map(map), map.label());
+                }
+                ui.separator();
+                ui.selectable_value(&mut self.source, Source::Selected, "Selected Node");
+            });
+        list.response.accessible_name("Preview Source");
+    }
+}
+
+/// Says in the middle of a preview why it shows nothing.
+fn explain(painter: &egui::Painter, text: &str) {
+    let area = painter.clip_rect();
+    let galley = painter.layout(
+        format!("Nothing to show: {text}."),
+        egui::FontId::proportional(12.5),
+        theme::WEAK,
+        area.width() - 48.0,
+    );
+    painter.galley(area.center() - galley.size() / 2.0, galley, theme::WEAK);
+}

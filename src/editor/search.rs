@@ -1,0 +1,179 @@
+//! A list to pick from by typing: nodes to add, nodes to find, commands to run.
+
+use eframe::egui::{self, Align, Color32, Id, Key, Layout, Modifiers, Pos2, RichText, Ui, vec2};
+
+use super::theme::{self, Icon};
+use crate::nodes::Category;
+
+const HEIGHT: f32 = 290.0;
+
+pub struct Item<T> {
+    pub name: String,
+    /// Shown at the right, and searched too.
+    pub detail: String,
+    pub category: Option<Category>,
+    /// Whether it shows before anything is typed.
+    pub is_listed: bool,
+    pub value: T,
+}
+
+pub enum Outcome<T> {
+    Open,
+    Dismissed,
+    Chosen(T),
+}
+
+pub struct Search<T> {
+    hint: &'static str,
+    position: Pos2,
+    items: Vec<Item<T>>,
+    query: String,
+    /// With a category, the list starts as a menu of them.
+    category: Option<Category>,
+    highlighted: usize,
+    /// The key that opened it may still be among this frame's events.
+    is_new: bool,
+}
+
+/// Lower is better. None if some word of the query is nowhere in the item.
+fn rank<T>(item: &Item<T>, query: &str) -> Option<u8> {
+    let name = item.name.to_lowercase();
+    let everything = format!("{name} {}", item.detail.to_lowercase());
+    let starts_a_word = |text: &str, word: &str| text.split([' ', '/', '-']).any(|part| part.starts_with(word));
+    let all = |found: &dyn Fn(&str) -> bool| query.split_whitespace().all(found);
+    let tests = [
+        name == query,
+        name.starts_with(query) && item.is_listed,
+        all(&|word| starts_a_word(&name, word)) && item.is_listed,
+        name.starts_with(query),
+        all(&|word| starts_a_word(&everything, word)),
+        all(&|word| everything.contains(word)),
+    ];
+    (0..).zip(tests).find_map(|(rank, passed)| passed.then_some(rank))
+}
+
+impl<T: Clone> Search<T> {
+    pub fn new(hint: &'static str, position: Pos2, items: Vec<Item<T>>) -> Self {
+        Self { hint, position, items, query: String::new(), category: None, highlighted: 0, is_new: true }
+    }
+
+    pub fn by_category(self) -> Self {
+        Self { category: Some(Category::Texture), ..self }
+    }
+
+    fn matches(&self) -> Vec<usize> {
+        let query = self.query.trim().to_lowercase().replace("colour", "color");
+        let listed = |item: &Item<T>| {
+            (item.is_listed && (self.category.is_none() || item.category == self.category)).then_some(0)
+        };
+        let mut ranked: Vec<_> = (self.items.iter().enumerate())
+            .filter_map(|(index, item)| {
+                Some((if query.is_empty() { listed(item) } else { rank(item, &query) }?, index))
+            })
+            .collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, index)| index).collect()
+    }
+
+    pub fn show(&mut self, context: &egui::Context) -> Outcome<T> {
+        let is_new = std::mem::take(&mut self.is_new);
+        let pressed = |key| !is_new && context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let [up, down, enter, escape] = [Key::ArrowUp, Key::ArrowDown, Key::Enter, Key::Escape].map(pressed);
+        let area = egui::Area::new(Id::unique("search"))
+            .order(egui::Order::Foreground)
+            .fixed_pos(self.position)
+            .fade_in(false);
+        let shown = area.show(context, |ui| {
+            egui::Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
+                ui.set_width(380.0);
+                self.field(ui);
+                let matches = self.matches();
+                self.highlighted = (self.highlighted + usize::from(down))
+                    .saturating_sub(usize::from(up))
+                    .min(matches.len().saturating_sub(1));
+                let clicked =
+                    ui.allocate_ui_with_layout(vec2(380.0, HEIGHT), Layout::left_to_right(Align::TOP), |ui| {
+                        self.categories(ui);
+                        self.list(ui, &matches, up || down)
+                    });
+                clicked.inner.or(matches.get(self.highlighted).copied().filter(|_| enter))
+            })
+        });
+        let outside = |input: &egui::InputState| {
+            input.pointer.any_pressed()
+                && input.pointer.interact_pos().is_some_and(|at| !shown.response.rect.contains(at))
+        };
+        match shown.inner.inner {
+            Some(index) => Outcome::Chosen(self.items[index].value.clone()),
+            None if escape || !is_new && context.input(outside) => Outcome::Dismissed,
+            None => Outcome::Open,
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui) {
+        let id = Id::unique("search field");
+        ui.memory_mut(|memory| memory.request_focus(id));
+        let field = egui::TextEdit::singleline(&mut self.query)
+            .id(id)
+            .hint_text(self.hint)
+            .prefix(theme::icon(Icon::Search).color(theme::WEAK));
+        if ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 6.0))).accessible_name(self.hint).changed() {
+            self.highlighted = 0;
+        }
+    }
+
+    fn categories(&mut self, ui: &mut Ui) {
+        if self.category.is_none() || !self.query.trim().is_empty() {
+            return;
+        }
+        ui.allocate_ui_with_layout(vec2(120.0, HEIGHT), Layout::top_down_justified(Align::LEFT), |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for category in Category::ALL {
+                let button = egui::Button::new((dot(Some(category)), format!("{category:?}")))
+                    .frame_when_inactive(self.category == Some(category));
+                let response = ui.add(button);
+                // Only a pointer that is not on its way to the list beside it chooses.
+                if response.clicked()
+                    || response.hovered() && ui.input(|input| input.pointer.delta().y.abs() > input.pointer.delta().x)
+                {
+                    (self.category, self.highlighted) = (Some(category), 0);
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
+        ui.separator();
+    }
+
+    fn list(&mut self, ui: &mut Ui, matches: &[usize], scroll: bool) -> Option<usize> {
+        let mut clicked = None;
+        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(HEIGHT).max_height(HEIGHT).show(ui, |ui| {
+            ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                if matches.is_empty() {
+                    ui.weak("Nothing matches.");
+                }
+                for (row, &index) in matches.iter().enumerate().take(200) {
+                    let (item, is_highlighted) = (&self.items[index], row == self.highlighted);
+                    let detail =
+                        RichText::new(&item.detail).color(if is_highlighted { theme::TEXT } else { theme::WEAK });
+                    let response = ui.add(
+                        egui::Button::selectable(is_highlighted, (dot(item.category), item.name.as_str()))
+                            .right_text(detail)
+                            .truncate(),
+                    );
+                    if is_highlighted && scroll {
+                        response.scroll_to_me(None);
+                    }
+                    clicked = clicked.or(response.clicked().then_some(index));
+                }
+            });
+        });
+        clicked
+    }
+}
+
+fn dot(category: Option<Category>) -> RichText {
+    category.map_or(RichText::default(), |category| {
+        RichText::new("●").size(10.0).color(theme::of_category(category).lerp_to_gamma(Color32::WHITE, 0.2))
+    })
+}

@@ -1,0 +1,162 @@
+//! What the panels share: the document, the place in it, the selection, and the latest message.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
+use crate::nodes::Name;
+
+/// A graph as it was at one moment. Two are equal only if they are the same moment, which is quick to tell.
+#[derive(Clone)]
+pub struct Snapshot(pub Arc<Graph>);
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// A line for the status bar.
+#[derive(Clone, PartialEq)]
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+}
+
+pub struct Session {
+    document: Document,
+    gesture: Gesture,
+    /// The Group nodes that were entered to reach the tree being edited.
+    pub path: Vec<Name>,
+    pub selection: HashSet<Name>,
+    /// The node that the inspector shows.
+    pub active: Option<Name>,
+    /// The output that the preview was last told to show.
+    pub viewed: Option<Address>,
+    pub message: Option<Message>,
+    faults: (Snapshot, Arc<[Fault]>),
+}
+
+impl Session {
+    pub fn new(graph: Graph) -> Self {
+        let document = Document::new(graph);
+        let faults = (Snapshot(document.graph().clone()), document.graph().faults().into());
+        Self {
+            document,
+            gesture: Gesture(0),
+            path: Vec::new(),
+            selection: HashSet::new(),
+            active: None,
+            viewed: None,
+            message: None,
+            faults,
+        }
+    }
+
+    pub fn graph(&self) -> &Arc<Graph> {
+        self.document.graph()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.graph().clone())
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The tree being edited.
+    pub fn tree(&self) -> Tree<'_> {
+        self.graph().descend(&self.path).unwrap_or(self.graph().root())
+    }
+
+    pub fn faults(&mut self) -> Arc<[Fault]> {
+        if self.faults.0 != self.snapshot() {
+            self.faults = (self.snapshot(), self.graph().faults().into());
+        }
+        self.faults.1.clone()
+    }
+
+    /// Edits from here on make a new undo step.
+    pub fn end_gesture(&mut self) {
+        self.gesture.0 += 1;
+    }
+
+    /// Takes back the edits of the current gesture.
+    pub fn cancel_gesture(&mut self) {
+        self.document.cancel(self.gesture);
+        self.forget_what_is_gone();
+    }
+
+    /// Changes the tree being edited. If the change is refused, the status bar says why.
+    pub fn try_edit<T>(&mut self, change: impl FnOnce(&mut TreeMut<'_>) -> Result<T, EditError>) -> Option<T> {
+        let group = self.tree().key().cloned();
+        let outcome = self.document.edit(self.gesture, |graph| change(&mut graph.edit(group.as_deref())));
+        self.forget_what_is_gone();
+        outcome.map_err(|error| self.complain(error)).ok()
+    }
+
+    pub fn edit(&mut self, change: impl FnOnce(&mut TreeMut<'_>)) {
+        self.try_edit(|tree| {
+            change(tree);
+            Ok(())
+        });
+    }
+
+    /// Makes a change that is no undo step, since it is made to every step.
+    pub fn amend_history(&mut self, change: impl Fn(&mut Graph)) {
+        self.document.amend_history(change);
+    }
+
+    pub fn undo(&mut self) {
+        self.document.undo();
+        self.forget_what_is_gone();
+    }
+
+    pub fn redo(&mut self) {
+        self.document.redo();
+        self.forget_what_is_gone();
+    }
+
+    /// Selects just these. The last becomes the active node.
+    pub fn select(&mut self, ids: impl IntoIterator<Item = Name>) {
+        self.active = None;
+        self.selection = ids.into_iter().inspect(|id| self.active = Some(id.clone())).collect();
+    }
+
+    /// Edits the tree at the end of `path` from now on.
+    pub fn go_to(&mut self, path: Vec<Name>) {
+        if path != self.path {
+            (self.path, self.viewed) = (path, None);
+            self.select([]);
+        }
+    }
+
+    /// The selection with everything that its frames hold.
+    pub fn selection_with_contents(&self) -> HashSet<Name> {
+        let tree = self.tree();
+        let included = |id: &&Name| {
+            self.selection.contains(*id) || tree.frames_around(id).any(|frame| self.selection.contains(frame))
+        };
+        tree.nodes.keys().filter(included).cloned().collect()
+    }
+
+    pub fn say(&mut self, text: impl ToString) {
+        self.message = Some(Message { text: text.to_string(), is_error: false });
+    }
+
+    pub fn complain(&mut self, text: impl ToString) {
+        self.message = Some(Message { text: text.to_string(), is_error: true });
+    }
+
+    fn forget_what_is_gone(&mut self) {
+        let graph = self.graph().clone();
+        let reachable =
+            (0..=self.path.len()).rev().find(|&length| graph.descend(&self.path[..length]).is_some()).unwrap_or(0);
+        self.go_to(self.path[..reachable].to_vec());
+        let tree = graph.descend(&self.path).unwrap_or(graph.root());
+        self.selection.retain(|id| tree.nodes.contains_key(id));
+        self.active.take_if(|id| !tree.nodes.contains_key(id));
+        self.viewed.take_if(|address| !tree.output_port(address).is_ok_and(|port| port.in_use));
+    }
+}
