@@ -9,13 +9,14 @@ from typing import Any
 import bpy
 
 import material
-from material import Json
+from noiseloom import node_types
+from noiseloom.graph_file import Json
 
 Case = tuple[str, Json, list[str]]  # name, graph, the sockets or maps to compare
 
 
 def options(kind: str, setting: str) -> list[str]:
-    rna = getattr(bpy.types, material.node_classes()[kind]).bl_rna
+    rna = getattr(bpy.types, node_types.classes()[kind]).bl_rna
     return [item.identifier for item in rna.properties[setting].enum_items]
 
 
@@ -27,8 +28,8 @@ def node(kind: str, settings: Json | None = None, inputs: Json | None = None, **
 def sockets_in_use(kind: str, settings: Json) -> tuple[Json, list[str]]:
     """The node's inputs (key to socket type) and outputs under these settings."""
     built, nodes = material.build({"nodes": {"n": node(kind, settings)}}, Path())
-    inputs = {k: s.type for k, s in material.by_key(nodes["n"].inputs).items() if not s.is_unavailable}
-    outputs = [k for k, s in material.by_key(nodes["n"].outputs).items() if not s.is_unavailable]
+    inputs = {k: s.type for k, s in nodes["n"].inputs.items() if not s.is_unavailable}
+    outputs = [k for k, s in nodes["n"].outputs.items() if not s.is_unavailable]
     bpy.data.materials.remove(built)
     return inputs, outputs
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from case_maker import Case, CaseMaker, node, options
-from material import Json
+from noiseloom.graph_file import Json
 
 DIMENSIONS = ["1D", "2D", "3D", "4D"]
 

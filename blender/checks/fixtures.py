@@ -11,7 +11,7 @@ import cases
 import catalog
 import reference
 import textures
-from material import Json
+from noiseloom.graph_file import Json
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "blender"
 SEED = 0

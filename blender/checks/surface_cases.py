@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import textures
 from case_maker import Case, CaseMaker, node, options
-from material import Json
+from noiseloom.graph_file import Json
 
 
 def shaded(nodes: Json, normal: str | None = None, displacement: str | None = None) -> Json:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from case_maker import Case, CaseMaker, node, sockets_in_use
-from material import Json
+from noiseloom.graph_file import Json
 
 MUTED: list[tuple[str, Json]] = [
     *[("mix", {"data_type": data_type}) for data_type in ("FLOAT", "VECTOR", "RGBA")],
@@ -65,6 +65,13 @@ class WiringCases(CaseMaker):
                 yield self.through(f"group-output-{source}-to-{kind}", passing({"type": source}, kind), source)
             yield self.through(f"group-default-{kind}", passing({"type": kind, "default": default}, "float"), None)
         yield self.through("group-muted", passing({"type": "color"}, "float"), "color", muted=True)
+        for kind in ("float", "int"):
+            worked = passing({"type": kind}, "vector")
+            worked["nodes"] |= {
+                "sum": node("vector_math", vector="in.given"),
+                "out": node("group_output", result="sum.vector"),
+            }
+            yield self.through(f"group-input-vector-to-{kind}-into-a-node", worked, "vector")
 
     def __iter__(self) -> Iterator[Case]:
         yield from self.muted()
