@@ -22,7 +22,7 @@ use super::preview::Thumbnails;
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::view::View;
-use super::widgets::Pen;
+use super::widgets::{Pen, name};
 use crate::graph::{Address, Fault};
 use crate::nodes::{Name, Role, SocketType};
 use curve::Curve;
@@ -130,7 +130,7 @@ impl Canvas {
     ) -> Option<Request> {
         self.view.area = ui.available_rect_before_wrap();
         ui.set_clip_rect(self.view.area);
-        ui.interact(self.view.area, egui::Id::unique("canvas"), Sense::CLICK | Sense::DRAG).accessible_name("Canvas");
+        name(&ui.interact(self.view.area, egui::Id::unique("canvas"), Sense::CLICK | Sense::DRAG), "Canvas");
         self.refresh(session);
         if !self.is_framed {
             self.frame(self.scene.bounds(self.scene.shapes.keys()));

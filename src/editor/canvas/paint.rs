@@ -15,7 +15,7 @@ use crate::editor::preview::Thumbnails;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
-use crate::editor::widgets::{FIELD, Pen, Tip};
+use crate::editor::widgets::{FIELD, Pen, Tip, name};
 use crate::graph::Fault;
 use crate::nodes::{Name, Role};
 
@@ -79,7 +79,7 @@ impl NodePainter<'_, '_> {
         if self.view.zoom >= LEGIBLE {
             // It also keeps the pointer from the widgets of nodes beneath.
             let sense = if shape.role == Role::Frame { Sense::hover() } else { Sense::CLICK | Sense::DRAG };
-            self.pen.ui.interact(rect, Id::unique(("node", id)), sense).accessible_name(format!("Node {id}"));
+            name(&self.pen.ui.interact(rect, Id::unique(("node", id)), sense), format_args!("Node {id}"));
         }
         match shape.role {
             Role::Frame => self.frame(id, shape, rect),
@@ -255,7 +255,7 @@ impl NodePainter<'_, '_> {
             Tip { name: caption, help: pin.port.socket.help },
         );
         area = area.shrink(if response.contains_pointer() { 1.0 } else { 2.4 } * zoom);
-        response.accessible_name(format!("{:?} {id}.{}", pin.side, pin.port.key));
+        name(&response, format_args!("{:?} {id}.{}", pin.side, pin.port.key));
         self.painter().add(Shape::from(egui::epaint::CircleShape {
             center: centre,
             radius: area.width() / 2.0,

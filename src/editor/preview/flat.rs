@@ -12,6 +12,7 @@ use crate::compile::{CompileError, Content, Target};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
+use crate::editor::widgets::name;
 use crate::editor::worker::Worker;
 use crate::eval::Grid;
 
@@ -79,7 +80,8 @@ impl Flat {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &Session, target: Target) -> bool {
         let (area, footer) = area.split_top_bottom_at_y(area.bottom() - FOOTER);
         let response =
-            ui.interact(area, ui.scope_id().with("flat"), Sense::CLICK | Sense::DRAG).accessible_name("Flat Preview");
+            ui.interact(area, ui.scope_id().with("flat"), Sense::CLICK | Sense::DRAG);
+        name(&response, "Flat Preview");
         self.view.area = area;
         self.view.pan(response.drag_delta());
         let wheeled =

@@ -29,9 +29,14 @@ pub struct Tip<'a> {
     pub help: &'a str,
 }
 
+/// Makes a widget that is drawn by hand known to screen readers.
+pub fn name(response: &Response, name: impl std::fmt::Display) {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
+}
+
 impl Tip<'_> {
     pub fn attach(self, response: Response) -> Response {
-        let response = response.accessible_name(self.name);
+        name(&response, self.name);
         if self.help.is_empty() || response.dragged() {
             return response;
         }

@@ -23,7 +23,9 @@ pub struct Number {
 #[derive(Clone)]
 struct Typing {
     field: Id,
-    text: String,
+        text: String,
+    /// The click that began it would take the focus away again, so it gets that a frame later.
+    is_new: bool,
 }
 
 /// Tab was pressed in a field, so the next one to be drawn takes over.
@@ -116,10 +118,9 @@ impl Pen<'_> {
             .data_mut(|data| data.remove_temp::<Tabbed>(Id::NULL))
             .is_some_and(|tabbed| tabbed.0 == self.ui.ctx().cumulative_pass_nr());
         if response.clicked() || tabbed {
-            let text = number.format(value, 5);
-            focus_text(self.ui.ctx(), id.with("text"), &text);
-            self.ui.data_mut(|data| data.insert_temp(Id::NULL, Typing { field: id, text: text.clone() }));
-            return self.type_number(rect, Typing { field: id, text }, value, number);
+            let typing = Typing { field: id, text: number.format(value, 5), is_new: true };
+            self.ui.data_mut(|data| data.insert_temp(Id::NULL, typing));
+            self.ui.ctx().request_repaint();
         }
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         if self.is_reset(&response) { Some(number.default) } else { self.drag_number(&response, value, number) }
@@ -172,6 +173,9 @@ impl Pen<'_> {
     }
 
     fn type_number(&mut self, rect: Rect, mut typing: Typing, value: f32, number: &Number) -> Option<f32> {
+        if std::mem::take(&mut typing.is_new) {
+            focus_text(self.ui.ctx(), typing.field.with("text"), &typing.text);
+        }
         let sound = number.parse(&typing.text).is_some();
         self.fill(rect, theme::BORDER);
         self.outline(rect, if sound { theme::ACCENT } else { theme::ERROR });

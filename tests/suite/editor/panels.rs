@@ -1,0 +1,107 @@
+//! The ramp editor, the preview and the Bake dialog.
+
+use eframe::egui::{Key, pos2, vec2};
+use egui_kittest::kittest::Queryable;
+use noiseloom::bake::{BakeSettings, bake};
+use noiseloom::graph::{Graph, Node};
+
+use super::{CTRL, NONE, User, chain};
+use crate::baking::{names, settings};
+use crate::support::assert_close;
+
+pub fn preview_source(user: &User) -> String {
+    user.window.get_by_label("Preview Source").value().unwrap()
+}
+
+#[test]
+fn ramp_stops_are_added_moved_flipped_distributed_and_removed() {
+    let mut user = User::open(&Graph::new("r").with("r", Node::new("color_ramp").at([0.0; 2])));
+    let stops = |user: &User| {
+        user.node("r")
+            .settings()
+            .stops("stops")
+            .iter()
+            .flat_map(|stop| [stop.position, stop.color[0]])
+            .collect::<Vec<_>>()
+    };
+    user.click("Add Stop");
+    assert_eq!(stops(&user), [0.0, 0.0, 0.5, 0.5, 1.0, 1.0]);
+    let bar = user.rect("Gradient").shrink2(vec2(5.0, 0.0));
+    user.drag(bar.lerp_inside([0.0, 0.9]), bar.lerp_inside([0.8, 0.9]));
+    assert_close(&stops(&user), &[0.5, 0.5, 0.8, 0.0, 1.0, 1.0], 0.01);
+    user.click("Flip");
+    user.click("Distribute");
+    assert_eq!(stops(&user), [0.0, 1.0, 0.5, 0.0, 1.0, 0.5]);
+    user.click("Remove Stop");
+    user.click_with(CTRL, bar.lerp_inside([0.5, 0.5]));
+    assert_close(&stops(&user), &[0.0, 1.0, 0.5, 0.75, 1.0, 0.5], 0.01);
+}
+
+#[test]
+fn a_node_shows_only_the_sockets_that_its_settings_use() {
+    let mut user = User::open(&chain());
+    assert!(!user.sees("Input noise.w"));
+    user.click("Dimensions");
+    user.click("1D");
+    assert!(user.sees("Input noise.w") && !user.sees("Input noise.vector"));
+}
+
+#[test]
+fn the_preview_follows_an_edit_and_reads_out_values() {
+    let mut user = User::open(&Graph::new("v").with("v", Node::new("value").at([0.0; 2])));
+    user.select("v");
+    user.wait_until(|user| user.sees("Values from 0.500 to 0.500"));
+    let field = user.window.get_all_by_label("Value").rfind(|node| node.rect().width() > 200.0).unwrap().rect();
+    user.click_at(field.center());
+    user.enter("1.25");
+    user.point(user.at("Flat Preview"));
+    user.wait_until(|user| user.sees("u 0.500  v 0.500   →   1.2500"));
+}
+
+#[test]
+fn save_png_writes_one_tile_even_when_four_are_shown() {
+    let graph = chain().with("bsdf", Node::new("principled_bsdf").at([520.0, 0.0]).link("base_color", "noise.color"));
+    let mut user = User::open(&graph);
+    user.press(CTRL, Key::B);
+    user.click("512");
+    user.click("Close");
+    user.click("Show 2 × 2 tiles");
+    user.press(NONE, Key::F3);
+    user.enter("save png");
+    user.enter("tile");
+    user.wait_until(|user| user.sees("Wrote 1 file"));
+    let expected = crate::baking::baked(
+        &graph,
+        &BakeSettings { maps: vec![noiseloom::compile::Map::BaseColor], ..settings(512, 512) },
+    );
+    assert!(image::open(user.folder.path().join("tile.png")).unwrap() == expected[0]);
+}
+
+#[test]
+fn a_material_is_wired_from_nothing_saved_and_baked() {
+    let mut user = User::open(&chain());
+    user.press(CTRL, Key::N);
+    let corner = user.rect("Canvas").min;
+    user.add("noise", pos2(corner.x + 110.0, corner.y + 100.0));
+    user.add("ramp", pos2(corner.x + 330.0, corner.y + 60.0));
+    user.wire("noise.factor", "color_ramp.factor");
+    user.wire("color_ramp.color", "bsdf.base_color");
+    user.press(CTRL, Key::S);
+    user.enter(&user.folder.path().join("mine").display().to_string());
+
+    user.press(CTRL, Key::B);
+    user.settle();
+    user.click("512");
+    user.click("Metallic");
+    user.settle();
+    user.click("Bake");
+    user.wait_until(|user| user.sees("Wrote 3 files"));
+    let (baked, again) = (user.folder.path().join("baked"), user.folder.path().join("again"));
+    assert_eq!(names(&baked), ["mine_base_color.png", "mine_normal.png", "mine_roughness.png"]);
+    let file = bake(&Graph::load(user.folder.path().join("mine.json")).unwrap(), &settings(512, 512), again)
+        .unwrap()
+        .files
+        .remove(0);
+    assert!(std::fs::read(file).unwrap() == std::fs::read(baked.join("mine_base_color.png")).unwrap());
+    assert_eq!(user.source("bsdf.base_color"), "color_ramp.color");
+}

@@ -1,0 +1,11 @@
+//! All the tests, in one binary so that the library is linked once.
+
+mod baking;
+mod blender;
+mod command_line;
+mod editor;
+mod files;
+mod maths;
+mod noise;
+mod program;
+mod support;

@@ -1,0 +1,84 @@
+//! What several tests need.
+
+use std::path::{Path, PathBuf};
+
+use noiseloom::compile::{self, Compiled, Target};
+use noiseloom::eval::{Evaluator, Grid};
+use noiseloom::graph::{Address, Graph, Node};
+use noiseloom::nodes::{self, Footprint, Role, SettingKind, Value};
+use proptest::test_runner::{Config, RngSeed};
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn sample_graphs() -> Vec<PathBuf> {
+    let mut paths: Vec<_> = in_repository("graphs").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+    paths.sort();
+    paths
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+pub fn output(address: &str) -> Target {
+    Address::from(address).into()
+}
+
+/// Compiled as for a square bake with one sample a texel.
+pub fn compiled(graph: &Graph, targets: &[Target], size: u32) -> Compiled {
+    assert_eq!(graph.faults(), []);
+    compile::compile(graph, targets, Footprint::exact(Grid::new(size, size, 1).texel())).unwrap()
+}
+
+/// The texels of a square bake with one sample each, row after row.
+pub fn texels(graph: &Graph, target: impl Into<Target>, size: u32) -> Vec<[f32; 3]> {
+    let compiled = compiled(graph, &[target.into()], size);
+    let picture = Evaluator::new(&compiled.executable).picture(&Grid::new(size, size, 1), || false).unwrap();
+    (0..(size * size) as usize).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect()
+}
+
+/// The first channel of [`texels`].
+pub fn greys(graph: &Graph, target: impl Into<Target>, size: u32) -> Vec<f32> {
+    texels(graph, target, size).into_iter().map(|[grey, ..]| grey).collect()
+}
+
+/// The value of an output that is the same everywhere.
+pub fn constant(graph: &Graph, address: &str) -> [f32; 3] {
+    texels(graph, output(address), 1)[0]
+}
+
+#[track_caller]
+pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
+    assert_eq!(actual.len(), expected.len());
+    for (index, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+        assert!((actual - expected).abs() <= tolerance, "value {index} is {actual}, expected {expected}");
+    }
+}
+
+/// A node of every type that computes: at its defaults, and with each option of each setting in turn.
+pub fn every_mode() -> Vec<Node> {
+    let mut modes = Vec::new();
+    for kind in nodes::registry().iter().filter(|kind| kind.role == Role::Compute) {
+        modes.push(Node::new(kind.id));
+        for setting in &kind.settings {
+            let values = match setting.kind {
+                SettingKind::Choice(options) => options.iter().map(|option| option.id.into()).collect(),
+                SettingKind::Flag => vec![Value::Flag(setting.default == Value::Flag(false))],
+                _ => Vec::new(),
+            };
+            let base =
+                setting.needs.map_or(Node::new(kind.id), |(key, option)| Node::new(kind.id).setting(key, option));
+            modes.extend(
+                values
+                    .into_iter()
+                    .filter(|value| *value != setting.default)
+                    .map(|value| base.clone().setting(setting.key, value)),
+            );
+        }
+    }
+    modes
+}
