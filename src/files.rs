@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -49,4 +49,12 @@ pub fn safe_name(name: &str) -> String {
     let mut name: String = name.trim().trim_start_matches(['.', '/', '\\', '-']).chars().map(safe).collect();
     name.truncate(name.floor_char_boundary(LONGEST));
     if name.is_empty() { "material".to_owned() } else { name }
+}
+
+/// Puts a whole new file at `path` in one step, so that a failure leaves the old one as it was.
+pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut pending = PendingFile::create(path)?;
+    pending.temporary.write_all(contents)?;
+    pending.temporary.as_file().sync_all()?;
+    pending.commit()
 }

@@ -6,10 +6,15 @@ pub mod kernels;
 pub mod bake;
 pub mod cli;
 pub mod compile;
+#[cfg(feature = "editor")]
 pub mod editor;
 pub mod eval;
+pub mod export;
 pub mod files;
+pub mod geometry;
 pub mod graph;
 pub mod limits;
 pub mod nodes;
 pub mod program;
+#[cfg(feature = "gpu")]
+pub mod render;

@@ -14,3 +14,7 @@ pub const CANVAS_REACH: f32 = 1e7;
 pub const OUTPUT_SIDE: u32 = 65_536;
 /// Samples in a texel.
 pub const SAMPLES: u32 = 256;
+/// The width or height of a rendered picture.
+pub const RENDER_SIDE: u32 = 8192;
+/// Entries of ramps, curves and images that an exported shader holds as constants.
+pub const SHADER_TEXELS: usize = 65_536;

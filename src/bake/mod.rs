@@ -14,7 +14,7 @@ pub use settings::{BakeSettings, Format, Samples, Size};
 
 use crate::compile::{self, CompileError, Target};
 use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Grid};
+use crate::eval::{Cancelled, Device, Grid};
 use crate::graph::{Fault, Graph};
 use crate::nodes::Footprint;
 
@@ -37,7 +37,7 @@ pub enum BakeError {
 
 /// Bakes a graph's maps into `folder`. Use a [`Plan`] to follow the progress or to cancel.
 pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) -> Result<Report, BakeError> {
-    Plan::new(graph, settings)?.run(folder.as_ref(), &|_| Ok(()))
+    Plan::new(graph, settings)?.run(folder.as_ref(), &Device::Cpu, &|_| Ok(()))
 }
 
 /// The linear values of a map or an output at points of UV space. A number comes three times over.

@@ -12,7 +12,7 @@ use super::plan::Output;
 use super::{BakeError, Format, Plan};
 use crate::compile::{self, CompileError, Map, Target};
 use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Evaluator, Region, TILE, Tile};
+use crate::eval::{Cancelled, Device, Evaluator, Region, TILE, Tile};
 use crate::files::PendingFile;
 
 /// Is told how much of a bake is done, from 0 to 1, on any thread. It may stop the bake.
@@ -58,7 +58,7 @@ impl Plan {
     /// Writes the files into `folder`, which is created if need be.
     ///
     /// Old files are replaced only once all the new ones are complete.
-    pub fn run(&self, folder: &Path, progress: Progress<'_>) -> Result<Report, BakeError> {
+    pub fn run(&self, folder: &Path, device: &Device, progress: Progress<'_>) -> Result<Report, BakeError> {
         let passes = 1 + self.outputs.iter().filter(|output| needs_range(output)).count() as u64;
         let meter = Meter {
             progress,
@@ -80,9 +80,11 @@ impl Plan {
         let ranges = self
             .outputs
             .iter()
-            .map(|output| self.range(output, &meter, &mut report.notes))
+            .map(|output| self.range(output, device, &meter, &mut report.notes))
             .collect::<Result<Vec<_>, _>>()?;
-        let not_finite = self.stream(&ranges, &mut encoders, &report.files, &meter)?;
+        let evaluator = Evaluator::new(&self.compiled.executable, device);
+        let not_finite = self.stream(&evaluator, &ranges, &mut encoders, &report.files, &meter)?;
+        report.notes.extend(evaluator.trouble());
         for (output, channels) in self.outputs.iter().zip(&self.compiled.channels) {
             if let Some(count @ 1..) = channels.outputs.iter().map(|&plane| not_finite[plane]).max() {
                 report.notes.push(format!(
@@ -111,16 +113,16 @@ impl Plan {
     /// Gives the count of samples that were not finite in each plane.
     fn stream(
         &self,
+        evaluator: &Evaluator<'_>,
         ranges: &[Range],
         encoders: &mut [Encoder],
         paths: &[PathBuf],
         meter: &Meter<'_>,
     ) -> Result<Vec<u64>, BakeError> {
-        let executable = &self.compiled.executable;
-        let mut not_finite = vec![0; executable.program.main().results.len()];
+        let mut not_finite = vec![0; self.compiled.executable.program.main().results.len()];
         let finish = finish::program(&self.outputs, &self.compiled.channels, ranges, not_finite.len())
             .map_err(CompileError::from)?;
-        let (evaluator, finish) = (Evaluator::new(executable), Pool::new(&finish));
+        let finish = Pool::new(&finish);
         let pack = |tile: Tile| {
             meter.count(&tile)?;
             Ok(PackedTile {
@@ -153,14 +155,20 @@ impl Plan {
     }
 
     /// What black and white stand for. Heights that a PNG would clip or band are stretched to fit it.
-    fn range(&self, output: &Output, meter: &Meter<'_>, notes: &mut Vec<String>) -> Result<Range, BakeError> {
+    fn range(
+        &self,
+        output: &Output,
+        device: &Device,
+        meter: &Meter<'_>,
+        notes: &mut Vec<String>,
+    ) -> Result<Range, BakeError> {
         /// A smaller spread would leave even 16 bits with visible steps.
         const LEAST_SPREAD: f32 = 1.0 / 16.0;
         if !needs_range(output) {
             return Ok([0.0, 1.0]);
         }
         let compiled = compile::compile(&self.graph, std::slice::from_ref(&output.target), self.footprint)?;
-        let evaluator = Evaluator::new(&compiled.executable);
+        let evaluator = Evaluator::new(&compiled.executable, device);
         let widen = |[low, high]: Range, [other_low, other_high]: Range| [low.min(other_low), high.max(other_high)];
         let mut range = [f32::MAX, f32::MIN];
         for regions in self.batches() {

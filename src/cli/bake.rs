@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failed, fail, for_each, print, tell};
+use super::graph::address;
+use super::{Failed, GraphArguments, fail, for_each, print, tell};
 use crate::bake::{BakeSettings, Format, Plan, Samples, Size};
 use crate::compile::Map;
-use crate::eval::Cancelled;
-use crate::graph::{Address, Graph};
-use crate::nodes::Value;
+use crate::eval::{Cancelled, Device};
+use crate::graph::Address;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,36 +43,17 @@ pub struct Arguments {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Override one input, as in noise.scale=8 or paint.a=0.8,0.1,0.1; repeatable
-    #[arg(long, value_name = "ID.INPUT=VALUE", value_parser = assignment)]
-    set: Vec<(Address, Value)>,
+    #[command(flatten)]
+    graph: GraphArguments,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum DeviceName {
+    /// Gives the same files on every run
     Cpu,
-}
-
-fn address(text: &str) -> Result<Address, &'static str> {
-    Some(Address::from(text))
-        .filter(|address| !address.socket.is_empty())
-        .ok_or("name the node and the socket, as in noise.factor")
-}
-
-fn assignment(text: &str) -> Result<(Address, Value), &'static str> {
-    let (name, value) = text.rsplit_once('=').ok_or("write it as in noise.scale=8")?;
-    let numbers = value
-        .trim_matches(['[', ']', ' '])
-        .split(',')
-        .map(|number| number.trim().parse::<f32>())
-        .collect::<Result<Vec<_>, _>>();
-    let value = match numbers.as_deref() {
-        Ok(&[number]) => number.into(),
-        Ok(&[x, y, z]) => [x, y, z].into(),
-        Ok(&[red, green, blue, alpha]) => [red, green, blue, alpha].into(),
-        _ => serde_json::from_str(value).unwrap_or_else(|_| value.into()),
-    };
-    Ok((address(name)?, value))
+    /// Any graphics adapter, a software one included
+    #[cfg(feature = "gpu")]
+    Gpu,
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -84,6 +65,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
         rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).use_current_thread();
     threads.build_global().map_err(|error| fail(&arguments.files[0], error))?;
 
+    let device = match arguments.device {
+        DeviceName::Cpu => Device::Cpu,
+        #[cfg(feature = "gpu")]
+        DeviceName::Gpu => {
+            Device::Gpu(crate::eval::gpu::Gpu::open().map_err(|error| fail(&arguments.files[0], error))?)
+        }
+    };
     let mut owners = HashMap::new();
     for_each(&arguments.files, |file| {
         if INTERRUPTED.load(Ordering::Relaxed) {
@@ -100,15 +88,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
             ));
         }
         owners.extend(names.into_iter().map(|name| (name, file.to_owned())));
-        execute(file, &plan, &arguments.out)
+        execute(file, &plan, &arguments.out, &device)
     })
 }
 
 fn plan(file: &Path, arguments: &Arguments) -> Result<Plan, Failed> {
-    let mut graph = Graph::load(file).map_err(|error| fail(file, error))?;
-    for (address, value) in &arguments.set {
-        graph.edit(None).force(address, value.clone()).map_err(|error| fail(file, format!("--set: {error}")))?;
-    }
+    let graph = arguments.graph.load(file)?;
     let settings = BakeSettings {
         size: arguments.size.unwrap_or_default(),
         samples: arguments.samples.unwrap_or_default(),
@@ -119,12 +104,12 @@ fn plan(file: &Path, arguments: &Arguments) -> Result<Plan, Failed> {
     Plan::new(&graph, &settings).map_err(|error| fail(file, error))
 }
 
-fn execute(file: &Path, plan: &Plan, folder: &Path) -> Result<(), Failed> {
+fn execute(file: &Path, plan: &Plan, folder: &Path, device: &Device) -> Result<(), Failed> {
     const STEPS: f32 = 1000.0;
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta}").unwrap_or(ProgressStyle::default_bar());
     let bar = ProgressBar::new(STEPS as u64).with_style(style).with_message(file.display().to_string());
-    let outcome = plan.run(folder, &|done| {
+    let outcome = plan.run(folder, device, &|done| {
         bar.set_position((done * STEPS) as u64);
         if INTERRUPTED.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     });

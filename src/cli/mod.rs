@@ -2,6 +2,10 @@
 
 mod bake;
 mod check;
+mod export;
+mod graph;
+#[cfg(feature = "gpu")]
+mod render;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -9,6 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use graph::GraphArguments;
 
 /// A node editor and baker for procedural materials, with the same values as Blender.
 #[derive(Parser)]
@@ -26,6 +32,11 @@ enum Command {
     Bake(bake::Arguments),
     /// List every fault in graphs, and bake nothing
     Check(check::Arguments),
+    /// Draw the material, lit, on a shape
+    #[cfg(feature = "gpu")]
+    Render(render::Arguments),
+    /// Write the material as a shader function
+    Export(export::Arguments),
 }
 
 /// A command failed, and has said why.
@@ -37,11 +48,21 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Some(Command::Bake(arguments)) => bake::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        #[cfg(feature = "gpu")]
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
         None => open_editor(file),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
+#[cfg(not(feature = "editor"))]
+fn open_editor(_: Option<PathBuf>) -> Result<(), Failed> {
+    let _ = writeln!(std::io::stderr(), "error: this build has no editor\nTo bake, run: noiseloom bake FILE");
+    Err(Failed)
+}
+
+#[cfg(feature = "editor")]
 fn open_editor(file: Option<PathBuf>) -> Result<(), Failed> {
     crate::editor::run(file).map_err(|error| {
         let reason = error.to_string();
@@ -76,4 +97,11 @@ fn print(line: impl Display) {
 fn for_each(files: &[PathBuf], mut job: impl FnMut(&Path) -> Result<(), Failed>) -> Result<(), Failed> {
     let failures = files.iter().filter(|file| job(file).is_err()).count();
     if failures == 0 { Ok(()) } else { Err(Failed) }
+}
+
+/// Writes a file, with the folders that lead to it, and prints its path.
+fn write(path: &Path, contents: &[u8]) -> Result<(), Failed> {
+    let written =
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| crate::files::replace(path, contents));
+    written.map(|()| print(path.display())).map_err(|error| fail(path, format!("cannot write it: {error}")))
 }

@@ -37,6 +37,21 @@ impl From<Address> for Target {
     }
 }
 
+/// What a program is evaluated on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Domain {
+    /// Blender's default plane. The program's inputs are u and v.
+    Plane(Footprint),
+    /// Any surface in 3D. The program's inputs are those of [`Surface::solid`].
+    Solid { least_filter_width: f32 },
+}
+
+impl From<Footprint> for Domain {
+    fn from(footprint: Footprint) -> Self {
+        Self::Plane(footprint)
+    }
+}
+
 /// What a picture's values mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -81,12 +96,16 @@ pub enum CompileError {
     TooComplex(#[from] TooComplex),
 }
 
-/// Compiles the targets for Blender's default plane. The program's inputs are u and v.
+/// Compiles the targets into one program.
 ///
 /// Faults in the graph do not stop this: what is faulty counts as absent. See [`Graph::faults`].
-pub fn compile(graph: &Graph, targets: &[Target], footprint: Footprint) -> Result<Compiled, CompileError> {
+pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> Result<Compiled, CompileError> {
     let builder = Builder::default();
-    let mut lowering = Lowering::new(graph, Surface::plane(&builder, footprint));
+    let surface = match domain.into() {
+        Domain::Plane(footprint) => Surface::plane(&builder, footprint),
+        Domain::Solid { least_filter_width } => Surface::solid(&builder, least_filter_width),
+    };
+    let mut lowering = Lowering::new(graph, surface);
     let material = Material::lower(graph, &mut lowering)?;
 
     let mut outputs: Vec<Float> = Vec::new();

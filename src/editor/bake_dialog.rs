@@ -14,7 +14,7 @@ use super::theme::{self, Icon};
 use super::worker::{Turn, Worker};
 use crate::bake::{BakeError, BakeSettings, Format, Plan, Report, Samples, Size};
 use crate::compile::{self, Map, Target};
-use crate::eval::Cancelled;
+use crate::eval::{Cancelled, Device};
 use crate::graph::Graph;
 
 enum Job {
@@ -216,7 +216,7 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
             if cancelled.load(Ordering::Relaxed) || turn.is_superseded() { Err(Cancelled) } else { Ok(()) }
         };
         News::Finished(
-            plan.and_then(|plan| plan.run(folder, &progress))
+            plan.and_then(|plan| plan.run(folder, &Device::Cpu, &progress))
                 .map(|report| (report, start.elapsed()))
                 .map_err(|error| error.to_string()),
         )

@@ -26,6 +26,7 @@ use eframe::egui::{self, Event, Margin, Ui, ViewportCommand};
 
 use crate::graph::Graph;
 use crate::nodes::Name;
+use crate::render::{Environment, Scene};
 use bake_dialog::BakeDialog;
 pub use canvas::place_the_unplaced;
 use canvas::{Canvas, CanvasOptions, Request};
@@ -47,6 +48,8 @@ pub struct Options {
     pub data_folder: Option<PathBuf>,
     /// Without the system's file dialogs, paths are typed.
     pub system_dialogs: bool,
+    /// Without it the previews keep to the CPU, and there is no 3D one.
+    pub use_gpu: bool,
 }
 
 /// What is remembered from one run to the next, beside the sizes of the window and its panels.
@@ -56,6 +59,7 @@ struct Preferences {
     recent: Vec<PathBuf>,
     canvas: CanvasOptions,
     bake_folder: Option<String>,
+    scene: Scene,
 }
 
 /// The whole window.
@@ -77,7 +81,7 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_app_id(APP_ID)
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([860.0, 520.0]);
-    let options = Options { file, data_folder: eframe::storage_dir(APP_ID), system_dialogs: true };
+    let options = Options { file, data_folder: eframe::storage_dir(APP_ID), system_dialogs: true, use_gpu: true };
     let native = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_native(APP_ID, native, Box::new(|creation| Ok(Box::new(Editor::new(creation, options)))))
 }
@@ -104,7 +108,7 @@ impl Editor {
         Self {
             session,
             canvas,
-            preview: Preview::new(context),
+            preview: Preview::new(context, options.use_gpu, Scene { orbit: [0.0; 2], zoom: 1.0, ..preferences.scene }),
             thumbnails: Thumbnails::new(context),
             files,
             bake: BakeDialog::new(context, preferences.bake_folder.unwrap_or("baked".to_owned())),
@@ -202,8 +206,12 @@ impl Editor {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.files.attempt(Intent::Quit, &mut self.session);
         }
+        if std::mem::take(&mut self.preview.lit.wants_environment) {
+            self.files.ask(Purpose::Environment, &self.session);
+        }
         match self.files.update(context, &mut self.session) {
             Some((Purpose::Picture(target), path)) => self.bake.save_picture(&self.session, target, path),
+            Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
             Some((_, folder)) => self.bake.folder = folder.display().to_string(),
             None => {}
         }
@@ -256,6 +264,7 @@ impl eframe::App for Editor {
             recent: self.files.recent.clone(),
             canvas: self.canvas.options,
             bake_folder: Some(self.bake.folder.clone()),
+            scene: self.preview.lit.scene.clone(),
         };
         eframe::set_value(storage, eframe::APP_KEY, &preferences);
     }

@@ -1,8 +1,12 @@
 //! The back ends that run a program, and the tiles that they give.
 
 pub mod cpu;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod grid;
 pub mod wgsl;
+
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -15,14 +19,47 @@ use crate::program::Executable;
 #[error("cancelled")]
 pub struct Cancelled;
 
+/// What evaluates a program.
+#[derive(Clone, Default)]
+pub enum Device {
+    /// It gives the same bits on every run.
+    #[default]
+    Cpu,
+    #[cfg(feature = "gpu")]
+    Gpu(std::sync::Arc<gpu::Gpu>),
+}
+
 /// A program whose inputs are u and v, ready to fill pictures.
+///
+/// If the GPU fails at any point, the work goes on on the CPU, and [`Evaluator::trouble`] says why.
 pub struct Evaluator<'a> {
     cpu: cpu::Pool<'a>,
+    #[cfg(feature = "gpu")]
+    gpu: Option<gpu::Runner<'a>>,
+    failure: OnceLock<String>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(executable: &'a Executable) -> Self {
-        Self { cpu: cpu::Pool::new(executable) }
+    pub fn new(executable: &'a Executable, device: &'a Device) -> Self {
+        let on_cpu = Self {
+            cpu: cpu::Pool::new(executable),
+            #[cfg(feature = "gpu")]
+            gpu: None,
+            failure: OnceLock::new(),
+        };
+        match device {
+            Device::Cpu => on_cpu,
+            #[cfg(feature = "gpu")]
+            Device::Gpu(gpu) => match gpu::Runner::new(gpu, executable) {
+                Ok(runner) => Self { gpu: Some(runner), ..on_cpu },
+                Err(error) => Self { failure: error.to_string().into(), ..on_cpu },
+            },
+        }
+    }
+
+    /// What to tell the user, if the GPU could not be used.
+    pub fn trouble(&self) -> Option<String> {
+        self.failure.get().map(|failure| format!("{failure}, so the work was finished on the CPU"))
     }
 
     /// Evaluates the regions on all threads, and hands each tile to `finish` while it is still in the cache.
@@ -32,7 +69,20 @@ impl<'a> Evaluator<'a> {
         regions: &[Region],
         finish: impl Fn(Tile) -> Result<T, Cancelled> + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        regions.par_iter().with_max_len(1).map(|&region| finish(self.cpu.tile(grid, region))).collect()
+        let mut finished = Vec::with_capacity(regions.len());
+        #[cfg(feature = "gpu")]
+        while let Some(gpu) =
+            self.gpu.as_ref().filter(|_| finished.len() < regions.len() && self.failure.get().is_none())
+        {
+            match gpu.some_tiles(grid, &regions[finished.len()..]) {
+                Ok(tiles) => finished.extend(tiles.into_par_iter().map(&finish).collect::<Result<Vec<_>, _>>()?),
+                Err(error) => drop(self.failure.set(error.to_string())),
+            }
+        }
+        let rest =
+            regions[finished.len()..].par_iter().with_max_len(1).map(|&region| finish(self.cpu.tile(grid, region)));
+        finished.extend(rest.collect::<Result<Vec<_>, _>>()?);
+        Ok(finished)
     }
 
     /// Evaluates a whole picture, unless `cancelled` comes to say so.

@@ -1,13 +1,13 @@
 //! From a [`Graph`] to a file, in a stable order and with short numbers, so that one edit is a one-line diff.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
-use crate::files::PendingFile;
+use crate::files;
 use crate::nodes::Name;
 
 impl Graph {
@@ -24,11 +24,7 @@ impl Graph {
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let pending = PendingFile::create(path.as_ref())?;
-        let mut file = pending.handle()?;
-        file.write_all(self.to_json().as_bytes())?;
-        file.sync_all()?;
-        pending.commit()
+        files::replace(path.as_ref(), self.to_json().as_bytes())
     }
 }
 

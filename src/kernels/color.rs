@@ -43,3 +43,7 @@ pub fn rgb_from_hsl<R: Real>([hue, saturation, lightness]: [R; 3]) -> [R; 3] {
     let chroma = saturation * (lightness * 2.0 - 1.0).abs().one_minus();
     pure(hue).map(|channel| chroma.mul_add(channel - 0.5, lightness))
 }
+
+pub fn linear_from_srgb(encoded: f32) -> f32 {
+    if encoded < 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}

@@ -23,7 +23,7 @@ pub use declare::{
 };
 pub use shader::Shader;
 pub use signal::Signal;
-pub use surface::{Bump, Footprint, Surface};
+pub use surface::{Bump, Footprint, SOLID_INPUTS, Surface};
 
 /// Every node, in the order of the menus. Nothing else lists them.
 const DECLARATIONS: &[fn() -> NodeType] = &[

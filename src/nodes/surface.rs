@@ -25,6 +25,8 @@ impl Footprint {
     }
 }
 
+/// How many inputs a program for [`Surface::solid`] has.
+pub const SOLID_INPUTS: usize = 27;
 /// The owner of the parameters that belong to no node.
 const SURFACE: u32 = u32::MAX;
 
@@ -77,6 +79,40 @@ impl<'p> Surface<'p> {
             bitangent: builder.vector([0.0, 1.0, 0.0]),
             texel: builder.parameter((SURFACE, 0), footprint.texel[0] + footprint.texel[1]),
             least_filter_width: builder.parameter((SURFACE, 1), footprint.least_filter_width),
+        }
+    }
+
+    /// Any surface. The program's inputs are u, v and the length of a texel, and then as vectors: the
+    /// position, the Generated coordinates, the normal, the tangent, the bitangent, the gradient of u,
+    /// that of v, and Generated units in one of position.
+    pub fn solid(builder: &'p Builder, least_filter_width: f32) -> Self {
+        let inputs: Vec<_> = (0..SOLID_INPUTS).map(|index| builder.input(index)).collect();
+        let [position, generated, normal, tangent, bitangent, u_gradient, v_gradient, generated_scale] =
+            std::array::from_fn(|vector| Vector::from_fn(|axis| inputs[3 + 3 * vector + axis]));
+        let zero = builder.literal(0.0);
+        let along_axes = |rates: Vector<'p>| {
+            [0, 1, 2].map(|axis| Vector::from_fn(|other| if other == axis { rates.0[axis] } else { zero }))
+        };
+        let mut gradients = [
+            [u_gradient, v_gradient, Vector::splat(zero)],
+            along_axes(builder.vector([1.0; 3])),
+            along_axes(generated_scale),
+        ]
+        .concat();
+        gradients.resize(inputs.len(), Vector::splat(zero));
+        Self {
+            builder,
+            gradients,
+            uv: Vector([inputs[0], inputs[1], zero]),
+            position,
+            generated,
+            normal,
+            shading_normal: normal,
+            tangent,
+            bitangent,
+            texel: inputs[2],
+            least_filter_width: builder.parameter((SURFACE, 1), least_filter_width),
+            inputs,
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use noiseloom::bake::{BakeError, BakeSettings, Format, Plan, Samples, Size, bake, sample};
 use noiseloom::compile::Map;
-use noiseloom::eval::Cancelled;
+use noiseloom::eval::{Cancelled, Device};
 use noiseloom::graph::{Graph, Node};
 
 use crate::support::{assert_close, in_repository, output, texels};
@@ -123,7 +123,7 @@ fn a_cancelled_bake_leaves_the_old_files_and_nothing_else() {
     std::fs::write(folder.path().join("m_normal.png"), "old").unwrap();
     for format in [Format::Png, Format::Exr] {
         let plan = Plan::new(&material(bsdf()), &BakeSettings { format: Some(format), ..settings(256, 256) }).unwrap();
-        let outcome = plan.run(folder.path(), &|done| if done > 0.5 { Err(Cancelled) } else { Ok(()) });
+        let outcome = plan.run(folder.path(), &Device::Cpu, &|done| if done > 0.5 { Err(Cancelled) } else { Ok(()) });
         assert!(matches!(outcome, Err(BakeError::Cancelled(_))));
         assert_eq!(names(folder.path()), ["m_normal.png"]);
         assert_eq!(std::fs::read(folder.path().join("m_normal.png")).unwrap(), b"old");

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use noiseloom::compile::{self, Compiled, Target};
-use noiseloom::eval::{Evaluator, Grid};
+use noiseloom::eval::{Device, Evaluator, Grid};
 use noiseloom::graph::{Address, Graph, Node};
 use noiseloom::nodes::{self, Footprint, Role, SettingKind, Value};
 use proptest::test_runner::{Config, RngSeed};
@@ -37,7 +37,8 @@ pub fn compiled(graph: &Graph, targets: &[Target], size: u32) -> Compiled {
 /// The texels of a square bake with one sample each, row after row.
 pub fn texels(graph: &Graph, target: impl Into<Target>, size: u32) -> Vec<[f32; 3]> {
     let compiled = compiled(graph, &[target.into()], size);
-    let picture = Evaluator::new(&compiled.executable).picture(&Grid::new(size, size, 1), || false).unwrap();
+    let picture =
+        Evaluator::new(&compiled.executable, &Device::Cpu).picture(&Grid::new(size, size, 1), || false).unwrap();
     (0..(size * size) as usize).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect()
 }
 

@@ -22,6 +22,7 @@ pub enum Purpose {
     Save(Option<Intent>),
     Picture(Target),
     Folder,
+    Environment,
 }
 
 impl Purpose {
@@ -31,6 +32,7 @@ impl Purpose {
             Self::Save(_) => "Save the Graph",
             Self::Picture(_) => "Save PNG",
             Self::Folder => "Choose a Folder",
+            Self::Environment => "Open a Panorama",
         }
     }
 
@@ -40,6 +42,13 @@ impl Purpose {
             Self::Save(_) => Some("json"),
             Self::Picture(_) => Some("png"),
             _ => None,
+        }
+    }
+
+    fn reads(&self) -> &'static [&'static str] {
+        match self {
+            Self::Environment => &["hdr", "exr"],
+            _ => &["json"],
         }
     }
 
@@ -105,7 +114,9 @@ impl Picker {
                     )
                 }
                 (Purpose::Folder, _) => pollster::block_on(dialog.set_directory(&suggestion).pick_folder()),
-                _ => pollster::block_on(dialog.set_directory(&suggestion).add_filter("Graph", &["json"]).pick_file()),
+                _ => pollster::block_on(
+                    dialog.set_directory(&suggestion).add_filter("Supported files", purpose.reads()).pick_file(),
+                ),
             };
             let _ = sender.send((file.map(|file| file.path().to_owned()), Instant::now()));
             context.request_repaint();

@@ -6,6 +6,7 @@ use eframe::egui::{
     self, Align2, Color32, FontId, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
 
+use super::Graphics;
 use super::display::{Layer, Look};
 use super::refine::{Frame, Job, Patch, Refiner};
 use crate::compile::{CompileError, Content, Target};
@@ -32,8 +33,8 @@ pub struct Flat {
 }
 
 impl Flat {
-    pub fn new(context: &egui::Context) -> Self {
-        let mut refiner = Refiner::default();
+    pub fn new(context: &egui::Context, graphics: Graphics) -> Self {
+        let mut refiner = Refiner::new(graphics);
         let worker = Worker::spawn(context, move |job, turn| refiner.work(&job, turn));
         Self {
             look: Look::default(),
@@ -77,10 +78,9 @@ impl Flat {
     }
 
     /// Gives whether the pointer is over it.
-    pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &Session, target: Target) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &mut Session, target: Target) -> bool {
         let (area, footer) = area.split_top_bottom_at_y(area.bottom() - FOOTER);
-        let response =
-            ui.interact(area, ui.scope_id().with("flat"), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(area, ui.scope_id().with("flat"), Sense::CLICK | Sense::DRAG);
         name(&response, "Flat Preview");
         self.view.area = area;
         self.view.pan(response.drag_delta());
@@ -103,6 +103,7 @@ impl Flat {
         }
         if let Some(outcome) = self.worker.outcomes().last() {
             self.shown = Some(outcome.map(|mut frame| {
+                frame.trouble.iter().for_each(|trouble| session.complain(trouble));
                 let upload = |(.., image): &mut (_, _, egui::ColorImage)| {
                     ui.ctx().load_texture("preview", std::mem::take(image), TextureOptions::LINEAR)
                 };

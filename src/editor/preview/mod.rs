@@ -1,7 +1,10 @@
 //! The preview panel, and the thumbnails on nodes. Nothing here compiles or evaluates on the window's thread.
 
 mod display;
+mod expose;
 mod flat;
+mod graphics;
+mod lit;
 mod refine;
 mod thumbnails;
 
@@ -15,7 +18,10 @@ use super::worker::Worker;
 use crate::compile::{self, Map, Target};
 use crate::graph::{Address, Fault};
 use crate::nodes::{Name, Role};
+use crate::render::Scene;
 use flat::Flat;
+use graphics::Graphics;
+use lit::Lit;
 
 /// What the flat preview shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +36,9 @@ enum Source {
 pub struct Preview {
     source: Source,
     flat: Flat,
+    pub lit: Lit,
+    /// Whether the flat preview shows, and not the 3D one.
+    is_flat: bool,
     is_hovered: bool,
     noted: Option<Snapshot>,
     notes: Vec<Fault>,
@@ -43,11 +52,15 @@ fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
 }
 
 impl Preview {
-    pub fn new(context: &egui::Context) -> Self {
+    /// Without `use_gpu` there is no 3D preview.
+    pub fn new(context: &egui::Context, use_gpu: bool, scene: Scene) -> Self {
+        let graphics = Graphics::new(use_gpu);
         let note_taker = Worker::spawn(context, |Snapshot(graph), turn| turn.deliver(compile::notes(&graph)));
         Self {
             source: Source::Map(Map::BaseColor),
-            flat: Flat::new(context),
+            flat: Flat::new(context, graphics.clone()),
+            lit: Lit::new(context, graphics, scene),
+            is_flat: !use_gpu,
             is_hovered: false,
             noted: None,
             notes: Vec::new(),
@@ -56,7 +69,7 @@ impl Preview {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.flat.is_busy() || self.note_taker.is_busy()
+        self.flat.is_busy() || self.lit.is_busy() || self.note_taker.is_busy()
     }
 
     /// What the compiler has to say about the graph's nodes.
@@ -65,11 +78,16 @@ impl Preview {
     }
 
     pub fn status(&self) -> &str {
-        self.flat.timing()
+        if self.is_flat { self.flat.timing() } else { self.lit.timing() }
     }
 
     pub fn hint(&self) -> Option<&'static [(&'static str, &'static str)]> {
-        self.is_hovered.then_some(&[("Drag", "Pan"), ("Wheel", "Zoom"), ("Double Click", "Fit")])
+        self.is_hovered.then_some(match self.is_flat {
+            true => &[("Drag", "Pan"), ("Wheel", "Zoom"), ("Double Click", "Fit")],
+            false => {
+                &[("Drag", "Orbit"), ("Shift+Drag", "Turn the light"), ("Wheel", "Zoom"), ("Double Click", "Reset")]
+            }
+        })
     }
 
     /// Shows the active node's first output, or its next one. A shader or an output node brings back the material.
@@ -81,6 +99,7 @@ impl Preview {
             .map_or(0, |index| (index + 1) % outputs.len());
         let is_data = |output: &Address| session.tree().carried_type(output) != Some(crate::nodes::SocketType::Shader);
         session.viewed = outputs.get(next).cloned().filter(is_data);
+        self.is_flat = session.viewed.is_some();
         self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Map(Map::BaseColor) };
     }
 
@@ -101,20 +120,29 @@ impl Preview {
         }
         self.notes = self.note_taker.outcomes().last().unwrap_or(std::mem::take(&mut self.notes));
         match (self.source, &session.viewed) {
+            (Source::Viewed, Some(_)) if !self.is_flat => session.viewed = None,
             (Source::Viewed, None) => self.source = Source::Map(Map::BaseColor),
             (Source::Map(_) | Source::Selected, Some(_)) => session.viewed = None,
             _ => {}
         }
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
+            ui.selectable_value(&mut self.is_flat, false, "3D").on_hover_text("The material, lit, on a shape");
+            ui.selectable_value(&mut self.is_flat, true, "2D").on_hover_text("One map or node, flat");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.flat.tools(ui);
-                self.source_list(ui, session);
+                if self.is_flat {
+                    self.flat.tools(ui);
+                    self.source_list(ui, session);
+                } else {
+                    self.lit.tools(ui);
+                }
             });
         });
         let area = ui.available_rect_before_wrap();
         ui.advance_cursor_after_rect(area);
-        self.is_hovered = self.flat.show(ui, area, session, self.target(session));
+        let target = self.target(session);
+        self.is_hovered =
+            if self.is_flat { self.flat.show(ui, area, session, target) } else { self.lit.show(ui, area, session) };
     }
 
     fn source_list(&mut self, ui: &mut Ui, session: &Session) {

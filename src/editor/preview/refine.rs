@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{ColorImage, Rect};
 
+use super::Graphics;
 use super::display::{Layer, Look, shown_range};
 use crate::compile::{self, Channels, CompileError, Compiled, Target};
 use crate::editor::session::Snapshot;
@@ -14,9 +15,9 @@ use crate::eval::{Cancelled, Evaluator, Grid, Picture};
 use crate::nodes::Footprint;
 
 /// The first picture should take about this long.
-const AT_ONCE: Duration = Duration::from_millis(25);
+pub const AT_ONCE: Duration = Duration::from_millis(25);
 /// Until this much time has gone, the first picture is finished even if it is out of date, so that a drag always shows.
-const PATIENCE: Duration = Duration::from_millis(400);
+pub const PATIENCE: Duration = Duration::from_millis(400);
 /// Pixels in a texel and samples across one, from coarse to sharp. The last is what a default bake does.
 const LEVELS: [(u32, u32); 5] = [(8, 1), (4, 1), (2, 1), (1, 1), (1, 2)];
 
@@ -43,6 +44,8 @@ pub struct Frame {
     pub extremes: [f32; 2],
     /// How long it took, and at what size.
     pub timing: String,
+    /// Why the GPU was not used.
+    pub trouble: Option<String>,
 }
 
 /// The best pictures so far, and what they show.
@@ -54,8 +57,8 @@ struct Progress {
     look: Look,
 }
 
-#[derive(Default)]
 pub struct Refiner {
+    graphics: Graphics,
     progress: Option<Progress>,
     seconds_a_sample: f64,
 }
@@ -79,6 +82,10 @@ fn compile(job: &Job, level: usize) -> Result<Compiled, CompileError> {
 }
 
 impl Refiner {
+    pub fn new(graphics: Graphics) -> Self {
+        Self { graphics, progress: None, seconds_a_sample: 0.0 }
+    }
+
     /// The job must have a patch.
     pub fn work(&mut self, job: &Job, turn: &Turn<'_, Result<Frame, CompileError>>) {
         if let Err(error) = self.refine(job, turn) {
@@ -107,8 +114,9 @@ impl Refiner {
         };
         let first = *levels.start();
         for level in levels.filter(|&level| level == first || level + 1 >= last) {
-            let (start, compiled) = (Instant::now(), compile(job, level)?);
-            let evaluator = Evaluator::new(&compiled.executable);
+            let (compiled, device) = (compile(job, level)?, self.graphics.device());
+            let evaluator = Evaluator::new(&compiled.executable, &device);
+            let start = Instant::now();
             let evaluate = |patch: &Patch| {
                 evaluator
                     .picture(&at_level(patch.grid, LEVELS[level]), || {
@@ -125,7 +133,7 @@ impl Refiner {
             };
             let progress =
                 self.progress.insert(Progress { subject: subject.clone(), level, pictures, time, look: job.look });
-            turn.deliver(Ok(progress.frame(&job.target)));
+            turn.deliver(Ok(Frame { trouble: evaluator.trouble(), ..progress.frame(&job.target) }));
             patience = Duration::ZERO;
         }
         Ok(())
@@ -151,6 +159,7 @@ impl Progress {
                 .collect(),
             histogram: layers[0].histogram(self.look.channel),
             extremes,
+            trouble: None,
             timing: format!("Preview {width} × {height} in {:.0} ms", self.time.as_secs_f32() * 1e3),
         }
     }

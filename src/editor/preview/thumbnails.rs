@@ -1,4 +1,5 @@
-//! The small pictures on nodes, and the histograms of Color Ramps. All come from one program.
+//! The small pictures on nodes, and the histograms of Color Ramps. All come from one program, which
+//! changes as nodes scroll into view, so it runs on the CPU and no shader is compiled for it.
 
 use std::collections::HashMap;
 
@@ -11,7 +12,7 @@ use crate::editor::controls::Control;
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::{Turn, Worker};
-use crate::eval::{Evaluator, Grid};
+use crate::eval::{Device, Evaluator, Grid};
 use crate::graph::Address;
 use crate::nodes::{Footprint, Name};
 
@@ -123,7 +124,7 @@ fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compile
         return;
     }
     let (compiled, wanted) = last.insert(request);
-    let Ok(picture) = Evaluator::new(&compiled.executable).picture(&grid, || false) else { return };
+    let Ok(picture) = Evaluator::new(&compiled.executable, &Device::Cpu).picture(&grid, || false) else { return };
     let made = wanted.iter().zip(&compiled.channels).map(|((id, purpose, target), &channels)| {
         let layer = Layer::new(&picture, channels, target);
         match purpose {

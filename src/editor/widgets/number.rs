@@ -23,7 +23,7 @@ pub struct Number {
 #[derive(Clone)]
 struct Typing {
     field: Id,
-        text: String,
+    text: String,
     /// The click that began it would take the focus away again, so it gets that a frame later.
     is_new: bool,
 }

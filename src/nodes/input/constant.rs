@@ -7,7 +7,7 @@ node! {
     value("Value", Input).alias("Number").alias("Constant");
     settings {
         /// The number.
-        value: number(0.5);
+        value: number(0.0);
     }
     outputs {
         /// The number.

@@ -82,7 +82,11 @@ impl User {
 
     /// The topmost widget with this name.
     pub fn rect(&self, label: &str) -> Rect {
-        self.window.query_all_by_label(label).next_back().unwrap_or_else(|| panic!("nothing is called {label:?}")).rect()
+        self.window
+            .query_all_by_label(label)
+            .next_back()
+            .unwrap_or_else(|| panic!("nothing is called {label:?}"))
+            .rect()
     }
 
     pub fn at(&self, label: &str) -> Pos2 {

@@ -48,7 +48,7 @@ fn a_node_shows_only_the_sockets_that_its_settings_use() {
 
 #[test]
 fn the_preview_follows_an_edit_and_reads_out_values() {
-    let mut user = User::open(&Graph::new("v").with("v", Node::new("value").at([0.0; 2])));
+    let mut user = User::open(&Graph::new("v").with("v", Node::new("value").setting("value", 0.5).at([0.0; 2])));
     user.select("v");
     user.wait_until(|user| user.sees("Values from 0.500 to 0.500"));
     let field = user.window.get_all_by_label("Value").rfind(|node| node.rect().width() > 200.0).unwrap().rect();

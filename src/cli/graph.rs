@@ -1,0 +1,59 @@
+//! The options that change a graph as it is loaded, which several commands share.
+
+use std::path::Path;
+
+use super::{Failed, fail, tell};
+use crate::bake::BakeError;
+use crate::compile;
+use crate::graph::{Address, Graph};
+use crate::nodes::Value;
+
+#[derive(clap::Args)]
+pub struct GraphArguments {
+    /// Override one input, as in noise.scale=8 or paint.a=0.8,0.1,0.1; repeatable
+    #[arg(long, value_name = "ID.INPUT=VALUE", value_parser = assignment)]
+    set: Vec<(Address, Value)>,
+}
+
+pub fn address(text: &str) -> Result<Address, &'static str> {
+    Some(Address::from(text))
+        .filter(|address| !address.socket.is_empty())
+        .ok_or("name the node and the socket, as in noise.factor")
+}
+
+fn assignment(text: &str) -> Result<(Address, Value), &'static str> {
+    let (name, value) = text.rsplit_once('=').ok_or("write it as in noise.scale=8")?;
+    let numbers = value
+        .trim_matches(['[', ']', ' '])
+        .split(',')
+        .map(|number| number.trim().parse::<f32>())
+        .collect::<Result<Vec<_>, _>>();
+    let value = match numbers.as_deref() {
+        Ok(&[number]) => number.into(),
+        Ok(&[x, y, z]) => [x, y, z].into(),
+        Ok(&[red, green, blue, alpha]) => [red, green, blue, alpha].into(),
+        _ => serde_json::from_str(value).unwrap_or_else(|_| value.into()),
+    };
+    Ok((address(name)?, value))
+}
+
+impl GraphArguments {
+    pub fn load(&self, file: &Path) -> Result<Graph, Failed> {
+        let mut graph = Graph::load(file).map_err(|error| fail(file, error))?;
+        for (address, value) in &self.set {
+            graph.edit(None).force(address, value.clone()).map_err(|error| fail(file, format!("--set: {error}")))?;
+        }
+        Ok(graph)
+    }
+
+    /// Also refuses a graph with faults, and passes on the notes on its nodes.
+    pub fn load_sound(&self, file: &Path) -> Result<Graph, Failed> {
+        let graph = self.load(file)?;
+        let faults = graph.faults();
+        if !faults.is_empty() {
+            return Err(fail(file, BakeError::Faults(faults)));
+        }
+        compile::notes(&graph).iter().for_each(|note| tell(file, "note", note));
+        Ok(graph)
+    }
+}

@@ -1,0 +1,76 @@
+//! `noiseloom render`
+
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use super::{Failed, GraphArguments, fail, write};
+use crate::bake::Size;
+use crate::eval::gpu::Gpu;
+use crate::files::safe_name;
+use crate::geometry::Shape;
+use crate::limits;
+use crate::render::{Environment, Scene, Wrap, render};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The graph to show
+    file: PathBuf,
+    /// The PNG to write [default: NAME.png]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
+    out: Option<PathBuf>,
+    /// What to show it on
+    #[arg(long, default_value = "sphere", ignore_case = true)]
+    shape: Shape,
+    /// The size in pixels: N or WxH
+    #[arg(long, value_name = "N", default_value = "768", value_parser = picture_size)]
+    size: Size,
+    /// How the material gets onto the shape
+    #[arg(long, default_value = "uv", ignore_case = true)]
+    wrap: Wrap,
+    /// How many times the maps repeat
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=64))]
+    tiling: u32,
+    /// studio, daylight, sunset, white, or an .hdr or .exr panorama
+    #[arg(long, value_name = "E", default_value = "studio")]
+    environment: Environment,
+    /// Turn the light by this many degrees
+    #[arg(long, value_name = "DEGREES", default_value_t = 0, allow_negative_numbers = true)]
+    rotate: i16,
+    #[command(flatten)]
+    graph: GraphArguments,
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.to_lowercase().ends_with(".png") {
+        Ok(text.into())
+    } else {
+        Err("the picture is a PNG, so its name must end in .png")
+    }
+}
+
+fn picture_size(text: &str) -> Result<Size, String> {
+    let size: Size = text.parse()?;
+    if size.width().max(size.height()) <= limits::RENDER_SIDE {
+        Ok(size)
+    } else {
+        Err(format!("each side must be from 1 to the limit of {}", limits::RENDER_SIDE))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failed> {
+    let Arguments { ref file, shape, size, wrap, tiling, .. } = *arguments;
+    let graph = arguments.graph.load_sound(file)?;
+    let scene = Scene {
+        shape,
+        wrap,
+        tiling,
+        environment: arguments.environment.clone(),
+        light_rotation: arguments.rotate.into(),
+        ..Scene::default()
+    };
+    let gpu = Gpu::open().map_err(|error| fail(file, error))?;
+    let picture = render(&gpu, &graph, &scene, [size.width(), size.height()]).map_err(|error| fail(file, error))?;
+    let mut png = Cursor::new(Vec::new());
+    picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| fail(file, error))?;
+    write(&arguments.out.clone().unwrap_or_else(|| format!("{}.png", safe_name(&graph.name)).into()), png.get_ref())
+}

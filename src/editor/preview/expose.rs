@@ -1,0 +1,129 @@
+//! Renders the 3D preview in the background: one quick pass with small maps, then better until something changes.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui::ColorImage;
+
+use super::Graphics;
+use super::refine::{AT_ONCE, PATIENCE};
+use crate::editor::session::Snapshot;
+use crate::editor::worker::Turn;
+use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, Wrap};
+
+#[derive(Clone, PartialEq)]
+pub struct Job {
+    pub graph: Snapshot,
+    pub scene: Scene,
+    pub size: [u32; 2],
+}
+
+pub struct Print {
+    pub image: ColorImage,
+    pub timing: String,
+    pub trouble: Option<String>,
+}
+
+/// The material in use, and the recipe for the best form of it.
+struct Made {
+    best: Recipe,
+    material: Material,
+    is_best: bool,
+    time: Duration,
+}
+
+pub struct Darkroom {
+    graphics: Graphics,
+    renderer: Option<Renderer>,
+    made: Option<Made>,
+    /// The passes so far, for the best material in this scene.
+    film: Option<(Scene, Film)>,
+    /// The side of maps that can be baked at once.
+    quick_side: u32,
+}
+
+type Outcome = Result<Print, String>;
+
+impl Darkroom {
+    pub fn new(graphics: Graphics) -> Self {
+        Self { graphics, renderer: None, made: None, film: None, quick_side: 128 }
+    }
+
+    pub fn work(&mut self, job: &Job, turn: &Turn<'_, Outcome>) {
+        match self.refine(job, turn) {
+            Ok(()) | Err(RenderError::Cancelled(_)) => {}
+            Err(error) => {
+                (self.made, self.film) = (None, None);
+                turn.deliver(Err(error.to_string()));
+            }
+        }
+    }
+
+    fn refine(&mut self, job: &Job, turn: &Turn<'_, Outcome>) -> Result<(), RenderError> {
+        let (gpu, device, graph) = (self.graphics.gpu()?, self.graphics.device(), &job.graph.0);
+        let renderer = match &mut self.renderer {
+            Some(renderer) => renderer,
+            empty => empty.insert(Renderer::new(gpu.clone())?),
+        };
+        let is_solid = job.scene.wrap == Wrap::Solid;
+        let best = if is_solid {
+            Recipe::solid(graph)
+        } else {
+            Recipe::baked(graph, if gpu.is_hardware() { 2048 } else { 1024 }, 1)
+        }?;
+        let made = match self.made.take().filter(|made| made.best == best) {
+            Some(made) => made,
+            None => {
+                let start = Instant::now();
+                let quick = if is_solid { best.clone() } else { Recipe::baked(graph, self.quick_side, 1)? };
+                let material = quick.make(&gpu, &device, || start.elapsed() > PATIENCE && turn.is_superseded());
+                let time = start.elapsed();
+                self.quick_side = (if time < AT_ONCE / 2 {
+                    self.quick_side * 2
+                } else if time > AT_ONCE * 2 {
+                    self.quick_side / 2
+                } else {
+                    self.quick_side
+                })
+                .clamp(64, 1024);
+                self.film = None;
+                Made { best, material: material?, is_best: is_solid, time }
+            }
+        };
+        let made = self.made.insert(made);
+
+        let print = |film: &Film, made: &Made, time: Duration| {
+            let image =
+                ColorImage::from_rgba_unmultiplied([film.width as usize, film.height as usize], &film.develop());
+            let timing =
+                format!("Maps in {:.0} ms, view in {:.0} ms", made.time.as_secs_f32() * 1e3, time.as_secs_f32() * 1e3);
+            turn.deliver(Ok(Print { image, timing, trouble: made.material.trouble.clone() }));
+        };
+        if !made.is_best {
+            let (mut film, start) = (Film::new(job.size[0], job.size[1]), Instant::now());
+            renderer.expose(&mut film, &made.material, &job.scene)?;
+            print(&film, made, start.elapsed());
+            let start = Instant::now();
+            made.material = made.best.clone().make(&gpu, &device, || turn.is_superseded())?;
+            (made.is_best, made.time) = (true, start.elapsed());
+        }
+
+        let kept =
+            self.film.take().filter(|(scene, film)| *scene == job.scene && [film.width, film.height] == job.size);
+        let (_, film) =
+            self.film.insert(kept.unwrap_or_else(|| (job.scene.clone(), Film::new(job.size[0], job.size[1]))));
+        let mut printed = Instant::now();
+        while film.passes < PASSES && (film.passes == 0 || !turn.is_superseded()) {
+            let start = Instant::now();
+            renderer.expose(film, &made.material, &job.scene)?;
+            if printed.elapsed() > AT_ONCE * film.passes
+                || film.passes == PASSES
+                || film.passes == 1
+                || turn.is_superseded()
+            {
+                print(film, made, start.elapsed());
+                printed = Instant::now();
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! The 3D preview: the material on a shape that can be turned.
+
+use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, pos2};
+
+use super::Graphics;
+use super::expose::{Darkroom, Job, Print};
+use crate::editor::session::Session;
+use crate::editor::theme::{self, Icon};
+use crate::editor::widgets::name;
+use crate::editor::worker::Worker;
+use crate::geometry::Shape;
+use crate::render::{Environment, Scene, Wrap};
+
+const DEGREES_A_POINT: f32 = 0.45;
+
+pub struct Lit {
+    pub scene: Scene,
+    /// The user asked for a panorama of their own.
+    pub wants_environment: bool,
+    job: Option<Job>,
+    shown: Option<Result<(TextureHandle, String), String>>,
+    worker: Worker<Job, Result<Print, String>>,
+}
+
+impl Lit {
+    pub fn new(context: &egui::Context, graphics: Graphics, scene: Scene) -> Self {
+        let mut darkroom = Darkroom::new(graphics);
+        Self {
+            scene,
+            wants_environment: false,
+            job: None,
+            shown: None,
+            worker: Worker::spawn(context, move |job, turn| darkroom.work(&job, turn)),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub fn timing(&self) -> &str {
+        if let Some(Ok((_, timing))) = &self.shown { timing } else { "" }
+    }
+
+    /// From the right.
+    pub fn tools(&mut self, ui: &mut Ui) {
+        let options = theme::tool(ui, Icon::SlidersHorizontal, "Light and Mapping", false);
+        egui::Popup::menu(&options)
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| self.options(ui));
+        ui.add_space(4.0);
+        for (shape, icon) in
+            Shape::ALL.into_iter().zip([Icon::Circle, Icon::Box, Icon::Cylinder, Icon::Square, Icon::Mountain]).rev()
+        {
+            if theme::tool(ui, icon, &format!("{shape:?}"), self.scene.shape == shape).clicked() {
+                (self.scene.shape, self.scene.orbit, self.scene.zoom) = (shape, [0.0; 2], 1.0);
+            }
+        }
+    }
+
+    fn options(&mut self, ui: &mut Ui) {
+        let scene = &mut self.scene;
+        ui.set_width(250.0);
+        ui.weak("Material");
+        ui.radio_value(&mut scene.wrap, Wrap::Uv, "Baked maps, as in an engine");
+        ui.radio_value(&mut scene.wrap, Wrap::Solid, "Evaluated in 3D, as in Blender");
+        ui.add(egui::Slider::new(&mut scene.tiling, 1..=8).text("Tiling"));
+        ui.separator();
+        ui.weak("Light");
+        for environment in Environment::BUILT_IN {
+            let label = environment.name();
+            ui.radio_value(&mut scene.environment, environment, label);
+        }
+        let own = matches!(scene.environment, Environment::File(_)).then(|| scene.environment.name());
+        if ui.radio(own.is_some(), own.unwrap_or("Your own .hdr or .exr…".to_owned())).clicked() {
+            self.wants_environment = true;
+            ui.close();
+        }
+        ui.add(
+            egui::Slider::new(&mut scene.light_rotation, -180.0..=180.0).suffix("°").max_decimals(0).text("Rotation"),
+        );
+    }
+
+    /// Gives whether the pointer is over it.
+    pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &mut Session) -> bool {
+        let response = ui.interact(area, ui.scope_id().with("lit"), Sense::CLICK | Sense::DRAG);
+        name(&response, "3D Preview");
+        let (drag, scene) = (response.drag_delta() * DEGREES_A_POINT, &mut self.scene);
+        if ui.input(|input| input.modifiers.shift || input.pointer.secondary_down()) {
+            scene.light_rotation = (scene.light_rotation + drag.x + 180.0).rem_euclid(360.0) - 180.0;
+        } else {
+            scene.turn(-drag.x, drag.y);
+        }
+        if response.hovered() {
+            scene.zoom = (scene.zoom
+                * ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()))
+            .clamp(0.4, 16.0);
+        }
+        if response.double_clicked() {
+            (scene.orbit, scene.zoom) = ([0.0; 2], 1.0);
+        }
+
+        let size = (area.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));
+        let job = Job { graph: session.snapshot(), scene: scene.clone(), size: [size.x as u32, size.y as u32] };
+        if self.job.as_ref() != Some(&job) {
+            self.worker.submit(job.clone());
+            self.job = Some(job);
+        }
+        if let Some(outcome) = self.worker.outcomes().last() {
+            self.shown = Some(outcome.map(|Print { image, timing, trouble }| {
+                trouble.into_iter().for_each(|trouble| session.complain(trouble));
+                (ui.ctx().load_texture("3D preview", image, TextureOptions::LINEAR), timing)
+            }));
+        }
+        let painter = ui.painter_at(area);
+        painter.rect_filled(area, 4, theme::CANVAS);
+        match &self.shown {
+            Some(Ok((texture, _))) => {
+                let fitted = texture.resolution_vec2() * area.size().min_elem() / texture.resolution_vec2().min_elem();
+                painter.image(
+                    texture.id(),
+                    Rect::from_center_size(area.center(), fitted),
+                    Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+                    Color32::WHITE,
+                );
+            }
+            Some(Err(error)) => super::explain(&painter, error),
+            None => {}
+        }
+        response.hovered()
+    }
+}

@@ -1,0 +1,154 @@
+//! A material as one self-contained shader function.
+
+use std::fmt::Write;
+
+use super::ExportError;
+use crate::compile::{self, Compiled, Content, Domain, Map, Target};
+use crate::eval::{cpu, wgsl};
+use crate::graph::Graph;
+use crate::limits;
+use crate::program::Table;
+
+/// What the function is written in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    Wgsl,
+    /// Version 330 or later, or ES 300.
+    #[cfg(feature = "gpu")]
+    Glsl,
+}
+
+/// The source of `NAME_material`, which gives a `NAME_Material`.
+///
+/// For the plane it takes a UV. For a solid it takes an object-space position and normal, a tangent
+/// with its sign, a UV, and the length of a pixel on the surface. Every name starts with the graph's.
+pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<String, ExportError> {
+    let compiled = compile::compile(graph, &Map::ALL.map(Target::from), domain)?;
+    let executable = &compiled.executable;
+    if executable.bindings.tables.iter().map(|table| table.entries.len()).sum::<usize>() > limits::SHADER_TEXELS {
+        return Err(ExportError::TooManyTexels);
+    }
+    let mut source = String::from("struct Material {\n");
+    for map in Map::ALL {
+        let _ = writeln!(source, "    {map}: {},", if map.content() == Content::Grey { "f32" } else { "vec3f" });
+    }
+    source += "}\n\n";
+    source += &wgsl::print(&executable.program, Some(&cpu::uniforms(executable)));
+    source += &tables(&executable.bindings.tables);
+    source += &match domain {
+        Domain::Plane(_) => format!(
+            "\nfn material(uv: vec2f) -> Material {{\n    let values = evaluate(uv.x, uv.y);\n{}}}\n",
+            returned(&compiled)
+        ),
+        Domain::Solid { .. } => solid_function(&compiled) + SOLID_ENTRY,
+    };
+
+    let prefix = identifier(&graph.name);
+    let source = prefixed(&source, &prefix);
+    let source = match language {
+        Language::Wgsl => source,
+        #[cfg(feature = "gpu")]
+        Language::Glsl => super::glsl::translate(&source, &prefix, domain)?,
+    };
+    Ok(format!(
+        "// Made by noiseloom. Call {prefix}_material. Colors are linear, and the normal is in tangent space.\n\n{source}"
+    ))
+}
+
+/// Generated coordinates are those of an object that fills the cube from −1 to 1.
+const SOLID_ENTRY: &str = "
+fn material(position: vec3f, normal: vec3f, tangent: vec4f, uv: vec2f, pixel: f32) -> Material {
+    return solid_material(position, position * 0.5 + 0.5, vec3f(0.5), uv, 2.0, normal, tangent, pixel);
+}
+";
+
+/// `fn solid_material`, which spreads its arguments over the inputs of a program for [`Domain::Solid`].
+pub fn solid_function(compiled: &Compiled) -> String {
+    let spread = |name: &str| format!("{name}.x, {name}.y, {name}.z");
+    let vectors =
+        ["position", "generated", "normal", "tangent", "bitangent", "u_gradient", "v_gradient", "generated_scale"]
+            .map(spread)
+            .join(",\n        ");
+    format!(
+        "
+fn solid_material(
+    position: vec3f, generated: vec3f, generated_scale: vec3f, uv: vec2f, tile_length: f32, normal: vec3f, tangent: vec4f, pixel: f32,
+) -> Material {{
+    let bitangent = cross(normal, tangent.xyz) * tangent.w;
+    let u_gradient = tangent.xyz / tile_length;
+    let v_gradient = bitangent / tile_length;
+    let values = evaluate(
+        uv.x, uv.y, pixel,
+        {vectors},
+    );
+{}}}
+",
+        returned(compiled)
+    )
+}
+
+fn returned(compiled: &Compiled) -> String {
+    let fields = compiled.channels.iter().map(|channels| match (channels.content, channels.outputs) {
+        (Content::Grey, [value, ..]) => format!("        values[{value}],\n"),
+        (_, [x, y, z]) => format!("        vec3f(values[{x}], values[{y}], values[{z}]),\n"),
+    });
+    format!("    return Material(\n{}    );\n", fields.collect::<String>())
+}
+
+fn tables(tables: &[std::sync::Arc<Table>]) -> String {
+    if tables.is_empty() {
+        return String::new();
+    }
+    let (mut entries, mut places, mut start) = (String::new(), Vec::new(), 0);
+    for table in tables {
+        for entry in &table.entries {
+let _ = writeln!(entries, "    vec4f({}),", entry.map(|value| wgsl::float(value.clamp(f32::MIN, f32::MAX))).join(", "));
+}
+places.push(format!("vec3u({start}, {}, {})", table.width, table.height()));
+        start += table.entries.len();
+    }
+    format!(
+        "
+const table_entries = array<vec4f, {start}>(
+{entries});
+const table_places = array<vec3u, {}>({});
+
+fn table_entry(table: u32, column: f32, row: f32) -> vec4f {{
+    let place = table_places[table];
+    let at = min(vec2u(max(vec2f(column, row), vec2f(0.0))), place.yz - 1u);
+    return table_entries[place.x + at.y * place.y + at.x];
+}}
+",
+        tables.len(),
+        places.join(", ")
+    )
+}
+
+/// The letters and digits of a name. Nothing else of the user's text reaches a shader.
+fn identifier(name: &str) -> String {
+    let words: Vec<_> =
+        name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
+    let name = words.join("_").to_lowercase();
+    // GLSL keeps names that start with gl_ to itself.
+    let is_usable = name.starts_with(|letter: char| letter.is_ascii_alphabetic()) && words[0].to_lowercase() != "gl";
+    if is_usable { name } else { format!("graph_{name}").trim_end_matches('_').to_owned() }
+}
+
+/// Puts a prefix on every name that the source declares at its top level, so that several materials can share a shader.
+fn prefixed(source: &str, prefix: &str) -> String {
+    let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    let declared = |line: &'_ str| {
+        ["fn ", "const ", "struct "]
+            .into_iter()
+            .find_map(|keyword| line.strip_prefix(keyword)?.split(is_separator).next().map(str::to_owned))
+    };
+    let names: std::collections::HashSet<_> = source.lines().filter_map(declared).collect();
+    let rename = |token: &str| {
+        if names.contains(token.trim_end_matches(is_separator)) {
+            format!("{prefix}_{token}")
+        } else {
+            token.to_owned()
+        }
+    };
+    source.split_inclusive(is_separator).map(rename).collect()
+}

@@ -1,0 +1,59 @@
+//! The lit 3D view of a material, with or without a window.
+
+mod environment;
+mod film;
+mod lighting;
+mod material;
+mod renderer;
+mod scene;
+mod texture;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use environment::Environment;
+pub use film::Film;
+pub use material::{Material, Recipe};
+pub use renderer::Renderer;
+pub use scene::{Scene, Wrap};
+
+use crate::compile::CompileError;
+use crate::eval::gpu::{Gpu, GpuError};
+use crate::eval::{Cancelled, Device};
+use crate::graph::Graph;
+
+/// Jittered passes in a finished picture.
+pub const PASSES: u32 = 12;
+
+/// Why there is no picture.
+#[derive(Debug, thiserror::Error)]
+pub enum RenderError {
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(transparent)]
+    Compile(#[from] CompileError),
+    #[error("cannot read the environment {}: {source}", .path.display())]
+    Environment { path: PathBuf, source: image::ImageError },
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// The device that evaluates fastest: the GPU, unless it is a software one.
+pub fn fastest_device(gpu: &Arc<Gpu>) -> Device {
+    if gpu.is_hardware() { Device::Gpu(gpu.clone()) } else { Device::Cpu }
+}
+
+/// A finished picture of the material, on a transparent background.
+pub fn render(
+    gpu: &Arc<Gpu>,
+    graph: &Graph,
+    scene: &Scene,
+    [width, height]: [u32; 2],
+) -> Result<image::RgbaImage, RenderError> {
+    let side = ((width.max(height) as f32 * 1.4 * scene.zoom) as u32).next_power_of_two().clamp(256, 4096);
+    let recipe = if scene.wrap == Wrap::Solid { Recipe::solid(graph) } else { Recipe::baked(graph, side, 2) }?;
+    let material = recipe.make(gpu, &fastest_device(gpu), || false)?;
+    let (mut renderer, mut film) = (Renderer::new(gpu.clone())?, Film::new(width, height));
+    (0..PASSES).try_for_each(|_| renderer.expose(&mut film, &material, scene))?;
+    Ok(film.develop())
+}

@@ -1,0 +1,272 @@
+//! Draws one pass of a scene, and keeps what the next can use again.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3};
+use wgpu::{BindingResource, BufferUsages, TextureFormat};
+
+use super::environment::Panorama;
+use super::lighting::{self, Lighting, RESPONSE_SIDE};
+use super::material::Recipe;
+use super::{Environment, Film, Material, RenderError, Scene, texture};
+use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
+use crate::geometry::{Shape, Vertex};
+
+const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+/// A graph in the shader can be slow, so no more pixels than this go out at once.
+const PIXELS_AT_ONCE: u32 = 1 << 19;
+
+/// `View` in `common.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct View {
+    clip_from_world: Mat4,
+    eye: Vec3,
+    light_rotation: f32,
+    sun: Vec3,
+    sun_strength: f32,
+    generated_scale: Vec3,
+    tiling: f32,
+    generated_offset: Vec3,
+    tone_mapping: f32,
+    pixel: f32,
+    chance: f32,
+    padding: Vec2,
+}
+
+struct Model {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    index_count: u32,
+    texture_space: (Vec3, Vec3),
+}
+
+/// The lit 3D view, with no window.
+pub struct Renderer {
+    gpu: Arc<Gpu>,
+    view: wgpu::Buffer,
+    light: Option<(Environment, wgpu::BindGroup)>,
+    model: Option<((Shape, u32), Model)>,
+    wrapped_pipeline: Option<wgpu::RenderPipeline>,
+    solid_pipelines: ShaderCache<wgpu::RenderPipeline>,
+}
+
+impl Renderer {
+    pub fn new(gpu: Arc<Gpu>) -> Result<Self, RenderError> {
+        let view = gpu.checked(|| Ok(gpu.buffer(size_of::<View>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST)))?;
+        Ok(Self {
+            gpu,
+            view,
+            light: None,
+            model: None,
+            wrapped_pipeline: None,
+            solid_pipelines: ShaderCache::default(),
+        })
+    }
+
+    /// How many shaders have been compiled for graphs that are evaluated in 3D.
+    pub fn compilations(&self) -> usize {
+        self.solid_pipelines.compilations()
+    }
+
+    /// Adds one pass to the film.
+    pub fn expose(&mut self, film: &mut Film, material: &Material, scene: &Scene) -> Result<(), RenderError> {
+        let gpu = self.gpu.clone();
+        let light = match self.light.take().filter(|(environment, _)| *environment == scene.environment) {
+            Some(light) => light,
+            None => (scene.environment.clone(), self.bind_light(scene.environment.panorama()?)?),
+        };
+        let quads = match scene.shape {
+            _ if !material.recipe.displaces() => 64,
+            Shape::Terrain => 512,
+            _ if gpu.is_hardware() => 400,
+            _ => 220,
+        };
+        let model = match self.model.take().filter(|(key, _)| *key == (scene.shape, quads)) {
+            Some(model) => model,
+            None => ((scene.shape, quads), gpu.checked(|| Ok(Model::new(&gpu, scene.shape, quads)))?),
+        };
+        let pipeline = self.pipeline(&material.recipe)?;
+        let (light, model) = (&self.light.insert(light).1, &self.model.insert(model).1);
+        Ok(gpu.checked(|| {
+            gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view(scene, film, model)));
+            draw(&gpu, film, |pass| {
+                pass.set_pipeline(&pipeline);
+                pass.set_bind_group(0, light, &[]);
+                pass.set_bind_group(1, &material.group, &[]);
+                pass.set_vertex_buffer(0, model.vertices.slice(..));
+                pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..model.index_count, 0, 0..1);
+            })
+        })?)
+    }
+
+    fn bind_light(&self, panorama: Panorama) -> Result<wgpu::BindGroup, GpuError> {
+        use wgpu::AddressMode::{ClampToEdge, Repeat};
+        let (gpu, Lighting { reflections, diffuse }) = (&*self.gpu, Lighting::new(panorama));
+        let upload = |levels: &[Panorama]| {
+            let texels: Vec<_> = levels
+                .iter()
+                .map(|level| level.texels.iter().map(|texel| texel.extend(1.0).into()).collect())
+                .collect();
+            texture::upload(gpu, [levels[0].width, levels[0].width / 2, 1], &texels)
+        };
+        gpu.checked(|| {
+            let views = [
+                upload(&reflections),
+                upload(&[diffuse]),
+                texture::upload(gpu, [RESPONSE_SIDE, RESPONSE_SIDE, 1], &[lighting::response()]),
+            ];
+            let samplers = [Repeat, ClampToEdge].map(|across| texture::sampler(gpu, across, ClampToEdge, 1));
+            let resources =
+                [self.view.as_entire_binding()].into_iter().chain(views.iter().map(BindingResource::TextureView));
+            Ok(gpu.bind(
+                &light_layout(gpu),
+                &resources.chain(samplers.iter().map(BindingResource::Sampler)).collect::<Vec<_>>(),
+            ))
+        })
+    }
+
+    fn pipeline(&mut self, recipe: &Recipe) -> Result<wgpu::RenderPipeline, GpuError> {
+        let gpu = &*self.gpu;
+        let compile = || gpu.checked(|| Ok(surface_pipeline(gpu, recipe)));
+        match &self.wrapped_pipeline {
+            _ if recipe.is_solid() => self.solid_pipelines.get(&recipe.compiled.executable.program, compile),
+            Some(pipeline) => Ok(pipeline.clone()),
+            None => Ok(self.wrapped_pipeline.insert(compile()?).clone()),
+        }
+    }
+}
+
+impl Model {
+    fn new(gpu: &Gpu, shape: Shape, quads: u32) -> Self {
+        let mesh = shape.mesh(quads);
+        Self {
+            vertices: gpu.buffer_with(&mesh.vertices, BufferUsages::VERTEX),
+            indices: gpu.buffer_with(&mesh.triangles, BufferUsages::INDEX),
+            index_count: 3 * mesh.triangles.len() as u32,
+            texture_space: mesh.texture_space(),
+        }
+    }
+}
+
+fn view(scene: &Scene, film: &Film, model: &Model) -> View {
+    let size = Vec2::new(film.width as f32, film.height as f32);
+    let clip_from_world = scene.clip_from_world(size.x / size.y);
+    let (centre, half_size) = model.texture_space;
+    View {
+        clip_from_world: Mat4::from_translation((film.jitter() * 2.0 / size).extend(0.0)) * clip_from_world,
+        eye: scene.eye(),
+        light_rotation: scene.light_rotation.to_radians(),
+        sun: scene.sun(),
+        sun_strength: if scene.shape == Shape::Terrain { 6.5 } else { 0.0 },
+        generated_scale: 0.5 / half_size,
+        tiling: scene.tiling as f32,
+        generated_offset: 0.5 - centre * 0.5 / half_size,
+        tone_mapping: f32::from(scene.tone_mapping),
+        pixel: 2.0 * scene.eye().length() / (clip_from_world.row(1).truncate().length() * size.y),
+        chance: (film.passes as f32 * 0.618_034).fract(),
+        padding: Vec2::ZERO,
+    }
+}
+
+fn light_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let (picture, sampler) = (
+        texture::binding(wgpu::TextureViewDimension::D2),
+        wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+    );
+    gpu.layout(
+        wgpu::ShaderStages::VERTEX_FRAGMENT,
+        &[buffer_binding(wgpu::BufferBindingType::Uniform), picture, picture, picture, sampler, sampler],
+    )
+}
+
+fn surface_pipeline(gpu: &Gpu, recipe: &Recipe) -> wgpu::RenderPipeline {
+    let (material, layout) = recipe.shader(gpu);
+    let module = &gpu.shader([include_str!("common.wgsl"), include_str!("surface.wgsl"), &material].concat());
+    let attributes = &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32, 3 => Float32x3, 4 => Float32, 5 => Float32x2];
+    let buffers = &[Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes,
+    })];
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(&gpu.pipeline_layout(&[&light_layout(gpu), &layout])),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(COLOR.into())],
+        }),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        primitive: Default::default(),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+/// Has `record` draw the whole picture, a strip at a time, and adds the result to the film.
+fn draw(gpu: &Gpu, film: &mut Film, record: impl Fn(&mut wgpu::RenderPass<'_>)) -> Result<(), GpuError> {
+    let size = wgpu::Extent3d { width: film.width, height: film.height, depth_or_array_layers: 1 };
+    if film.width.max(film.height) > gpu.device.limits().max_texture_dimension_2d {
+        return Err(GpuError::TooLarge("the picture"));
+    }
+    let [color, depth] = [COLOR, DEPTH].map(|format| {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        };
+        gpu.device.create_texture(&descriptor).create_view(&Default::default())
+    });
+    let rows = PIXELS_AT_ONCE / film.width;
+    for top in (0..film.height).step_by(rows as usize) {
+        gpu.submit(|encoder| {
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+            let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &color,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops,
+                })],
+                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                    view: &depth,
+                    depth_ops,
+                    stencil_ops: None,
+                }),
+                ..Default::default()
+            });
+            pass.set_scissor_rect(0, top, film.width, rows.min(film.height - top));
+            record(&mut pass);
+        });
+    }
+    let row_bytes = (4 * film.width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let pixels = gpu.download((row_bytes * film.height) as usize, |encoder, buffer| {
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            color.texture().as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            size,
+        );
+    })?;
+    film.add(&pixels, row_bytes as usize / 4);
+    Ok(())
+}

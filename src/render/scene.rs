@@ -1,0 +1,88 @@
+//! What the 3D view shows, and from where.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::Environment;
+use super::environment::from_angles;
+use crate::geometry::Shape;
+
+const FIELD_OF_VIEW: f32 = 0.5;
+
+/// How the material gets onto the shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+pub enum Wrap {
+    /// The baked maps, wrapped by UV: what an engine will show.
+    #[default]
+    Uv,
+    /// The graph evaluated at each point of the shape: what Blender shows.
+    Solid,
+}
+
+/// Everything about a picture but the material. Angles are in degrees.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    pub shape: Shape,
+    pub wrap: Wrap,
+    /// How many times the maps repeat, beyond the shape's own layout.
+    pub tiling: u32,
+    pub environment: Environment,
+    pub light_rotation: f32,
+    /// How far the camera has gone round and up from where the shape is first seen.
+    pub orbit: [f32; 2],
+    pub zoom: f32,
+    /// Without it, radiance goes straight through the sRGB curve.
+    pub tone_mapping: bool,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            shape: Shape::Sphere,
+            wrap: Wrap::Uv,
+            tiling: 1,
+            environment: Environment::Studio,
+            light_rotation: 0.0,
+            orbit: [0.0; 2],
+            zoom: 1.0,
+            tone_mapping: true,
+        }
+    }
+}
+
+impl Scene {
+    /// The camera's first azimuth and elevation, and the radius of what it must see.
+    fn framing(&self) -> (Vec2, f32) {
+        match self.shape {
+            Shape::Sphere => (Vec2::new(-90.0, 12.0), 1.09),
+            Shape::Cube => (Vec2::new(-122.0, 26.0), 1.72),
+            Shape::Cylinder => (Vec2::new(-90.0, 24.0), 1.48),
+            Shape::Plane => (Vec2::new(-90.0, 58.0), 1.26),
+            Shape::Terrain => (Vec2::new(-112.0, 30.0), 1.3),
+        }
+    }
+
+    /// Turns the camera, as far as just short of the poles.
+    pub fn turn(&mut self, round: f32, up: f32) {
+        let start = self.framing().0.y;
+        self.orbit = [(self.orbit[0] + round) % 360.0, (self.orbit[1] + up).clamp(-89.0 - start, 89.0 - start)];
+    }
+
+    pub(super) fn eye(&self) -> Vec3 {
+        let (angles, radius) = self.framing();
+        let angles = angles + Vec2::from(self.orbit);
+        from_angles(angles.x, angles.y.clamp(-89.0, 89.0)) * radius / (FIELD_OF_VIEW / 2.0).sin()
+    }
+
+    /// Zooming narrows the lens, so the camera never enters the shape. The shorter side keeps the field of view.
+    pub(super) fn clip_from_world(&self, aspect: f32) -> Mat4 {
+        let half_height = (FIELD_OF_VIEW / 2.0).tan() / (self.zoom * aspect.min(1.0));
+        glam::camera::rh::proj::directx::perspective(2.0 * half_height.atan(), aspect, 0.5, 20.0)
+            * glam::camera::rh::view::look_at_mat4(self.eye(), Vec3::ZERO, Vec3::Z)
+    }
+
+    /// The direction to the sun that casts shadows, for terrain and clouds.
+    pub(super) fn sun(&self) -> Vec3 {
+        from_angles(-185.0 + self.light_rotation, 26.0)
+    }
+}

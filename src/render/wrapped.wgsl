@@ -1,0 +1,49 @@
+// The material as baked maps.
+
+@group(1) @binding(0) var color_and_alpha: texture_2d<f32>;
+@group(1) @binding(1) var normal_and_roughness: texture_2d<f32>;
+@group(1) @binding(2) var emission_and_metallic: texture_2d<f32>;
+@group(1) @binding(3) var height_and_ao: texture_2d<f32>;
+@group(1) @binding(4) var repeating: sampler;
+
+fn in_maps(uv: vec2f) -> vec2f {
+    return vec2f(uv.x, 1.0 - uv.y);
+}
+
+fn material_at(point: Point) -> Material {
+    // The passes are jittered, so they can average a sharper level than one pass could show.
+    const SHARPER = -0.8;
+    let at = in_maps(point.uv);
+    let a = textureSampleBias(color_and_alpha, repeating, at, SHARPER);
+    let b = textureSampleBias(normal_and_roughness, repeating, at, SHARPER);
+    let c = textureSampleBias(emission_and_metallic, repeating, at, SHARPER);
+    let d = textureSampleBias(height_and_ao, repeating, at, SHARPER);
+    return Material(a.rgb, c.a, b.a, b.xyz + vec3f(0.0, 0.0, 1e-4), d.x, d.y, c.rgb, a.a);
+}
+
+// Heights were baked for a tile 2 units wide.
+fn lift(uv: vec2f, tile_length: f32) -> f32 {
+    let level = log2(f32(textureDimensions(height_and_ao).x) * view.tiling / 512.0);
+    // A terrain's rim must not blend with the heights of the opposite one.
+    let margin = select(-1e9, 1.0 / 512.0, view.sun_strength > 0.0) * view.tiling;
+    let inside = clamp(uv, vec2f(margin), vec2f(view.tiling - margin));
+    return textureSampleLevel(height_and_ao, repeating, in_maps(inside), level).x * tile_length / 2.0;
+}
+
+fn height_at(point: Point) -> f32 {
+    return lift(point.uv, point.tile_length);
+}
+
+// Marches over the terrain toward the sun, and keeps the narrowest clearance for a soft edge.
+fn sunlight_at(point: Point) -> f32 {
+    var light = 1.0;
+    var travelled = 0.008 * (1.0 + 0.2 * chance(point.pixel.xy));
+    for (var step = 0; step < 32; step++) {
+        let ray = point.displaced + view.sun * travelled;
+        if max(abs(ray.x), abs(ray.y)) > 1.0 { break; }
+        let ground = lift((ray.xy * 0.5 + 0.5) * view.tiling, point.tile_length);
+        light = min(light, 0.5 + 14.0 * (ray.z + 0.002 - ground) / travelled);
+        travelled *= 1.19;
+    }
+    return smoothstep(0.0, 1.0, light);
+}
