@@ -13,6 +13,7 @@ pub mod export;
 pub mod files;
 pub mod geometry;
 pub mod graph;
+pub mod import;
 pub mod limits;
 pub mod nodes;
 pub mod program;

@@ -18,3 +18,5 @@ pub const SAMPLES: u32 = 256;
 pub const RENDER_SIDE: u32 = 8192;
 /// Entries of ramps, curves and images that an exported shader holds as constants.
 pub const SHADER_TEXELS: usize = 65_536;
+/// The texels of an Image Texture: 8192 × 8192.
+pub const IMAGE_TEXELS: u64 = 1 << 26;

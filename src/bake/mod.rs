@@ -16,7 +16,7 @@ use crate::compile::{self, CompileError, Target};
 use crate::eval::cpu::Pool;
 use crate::eval::{Cancelled, Device, Grid};
 use crate::graph::{Fault, Graph};
-use crate::nodes::Footprint;
+use crate::nodes::{Footprint, Remark};
 
 /// Why a bake made no files.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +35,12 @@ pub enum BakeError {
     Cancelled(#[from] Cancelled),
 }
 
+impl BakeError {
+    pub fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
+        if faults.is_empty() { Ok(()) } else { Err(Self::Faults(faults)) }
+    }
+}
+
 /// Bakes a graph's maps into `folder`. Use a [`Plan`] to follow the progress or to cancel.
 pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) -> Result<Report, BakeError> {
     Plan::new(graph, settings)?.run(folder.as_ref(), &Device::Cpu, &|_| Ok(()))
@@ -49,6 +55,7 @@ pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> 
     let size = Size::default();
     let compiled =
         compile::compile(graph, &[target], Footprint::exact(Grid::new(size.width(), size.height(), 1).texel()))?;
+    BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
     let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
     let values = Pool::new(&compiled.executable).samples(&inputs, points.len());
     Ok((0..points.len())

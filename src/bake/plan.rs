@@ -7,7 +7,7 @@ use crate::compile::{self, Compiled, Content, Map, Target};
 use crate::eval::Grid;
 use crate::files::safe_name;
 use crate::graph::{Address, Graph, Tree};
-use crate::nodes::{Footprint, SocketType};
+use crate::nodes::{Footprint, Remark, SocketType};
 
 /// One file of a bake.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +72,7 @@ impl Plan {
             Footprint::covering(grid.texel(), samples.across())
         };
         let compiled = compile::compile(graph, &targets, footprint)?;
+        BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
         let outputs = targets
             .into_iter()
             .zip(&compiled.channels)
@@ -81,7 +82,7 @@ impl Plan {
 
     /// What the user should know about the graph's nodes.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.compiled.notes.iter().map(ToString::to_string)
+        self.compiled.remarks.of_kind(Remark::Note).into_iter().map(|note| note.to_string())
     }
 
     /// The files that running the plan would write.
@@ -92,10 +93,7 @@ impl Plan {
 
 /// Refuses a graph with faults, and outputs that it does not have.
 pub(super) fn check(graph: &Graph, targets: &[Target]) -> Result<(), BakeError> {
-    let faults = graph.faults();
-    if !faults.is_empty() {
-        return Err(BakeError::Faults(faults));
-    }
+    BakeError::unless_empty(graph.faults())?;
     targets.iter().try_for_each(|target| match target {
         Target::Output { path, address } => {
             let tree = graph.descend(path).ok_or_else(|| "there is no such group".to_owned());

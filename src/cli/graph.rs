@@ -6,7 +6,7 @@ use super::{Failed, fail, tell};
 use crate::bake::BakeError;
 use crate::compile;
 use crate::graph::{Address, Graph};
-use crate::nodes::Value;
+use crate::nodes::{Remark, Value};
 
 #[derive(clap::Args)]
 pub struct GraphArguments {
@@ -49,11 +49,10 @@ impl GraphArguments {
     /// Also refuses a graph with faults, and passes on the notes on its nodes.
     pub fn load_sound(&self, file: &Path) -> Result<Graph, Failed> {
         let graph = self.load(file)?;
-        let faults = graph.faults();
-        if !faults.is_empty() {
-            return Err(fail(file, BakeError::Faults(faults)));
-        }
-        compile::notes(&graph).iter().for_each(|note| tell(file, "note", note));
+        BakeError::unless_empty(graph.faults()).map_err(|error| fail(file, error))?;
+        let remarks = compile::remarks(&graph);
+        BakeError::unless_empty(remarks.of_kind(Remark::Failure)).map_err(|error| fail(file, error))?;
+        remarks.of_kind(Remark::Note).iter().for_each(|note| tell(file, "note", note));
         Ok(graph)
     }
 }

@@ -4,6 +4,7 @@ mod bake;
 mod check;
 mod export;
 mod graph;
+mod import;
 #[cfg(feature = "gpu")]
 mod render;
 
@@ -37,6 +38,8 @@ enum Command {
     Render(render::Arguments),
     /// Write the material as a shader function
     Export(export::Arguments),
+    /// Write the materials of a .blend file as graphs, using your Blender
+    Import(import::Arguments),
 }
 
 /// A command failed, and has said why.
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "gpu")]
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Import(arguments)) => import::run(&arguments),
         None => open_editor(file),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use super::CompileError;
 use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
-use crate::nodes::{Category, Context, Name, Role, Signal, SocketType, Surface};
+use crate::nodes::{Category, Context, Name, Remark, Role, Signal, SocketType, Surface};
 use crate::program::Vector;
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
@@ -34,7 +34,7 @@ type Outputs<'p> = Vec<(Name, Option<Signal<'p>>)>;
 
 pub struct Lowering<'g, 'p> {
     pub surface: Surface<'p>,
-    pub notes: IndexSet<Fault>,
+    pub remarks: IndexSet<(Remark, Fault)>,
     scopes: Vec<Scope<'g>>,
     inner_scopes: HashMap<Site, usize>,
     /// Numbers the sites, which is how their parameters are known.
@@ -48,7 +48,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
         let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0 }];
         Self {
             surface,
-            notes: IndexSet::new(),
+            remarks: IndexSet::new(),
             scopes,
             inner_scopes: HashMap::new(),
             owners: IndexSet::new(),
@@ -86,6 +86,16 @@ impl<'g, 'p> Lowering<'g, 'p> {
 
     fn node(&self, site: Site) -> &'g Node {
         &self.scopes[site.scope].tree.nodes[site.node]
+    }
+
+    /// A fault at the site, with no message yet.
+    fn place(&self, site: Site) -> Fault {
+        let tree = self.scopes[site.scope].tree;
+        Fault {
+            group: tree.key().cloned(),
+            node: tree.nodes.get_index(site.node).map(|(id, _)| id.clone()),
+            message: String::new(),
+        }
     }
 
     fn interface(&self, site: Site) -> Interface {
@@ -168,15 +178,18 @@ impl<'g, 'p> Lowering<'g, 'p> {
             Some(declaration) => {
                 let inputs = self.inputs(site, interface);
                 let first_identity = (self.owner(site), 3 * inputs.len() as u32);
-                let context = Context::new(&self.surface, node.settings(), &inputs, first_identity);
+                let (tree, place) = (self.scopes[site.scope].tree, self.place(site));
+                let is_read = |key: &str| {
+                    tree.links().any(|(from, _)| Some(&from.node) == place.node.as_ref() && &*from.socket == key)
+                };
+                let context = Context::new(&self.surface, node.settings(), &inputs, &is_read, first_identity);
                 let outputs = (declaration.lower)(&context);
-                let tree = self.scopes[site.scope].tree;
-                let (group, id) = (tree.key(), tree.nodes.get_index(site.node).map(|(id, _)| id));
-                self.notes.extend(context.into_notes().into_iter().map(|message| Fault {
-                    group: group.cloned(),
-                    node: id.cloned(),
-                    message,
-                }));
+                self.remarks.extend(
+                    context
+                        .into_remarks()
+                        .into_iter()
+                        .map(|(kind, message)| (kind, Fault { message, ..place.clone() })),
+                );
                 let from_constants =
                     declaration.category != Category::Texture && inputs.iter().flatten().all(Signal::is_constant);
                 // Of the nodes without inputs, Blender folds Value but not Color.

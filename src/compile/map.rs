@@ -97,7 +97,9 @@ impl<'p> Material<'p> {
                 filter_width,
             }));
         }
-        let shader = lowering.linked(output, "surface")?.map_or(Shader::empty(builder), |signal| signal.to_shader());
+        let shader = lowering
+            .linked(output, "surface")?
+            .map_or(Shader::empty(builder), |signal| signal.to_shader().solid_part());
         Ok(Some(Self { shader, height }))
     }
 

@@ -10,7 +10,7 @@ use map::Material;
 
 use crate::graph::{Address, Fault, Graph};
 use crate::limits;
-use crate::nodes::{Footprint, Name, SocketType, Surface};
+use crate::nodes::{Footprint, Name, Remark, SocketType, Surface};
 use crate::program::{Builder, Executable, Float, TooComplex};
 
 /// A picture to make.
@@ -78,8 +78,17 @@ pub struct Compiled {
     pub executable: Executable,
     /// One for each target, in order.
     pub channels: Vec<Channels>,
-    /// What the user should know about nodes that were used: an approximation, say.
-    pub notes: Vec<Fault>,
+    pub remarks: Remarks,
+}
+
+/// What the nodes that were used have to say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Remarks(pub Vec<(Remark, Fault)>);
+
+impl Remarks {
+    pub fn of_kind(&self, kind: Remark) -> Vec<Fault> {
+        self.0.iter().filter(|(other, _)| *other == kind).map(|(_, remark)| remark.clone()).collect()
+    }
 }
 
 /// Why a graph cannot be made into a program.
@@ -133,7 +142,7 @@ pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> 
     Ok(Compiled {
         executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
         channels,
-        notes: lowering.notes.into_iter().collect(),
+        remarks: Remarks(lowering.remarks.into_iter().collect()),
     })
 }
 
@@ -153,8 +162,8 @@ fn content_of(kind: SocketType) -> Content {
     }
 }
 
-/// What the user should know about the nodes that reach the Material Output.
-pub fn notes(graph: &Graph) -> Vec<Fault> {
+/// What the nodes that reach the Material Output have to say.
+pub fn remarks(graph: &Graph) -> Remarks {
     compile(graph, &Map::ALL.map(Target::from), Footprint::exact([1.0; 2]))
-        .map_or(Vec::new(), |compiled| compiled.notes)
+        .map_or(Remarks::default(), |compiled| compiled.remarks)
 }

@@ -35,6 +35,18 @@ pub fn offers(tree: Tree<'_>) -> Vec<Offer> {
     offers.extend(
         kinds().flat_map(|kind| kind.aliases.iter().map(move |alias| offer(kind, alias.name, &alias.settings))),
     );
+    let can_nest = |inner: &Tree<'_>| {
+        tree.key().is_none_or(|own| inner.key() != Some(own) && !tree.graph.groups_used_by(inner.nodes).contains(own))
+    };
+    for key in tree.graph.trees().filter(can_nest).filter_map(Tree::key) {
+        offers.push(Offer {
+            name: key.to_string(),
+            detail: "Group",
+            category: Category::Layout,
+            is_listed: true,
+            node: Node::new("group").setting("group", &**key),
+        });
+    }
     let mut modes = Vec::new();
     for (kind, setting) in kinds().flat_map(|kind| kind.settings.iter().map(move |setting| (kind, setting))) {
         if let (SettingKind::Choice(options), Prominence::Searchable | Prominence::Title) =

@@ -115,6 +115,11 @@ commands! {
         Unframe "Take Out of Frame" SquareArrowOutUpRight [ALT: P];
         CutLinks "Cut Links" Scissors [] "Ctrl+Right Drag";
     }
+    Node 4 {
+        Group "Make Group" Group [CTRL: G];
+        Ungroup "Ungroup" Ungroup [CTRL + ALT: G];
+        EditGroup "Enter or Leave Group" LogIn [NONE: Tab];
+    }
     View 1 {
         FrameAll "Frame All" Maximize [NONE: Home];
         FrameSelected "Frame Selected" Focus [NONE: Period];

@@ -4,9 +4,9 @@ use eframe::egui::{Align2, Id, Rect};
 
 use super::session::Session;
 use super::theme;
-use super::widgets::{FIELD, Histogram, Number, Pen, RAMP_HEIGHT, ROW, RampEditor, Tip};
+use super::widgets::{CURVE_HEIGHT, CurveEditor, FIELD, Histogram, Number, Pen, RAMP_HEIGHT, ROW, RampEditor, Tip};
 use crate::graph::{Address, Node, Port};
-use crate::nodes::{Name, Prominence, Ramp, Setting, SettingKind, SocketType, Value};
+use crate::nodes::{Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketType, Value};
 
 /// One setting or input of a node.
 #[derive(Clone)]
@@ -47,7 +47,10 @@ impl Control {
 
     /// Whether it needs a node of more than the usual width.
     pub fn is_wide(&self) -> bool {
-        matches!(self, Self::Setting(Setting { kind: SettingKind::Stops, .. }))
+        matches!(
+            self,
+            Self::Setting(Setting { kind: SettingKind::Stops | SettingKind::Curves(_) | SettingKind::Path, .. })
+        )
     }
 
     /// The height of the name that stands above the fields, if one does.
@@ -63,6 +66,7 @@ impl Control {
     pub fn height(&self, node: &Node) -> f32 {
         match self {
             Self::Setting(Setting { kind: SettingKind::Stops, .. }) => RAMP_HEIGHT,
+            Self::Setting(Setting { kind: SettingKind::Curves(_), .. }) => CURVE_HEIGHT,
             _ if self.heading(node) > 0.0 => FIELD + 3.0 * (FIELD + 1.0),
             _ => FIELD,
         }
@@ -76,13 +80,29 @@ impl Control {
     /// Draws it, and makes any change that the user asks for.
     pub fn show(&self, pen: &mut Pen<'_>, rect: Rect, subject: Subject<'_>, session: &mut Session) {
         match self {
+            Self::Setting(setting @ Setting { kind: SettingKind::Path, .. }) => {
+                let path = std::path::Path::new(subject.node.settings().path(setting.key));
+                let name = path.file_name().map_or("Open an Image…".into(), |name| name.to_string_lossy());
+                if pen.button(
+                    rect,
+                    subject.place.with((subject.id, setting.key)),
+                    &name,
+                    Tip { name: &setting.label, help: setting.help },
+                ) {
+                    session.wanted_file = Some(Address::new(subject.id.clone(), setting.key));
+                }
+            }
             Self::Setting(setting) => {
                 if let Some(value) = setting_widget(pen, rect, setting, subject) {
                     session.try_edit(|tree| tree.set_setting(subject.id, setting.key, value));
                 }
             }
             Self::Input(port) if self.is_editable(subject.node) => {
-                if let Some(value) = input_widget(pen, rect, port, subject) {
+                let (id, tip) = (
+                    subject.place.with((subject.id, "input", &port.key)),
+                    Tip { name: port.caption(subject.node), help: port.socket.help },
+                );
+                if let Some(value) = value_widget(pen, rect, id, &port.socket, port.value_in(subject.node), tip) {
                     session.try_edit(|tree| tree.set_input(&Address::new(subject.id.clone(), port.key.clone()), value));
                 }
             }
@@ -115,14 +135,38 @@ fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Sub
                 .show(pen, rect)
                 .map(Value::from)
         }
-        SettingKind::Text => None,
+        SettingKind::Integer(range) => {
+            let number = Number {
+                whole: true,
+                ..Number::within(setting.default.as_number()?, *range.start() as f32..=*range.end() as f32)
+            };
+            pen.number(rect, id, &setting.label, value.as_number()?, &number, tip).map(Value::from)
+        }
+        &SettingKind::Curves(set) => {
+            let settings = subject.node.settings();
+            CurveEditor {
+                id,
+                shared: Id::unique(("point", subject.id)),
+                set,
+                settings,
+                curves: settings.curves(setting.key, set),
+            }
+            .show(pen, rect)
+            .map(Value::from)
+        }
+        SettingKind::Text | SettingKind::Path => None,
     }
 }
 
-fn input_widget(pen: &mut Pen<'_>, rect: Rect, port: &Port, subject: Subject<'_>) -> Option<Value> {
-    let (id, name) = (subject.place.with((subject.id, "input", &port.key)), port.caption(subject.node));
-    let (socket, mut value) = (&port.socket, port.value_in(subject.node).components());
-    let tip = Tip { name, help: socket.help };
+pub fn value_widget(
+    pen: &mut Pen<'_>,
+    rect: Rect,
+    id: Id,
+    socket: &Socket,
+    value: &Value,
+    tip: Tip<'_>,
+) -> Option<Value> {
+    let (name, mut value) = (tip.name, value.components());
     match socket.kind {
         SocketType::Float | SocketType::Int => {
             pen.number(rect, id, name, value[0], &Number::of(socket, 0), tip).map(Value::from)

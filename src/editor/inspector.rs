@@ -7,7 +7,7 @@ use super::controls::{Control, Subject};
 use super::theme::{self, Icon};
 use super::widgets::{Pen, text_field};
 use crate::graph::Node;
-use crate::nodes::Name;
+use crate::nodes::{Name, Role};
 
 /// Its widgets are a little larger than those on the canvas.
 const SCALE: f32 = 1.1;
@@ -25,6 +25,10 @@ impl Editor {
                     self.session.active.clone().and_then(|id| Some((self.session.tree().nodes.get(&id)?.clone(), id)));
                 match active {
                     Some((node, id)) => self.node_page(ui, &id, &node),
+                    None if self.session.tree().group.is_some() => {
+                        self.fault_box(ui, None);
+                        self.group_page(ui);
+                    }
                     None => self.material_page(ui),
                 }
             });
@@ -65,6 +69,9 @@ impl Editor {
             self.session.edit(|tree| tree.rename(id, &label));
         }
 
+        if matches!(node.role(), Some(Role::GroupInput | Role::GroupOutput)) {
+            return self.group_page(ui);
+        }
         let Some(interface) = self.session.tree().interface(node) else {
             if declaration.is_none() && ui.button("Choose Its Type…").clicked() {
                 self.open_retype(id);
@@ -108,7 +115,7 @@ impl Editor {
     fn fault_box(&mut self, ui: &mut Ui, id: Option<&Name>) {
         let (faults, group) = (self.session.faults(), self.session.tree().key().cloned());
         let is_here = |fault: &&crate::graph::Fault| fault.group == group && fault.node.as_ref() == id;
-        for note in self.preview.notes().iter().filter(is_here) {
+        for note in self.session.notes().iter().filter(is_here) {
             ui.label(RichText::new(&note.message).color(theme::WARNING));
         }
         let faults: Vec<_> = faults.iter().filter(is_here).collect();

@@ -6,6 +6,7 @@ mod catalog;
 mod commands;
 mod controls;
 mod files;
+mod groups;
 mod inspector;
 mod menus;
 mod perform;
@@ -187,7 +188,7 @@ impl Editor {
             });
         let request = egui::CentralPanel::default()
             .frame(egui::Frame::NONE)
-            .show(ui, |ui| self.canvas.show(ui, &mut self.session, &self.thumbnails, self.preview.notes(), is_free));
+            .show(ui, |ui| self.canvas.show(ui, &mut self.session, &self.thumbnails, is_free));
         match request.inner {
             Some(Request::Add(end)) => self.open_add_menu(end),
             Some(Request::PreviewActive) => self.preview.look_at_active(&mut self.session),
@@ -197,6 +198,7 @@ impl Editor {
     }
 
     fn dialogs(&mut self, context: &egui::Context) {
+        self.breadcrumb(context);
         self.show_popup(context);
         if self.shows_shortcuts {
             self.shortcut_sheet(context);
@@ -209,9 +211,17 @@ impl Editor {
         if std::mem::take(&mut self.preview.lit.wants_environment) {
             self.files.ask(Purpose::Environment, &self.session);
         }
+        if let Some(setting) = self.session.wanted_file.take() {
+            self.files.ask(Purpose::Image(setting), &self.session);
+        }
         match self.files.update(context, &mut self.session) {
             Some((Purpose::Picture(target), path)) => self.bake.save_picture(&self.session, target, path),
             Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
+            Some((Purpose::Image(setting), path)) => {
+                self.session.try_edit(|tree| {
+                    tree.set_setting(&setting.node, &setting.socket, (*path.to_string_lossy()).into())
+                });
+            }
             Some((_, folder)) => self.bake.folder = folder.display().to_string(),
             None => {}
         }

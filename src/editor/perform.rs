@@ -18,9 +18,9 @@ impl Editor {
         match command {
             Undo => self.session.document().can_undo(),
             Redo => self.session.document().can_redo(),
-            Preview | Rename => self.session.active.is_some(),
+            Preview | Rename | Ungroup => self.session.active.is_some(),
             Copy | Duplicate | Delete | Dissolve | AddCoordinates | Grab | Mute | Collapse | HideUnused | Frame
-            | Unframe | FrameSelected => !self.session.selection.is_empty(),
+            | Group | Unframe | FrameSelected => !self.session.selection.is_empty(),
             _ => true,
         }
     }
@@ -76,6 +76,9 @@ impl Editor {
                 self.session.edit(|tree| selection.iter().for_each(|id| tree.update(id, |node| node.parent = None)))
             }
             Command::CutLinks => self.canvas.arm(Knife::Cut),
+            Command::Group => self.group_selection(),
+            Command::Ungroup => self.ungroup_active(),
+            Command::EditGroup => self.toggle_group(),
             Command::FrameAll => self.canvas.frame(self.canvas.scene.bounds(self.canvas.scene.shapes.keys())),
             Command::FrameSelected => self.canvas.frame(self.canvas.scene.bounds(&selection)),
             Command::ZoomIn => self.canvas.zoom_by(1.25),

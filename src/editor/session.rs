@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::compile::Remarks;
 use crate::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
-use crate::nodes::Name;
+use crate::nodes::{Name, Remark};
 
 /// A graph as it was at one moment. Two are equal only if they are the same moment, which is quick to tell.
 #[derive(Clone)]
@@ -34,13 +35,18 @@ pub struct Session {
     /// The output that the preview was last told to show.
     pub viewed: Option<Address>,
     pub message: Option<Message>,
-    faults: (Snapshot, Arc<[Fault]>),
+    /// The setting that the user wants to choose a file for.
+    pub wanted_file: Option<Address>,
+    /// What the compiler last said about the nodes.
+    pub remarks: Remarks,
+    /// The graph's own faults, and the graph that they were found in.
+    faults: (Snapshot, Vec<Fault>),
 }
 
 impl Session {
     pub fn new(graph: Graph) -> Self {
         let document = Document::new(graph);
-        let faults = (Snapshot(document.graph().clone()), document.graph().faults().into());
+        let faults = (Snapshot(document.graph().clone()), document.graph().faults());
         Self {
             document,
             gesture: Gesture(0),
@@ -49,6 +55,8 @@ impl Session {
             active: None,
             viewed: None,
             message: None,
+            wanted_file: None,
+            remarks: Remarks::default(),
             faults,
         }
     }
@@ -70,11 +78,16 @@ impl Session {
         self.graph().descend(&self.path).unwrap_or(self.graph().root())
     }
 
-    pub fn faults(&mut self) -> Arc<[Fault]> {
+    /// Everything that would stop a bake.
+    pub fn faults(&mut self) -> Vec<Fault> {
         if self.faults.0 != self.snapshot() {
-            self.faults = (self.snapshot(), self.graph().faults().into());
+            self.faults = (self.snapshot(), self.graph().faults());
         }
-        self.faults.1.clone()
+        [self.faults.1.clone(), self.remarks.of_kind(Remark::Failure)].concat()
+    }
+
+    pub fn notes(&self) -> Vec<Fault> {
+        self.remarks.of_kind(Remark::Note)
     }
 
     /// Edits from here on make a new undo step.

@@ -36,7 +36,7 @@ impl Editor {
     }
 
     fn problems(&mut self, ui: &mut Ui) {
-        let (faults, notes) = (self.session.faults(), self.preview.notes().to_vec());
+        let (faults, notes) = (self.session.faults(), self.session.notes());
         for (problems, noun, icon, color) in
             [(&faults[..], "problem", Icon::TriangleAlert, theme::ERROR), (&notes, "note", Icon::Info, theme::WARNING)]
         {

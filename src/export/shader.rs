@@ -102,9 +102,13 @@ fn tables(tables: &[std::sync::Arc<Table>]) -> String {
     let (mut entries, mut places, mut start) = (String::new(), Vec::new(), 0);
     for table in tables {
         for entry in &table.entries {
-let _ = writeln!(entries, "    vec4f({}),", entry.map(|value| wgsl::float(value.clamp(f32::MIN, f32::MAX))).join(", "));
-}
-places.push(format!("vec3u({start}, {}, {})", table.width, table.height()));
+            let _ = writeln!(
+                entries,
+                "    vec4f({}),",
+                entry.map(|value| wgsl::float(value.clamp(f32::MIN, f32::MAX))).join(", ")
+            );
+        }
+        places.push(format!("vec3u({start}, {}, {})", table.width, table.height()));
         start += table.entries.len();
     }
     format!(

@@ -82,6 +82,11 @@ impl TreeMut<'_> {
         key.and_then(|key| self.graph.group(key)).unwrap_or(self.graph.root())
     }
 
+    /// Finds the group again after others have been removed.
+    pub(super) fn reopen(&mut self, key: Option<&str>) {
+        self.group = key.and_then(|key| self.graph.groups.get_index_of(key));
+    }
+
     pub fn group(&mut self) -> Option<&mut Group> {
         Some(Arc::make_mut(&mut self.graph.groups[self.group?]))
     }

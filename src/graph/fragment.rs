@@ -9,7 +9,7 @@ use crate::nodes::Name;
 
 impl Graph {
     /// The keys of the groups that these nodes use, directly or not.
-    pub(super) fn groups_used_by<'a>(&'a self, nodes: &'a Nodes) -> HashSet<&'a Name> {
+    pub fn groups_used_by<'a>(&'a self, nodes: &'a Nodes) -> HashSet<&'a Name> {
         let mut used = HashSet::new();
         let mut pending = vec![nodes];
         while let Some(nodes) = pending.pop() {

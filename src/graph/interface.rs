@@ -5,6 +5,18 @@ use std::borrow::Cow;
 use super::{GroupSocket, Node, Tree};
 use crate::nodes::{Name, Role, Socket, SocketType, Value, title_case};
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Side {
+    Input,
+    Output,
+}
+
+impl Side {
+    pub fn opposite(self) -> Self {
+        if self == Self::Input { Self::Output } else { Self::Input }
+    }
+}
+
 /// A socket of one particular node.
 #[derive(Clone)]
 pub struct Port {
@@ -90,7 +102,7 @@ fn keyed(sockets: &'static [Socket], usage: u64) -> Vec<Port> {
 }
 
 impl GroupSocket {
-    fn port(&self) -> Port {
+    pub fn port(&self) -> Port {
         let default = self.default.clone().filter(|value| self.kind.accepts(value)).unwrap_or(self.kind.zero());
         let (low, high) = (self.min.unwrap_or(f32::MIN), self.max.unwrap_or(f32::MAX));
         let reach = (2.0 * default.components()[0].abs()).max(1.0);

@@ -7,11 +7,14 @@ mod check;
 mod document;
 mod edit;
 mod fragment;
+mod grouping;
 mod interface;
 mod json;
 mod mend;
+mod musgrave;
 mod node;
 mod order;
+mod paths;
 mod read;
 mod write;
 
@@ -23,7 +26,7 @@ use indexmap::IndexMap;
 pub use check::Fault;
 pub use document::{Document, Gesture};
 pub use edit::{EditError, TreeMut};
-pub use interface::{Interface, Port};
+pub use interface::{Interface, Port, Side};
 pub use node::{Address, Node};
 pub use order::dependency_order;
 pub use read::ReadError;
@@ -99,6 +102,16 @@ impl Graph {
     pub fn with(mut self, id: &str, node: Node) -> Self {
         self.nodes.insert(id.into(), Arc::new(node));
         self
+    }
+
+    /// Replaces each node, at the top level or in a group, for which `change` gives a new one.
+    fn update_every_node(&mut self, change: impl Fn(&Node) -> Option<Node>) {
+        for key in self.trees().map(|tree| tree.key().cloned()).collect::<Vec<_>>() {
+            let mut tree = self.edit(key.as_deref());
+            let changed: Vec<_> =
+                tree.tree().nodes.iter().filter_map(|(id, node)| Some((id.clone(), change(node)?))).collect();
+            changed.into_iter().for_each(|(id, new)| tree.update(&id, |node| *node = new));
+        }
     }
 
     pub fn root(&self) -> Tree<'_> {

@@ -69,6 +69,7 @@ impl Graph {
             return Err(ReadError::Encoding);
         }
         let mut graph = Self::from_json(&text)?;
+        graph.anchor_paths(path);
         if graph.name.is_empty() {
             graph.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         }
@@ -94,9 +95,12 @@ impl Graph {
             .into_iter()
             .map(|(key, json)| Ok((key.as_str().into(), Arc::new(group(&key, json)?))))
             .collect::<Result<_, ReadError>>()?;
-        let graph = Self { name: fields.take("name").unwrap_or_default(), nodes, groups, unread: fields.0 };
+        let mut graph = Self { name: fields.take("name").unwrap_or_default(), nodes, groups, unread: fields.0 };
         if graph.trees().map(|tree| tree.nodes.len()).sum::<usize>() > limits::NODES {
             return Err(ReadError::TooManyNodes);
+        }
+        for key in graph.trees().map(|tree| tree.key().cloned()).collect::<Vec<_>>() {
+            graph.edit(key.as_deref()).convert_musgraves();
         }
         Ok(graph)
     }

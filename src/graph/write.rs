@@ -24,7 +24,7 @@ impl Graph {
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        files::replace(path.as_ref(), self.to_json().as_bytes())
+        files::replace(path.as_ref(), self.with_paths_relative_to(path.as_ref()).to_json().as_bytes())
     }
 }
 

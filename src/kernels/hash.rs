@@ -99,3 +99,17 @@ impl<const D: usize> Formula for WhiteNoise<D> {
         }
     }
 }
+
+#[derive(Clone, Copy)]
+pub struct BrickTint;
+
+impl Formula for BrickTint {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let [column, row] = each![i < 2 => L::Int::from_whole(lanes.argument(i))];
+        let seed = ((row << 16) + (column & 0xFFFF) + 1013) & i32::MAX;
+        let seed = seed ^ (seed >> 13);
+        let word = (seed * (seed * seed * 60493 + 19_990_303) + 1_376_312_589) & i32::MAX;
+        lanes.give(0, word.to_float() * (1.0 / 2_147_483_648.0));
+    }
+}

@@ -23,6 +23,7 @@ macro_rules! each {
 pub mod color;
 mod elementary;
 mod fractal;
+mod gabor;
 mod hash;
 mod lanes;
 mod perlin;
@@ -52,6 +53,10 @@ pub enum Kernel {
     Voronoi { dimensions: usize, feature: Feature, metric: Metric },
     /// Point → a random color (3) made from the point's bits.
     WhiteNoise { dimensions: usize },
+    /// Point (2D or 3D), frequency, spread of directions, two angles → the real and imaginary sum of the impulses.
+    Gabor { dimensions: usize },
+    /// Column, row → a random number for that brick.
+    BrickTint,
 }
 
 /// The code of one kernel, with its dimensions fixed at compile time.
@@ -70,7 +75,8 @@ impl Kernel {
     /// How many results the kernel gives.
     pub fn result_count(self) -> usize {
         match self {
-            Self::Elementary(_) | Self::Perlin { .. } | Self::Fractal { .. } => 1,
+            Self::Elementary(_) | Self::Perlin { .. } | Self::Fractal { .. } | Self::BrickTint => 1,
+            Self::Gabor { .. } => 2,
             Self::WhiteNoise { .. } => 3,
             Self::Voronoi { .. } => 9,
         }
@@ -90,6 +96,9 @@ impl Kernel {
         }
         match self {
             Self::Elementary(function) => function.dispatch(runner),
+            Self::BrickTint => runner.run(hash::BrickTint),
+            Self::Gabor { dimensions: 2 } => runner.run(gabor::Gabor::<2> {}),
+            Self::Gabor { .. } => runner.run(gabor::Gabor::<3> {}),
             Self::Perlin { dimensions } => in_dimensions!(dimensions, perlin::Perlin {}),
             Self::WhiteNoise { dimensions } => in_dimensions!(dimensions, hash::WhiteNoise {}),
             Self::Fractal { dimensions, kind } => in_dimensions!(dimensions, fractal::Fractal { kind }),

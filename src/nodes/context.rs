@@ -6,6 +6,17 @@ use std::sync::Arc;
 use super::{Settings, Shader, Signal, Surface};
 use crate::program::{Builder, Float, Identity, Table, TableId, Vector};
 
+/// The kinds of thing that a node can have to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Remark {
+    /// Worth knowing, such as that the node is an approximation.
+    Note,
+    /// It stops a bake.
+    Failure,
+    /// The Scale that is in effect, once it has been rounded so that the pattern tiles.
+    FittedScale,
+}
+
 /// The surroundings of one use of one node.
 pub struct Context<'a, 'p> {
     pub builder: &'p Builder,
@@ -14,7 +25,9 @@ pub struct Context<'a, 'p> {
     /// One for each declared input. Those that are not in use, or are unlinked and take no value, have none.
     signals: &'a [Option<Signal<'p>>],
     next_identity: Cell<Identity>,
-    notes: RefCell<Vec<String>>,
+    /// Whether anything is linked to the output with this key.
+    is_read: &'a dyn Fn(&str) -> bool,
+    remarks: RefCell<Vec<(Remark, String)>>,
 }
 
 impl<'a, 'p> Context<'a, 'p> {
@@ -23,6 +36,7 @@ impl<'a, 'p> Context<'a, 'p> {
         surface: &'a Surface<'p>,
         settings: Settings<'a>,
         signals: &'a [Option<Signal<'p>>],
+        is_read: &'a dyn Fn(&str) -> bool,
         first_identity: Identity,
     ) -> Self {
         Self {
@@ -31,17 +45,31 @@ impl<'a, 'p> Context<'a, 'p> {
             settings,
             signals,
             next_identity: Cell::new(first_identity),
-            notes: RefCell::default(),
+            is_read,
+            remarks: RefCell::default(),
         }
     }
 
     /// Tells the user something about this node, on the canvas and in every bake that uses it.
     pub(super) fn note(&self, message: &str) {
-        self.notes.borrow_mut().push(message.to_owned());
+        self.remark(Remark::Note, message);
     }
 
-    pub fn into_notes(self) -> Vec<String> {
-        self.notes.into_inner()
+    /// Says why the node cannot give the right values. The editor goes on with what it does give.
+    pub(super) fn fail(&self, message: &str) {
+        self.remark(Remark::Failure, message);
+    }
+
+    pub(super) fn remark(&self, kind: Remark, message: &str) {
+        self.remarks.borrow_mut().push((kind, message.to_owned()));
+    }
+
+    pub fn into_remarks(self) -> Vec<(Remark, String)> {
+        self.remarks.into_inner()
+    }
+
+    pub(super) fn is_read(&self, output: &str) -> bool {
+        (self.is_read)(output)
     }
 
     pub(super) fn inputs(&self) -> Inputs<'_, 'p> {

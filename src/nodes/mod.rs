@@ -7,6 +7,7 @@ mod context;
 mod convert;
 mod input;
 mod layout;
+mod sampler;
 mod shader;
 mod signal;
 mod surface;
@@ -16,10 +17,10 @@ mod vector;
 use std::sync::LazyLock;
 
 pub use color::ramp::Ramp;
-pub use context::Context;
+pub use context::{Context, Remark};
 pub use declare::{
-    Category, Choice, ChoiceInfo, MAX_STOPS, Name, NodeType, Prominence, Role, Setting, SettingKind, Settings, Socket,
-    SocketType, Stop, Unit, Value, title_case,
+    Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType,
+    Prominence, Role, Setting, SettingKind, Settings, Socket, SocketType, Stop, Unit, Value, snake_case, title_case,
 };
 pub use shader::Shader;
 pub use signal::Signal;
@@ -30,18 +31,56 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     input::coordinates::texture_coordinate,
     input::constant::value,
     input::constant::color,
+    input::geometry::geometry,
+    input::geometry::uv_map,
+    input::geometry::object_info,
+    input::view::fresnel,
+    input::view::layer_weight,
+    input::view::light_path,
     texture::noise::noise_texture,
     texture::voronoi::voronoi_texture,
+    texture::wave::wave_texture,
+    texture::brick::brick_texture,
+    texture::gabor::gabor_texture,
+    texture::magic::magic_texture,
+    texture::simple::checker_texture,
+    texture::simple::gradient_texture,
     texture::white_noise::white_noise_texture,
+    texture::image::image_texture,
     color::ramp::color_ramp,
     color::mix::mix,
+    color::adjust::hue_saturation_value,
+    color::adjust::brightness_contrast,
+    color::adjust::gamma,
+    color::adjust::invert_color,
+    color::curves::rgb_curves,
+    color::channels::separate_color,
+    color::channels::combine_color,
+    color::channels::rgb_to_bw,
+    color::blackbody::blackbody,
     vector::mapping::mapping,
     vector::bump::bump,
+    vector::relief::displacement,
+    vector::relief::normal_map,
+    vector::rotate::vector_rotate,
+    color::curves::vector_curves,
     convert::math::math,
     convert::vector_math::vector_math,
+    convert::range::map_range,
+    convert::range::clamp,
+    color::curves::float_curve,
     convert::xyz::separate_xyz,
     convert::xyz::combine_xyz,
     shader::principled::principled_bsdf,
+    shader::combine::mix_shader,
+    shader::combine::add_shader,
+    shader::simple::emission,
+    shader::simple::diffuse_bsdf,
+    shader::simple::glossy_bsdf,
+    shader::simple::transparent_bsdf,
+    shader::simple::glass_bsdf,
+    shader::simple::sheen_bsdf,
+    shader::simple::translucent_bsdf,
     shader::output::material_output,
     layout::reroute,
     layout::frame,

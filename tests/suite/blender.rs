@@ -34,7 +34,9 @@ fn cases(set: &str) -> Vec<Case> {
 }
 
 fn graph_of(case: &Case) -> Graph {
-    Graph::from_json(&case.graph.to_string()).unwrap()
+    let mut graph = Graph::from_json(&case.graph.to_string()).unwrap();
+    graph.anchor_paths(&in_repository(FOLDER).join("cases.jsonl"));
+    graph
 }
 
 fn mismatch(case: &Case, name: &str, image: &Image) -> Option<String> {
@@ -70,6 +72,11 @@ fn assert_matches(set: &str) {
 #[test]
 fn the_core_nodes_match_cycles() {
     assert_matches("core");
+}
+
+#[test]
+fn the_other_nodes_match_cycles() {
+    assert_matches("extended");
 }
 
 fn catalogue() -> serde_json::Map<String, Json> {

@@ -6,6 +6,8 @@ mod command_line;
 mod editor;
 mod files;
 mod gpu;
+mod groups;
+mod materials;
 mod maths;
 mod noise;
 mod program;

@@ -64,15 +64,18 @@ pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
 pub fn every_mode() -> Vec<Node> {
     let mut modes = Vec::new();
     for kind in nodes::registry().iter().filter(|kind| kind.role == Role::Compute) {
-        modes.push(Node::new(kind.id));
+        let mut plain = Node::new(kind.id);
+        if let Some(file) = kind.settings.iter().find(|setting| setting.kind == SettingKind::Path) {
+            plain = plain.setting(file.key, in_repository("tests/fixtures/blender/texture.png").to_str().unwrap());
+        }
+        modes.push(plain.clone());
         for setting in &kind.settings {
             let values = match setting.kind {
                 SettingKind::Choice(options) => options.iter().map(|option| option.id.into()).collect(),
                 SettingKind::Flag => vec![Value::Flag(setting.default == Value::Flag(false))],
                 _ => Vec::new(),
             };
-            let base =
-                setting.needs.map_or(Node::new(kind.id), |(key, option)| Node::new(kind.id).setting(key, option));
+            let base = setting.needs.map_or(plain.clone(), |(key, option)| plain.clone().setting(key, option));
             modes.extend(
                 values
                     .into_iter()

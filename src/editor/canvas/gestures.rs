@@ -286,7 +286,7 @@ impl Canvas {
         match self.hit(Some(other_side)) {
             Hit::Pin(_, address) => Some(address),
             hit => {
-                let id = hit.node().filter(|id| **id != end.node)?;
+                let id = hit.node().filter(|id| **id != end.node && self.wall_under_pointer(side).is_none())?;
                 let port = wiring::best_port(
                     session.tree(),
                     session.tree().node(id)?,
@@ -298,10 +298,22 @@ impl Canvas {
         }
     }
 
+    /// The Group Input or Output on whose body a link from this side would make a new socket.
+    fn wall_under_pointer(&self, side: Side) -> Option<Name> {
+        let role = if side == Side::Input { Role::GroupInput } else { Role::GroupOutput };
+        self.hit(Some(side.opposite())).node().filter(|id| self.scene.shapes[*id].role == role).cloned()
+    }
+
     fn drop_link(&mut self, session: &mut Session, side: Side, end: Address, was_attached: bool) -> Option<Request> {
         match self.link_target(session, side, &end) {
             Some(target) if session.try_edit(|tree| wiring::join(tree, side, &end, &target)).is_none() => {
                 session.cancel_gesture()
+            }
+            None if let Some(wall) = self.wall_under_pointer(side) => {
+                session.try_edit(|tree| {
+                    tree.add_socket_like(side, &end)
+                        .map_or(Ok(()), |key| wiring::join(tree, side, &end, &Address::new(wall, key)))
+                });
             }
             None if !was_attached && self.hit(None) == Hit::Nothing => {
                 let kind = self.scene.pin(side, &end)?.kind;

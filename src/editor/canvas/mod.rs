@@ -23,7 +23,7 @@ use super::session::{Session, Snapshot};
 use super::theme;
 use super::view::View;
 use super::widgets::{Pen, name};
-use crate::graph::{Address, Fault};
+use crate::graph::Address;
 use crate::nodes::{Name, Role, SocketType};
 use curve::Curve;
 use gestures::{Mode, Move};
@@ -125,7 +125,6 @@ impl Canvas {
         ui: &mut Ui,
         session: &mut Session,
         thumbnails: &Thumbnails,
-        notes: &[Fault],
         is_free: bool,
     ) -> Option<Request> {
         self.view.area = ui.available_rect_before_wrap();
@@ -137,7 +136,7 @@ impl Canvas {
         }
         let request = self.handle_input(ui, session, is_free);
         self.refresh(session);
-        self.paint(ui, session, thumbnails, notes);
+        self.paint(ui, session, thumbnails);
         request
     }
 
@@ -207,7 +206,7 @@ impl Canvas {
         request
     }
 
-    fn paint(&self, ui: &mut Ui, session: &mut Session, thumbnails: &Thumbnails, notes: &[Fault]) {
+    fn paint(&self, ui: &mut Ui, session: &mut Session, thumbnails: &Thumbnails) {
         let (view, painter) = (&self.view, ui.painter().clone());
         paint::grid(&painter, view);
 
@@ -216,7 +215,8 @@ impl Canvas {
             .input(|input| input.modifiers.command && input.modifiers.shift || input.key_down(Key::Space))
             && ui.ctx().dragged_id().is_none();
         let pen = Pen { ui, scale: view.zoom, live: !self.is_busy() && self.panning.is_none() && !is_previewing };
-        let [faults, notes] = [&faults[..], notes].map(|all| all.iter().filter(|fault| fault.group == group).collect());
+        let notes = session.notes();
+        let [faults, notes] = [&faults, &notes].map(|all| all.iter().filter(|fault| fault.group == group).collect());
         let mut nodes = NodePainter { pen, view, session, thumbnails, faults, notes, selection: &selection };
 
         let visible = view.visible().expand(16.0);

@@ -149,6 +149,10 @@ impl NodePainter<'_, '_> {
             }
             self.painter().add(picture);
         }
+        if matches!(shape.role, Role::GroupInput | Role::GroupOutput) && !node.collapsed {
+            let row = rect.with_min_y(rect.bottom() - (FIELD + 4.0) * zoom);
+            self.pen.text(row, Align2::CENTER_CENTER, "Drop a link here", theme::WEAK);
+        }
         let subject = Subject { id, node, place: Id::unique("canvas"), histogram: self.thumbnails.histogram(id) };
         for (control, rect) in &shape.controls {
             let rect = self.view.screen_rect(*rect);

@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 use super::curve::Curve;
 use crate::editor::controls::Control;
 use crate::editor::widgets::{FIELD, ROW};
+pub use crate::graph::Side;
 use crate::graph::{Address, Interface, Node, Port, Tree};
 use crate::nodes::{Category, Name, Role, Socket, SocketType};
 
@@ -21,18 +22,6 @@ pub const FRAME_MARGIN: f32 = 20.0;
 const PADDING: f32 = 9.0;
 const THUMBNAIL: f32 = 2.0 * ROW + 4.0;
 const REROUTE: f32 = 22.0;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Side {
-    Input,
-    Output,
-}
-
-impl Side {
-    pub fn opposite(self) -> Self {
-        if self == Self::Input { Self::Output } else { Self::Input }
-    }
-}
 
 /// A socket where it is drawn.
 #[derive(Clone)]
@@ -297,7 +286,8 @@ impl NodeShape {
             y += control.pitch(&node);
             self.controls.push((control, rect));
         }
-        self.rect.max.y = y + 4.0;
+        // A group's walls have a spare row, for a link that is to make a new socket.
+        self.rect.max.y = y + if matches!(self.role, Role::GroupInput | Role::GroupOutput) { ROW } else { 4.0 };
     }
 }
 

@@ -1,5 +1,6 @@
 //! Opening and saving. Unsaved work is never dropped without asking.
 
+mod blend;
 mod picker;
 mod prompts;
 mod recovery;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 
+use blend::BlendImport;
 use picker::Picker;
 pub use picker::Purpose;
 use recovery::{Autosave, Orphan};
@@ -44,6 +46,9 @@ pub struct Files {
     changed_on_disk: bool,
     orphans: Vec<Orphan>,
     picker: Picker,
+    import: Option<BlendImport>,
+    import_folder: PathBuf,
+    context: egui::Context,
     watch: Watch,
     autosave: Autosave,
 }
@@ -85,6 +90,9 @@ impl Files {
             orphans: folder.as_deref().map(Orphan::find).unwrap_or_default(),
             picker: Picker::new(context, system_dialogs),
             watch: Watch::new(context),
+            import: None,
+            import_folder: data_folder.map_or(std::env::temp_dir(), |folder| folder.join("imports")),
+            context: context.clone(),
             autosave: Autosave::new(context, folder),
         }
     }
@@ -100,6 +108,7 @@ impl Files {
             || self.changed_on_disk
             || !self.orphans.is_empty()
             || self.picker.is_open()
+            || self.import.is_some()
     }
 
     pub fn title(&self, session: &Session) -> String {
@@ -126,6 +135,9 @@ impl Files {
         match intent {
             Intent::New => self.replace(session, blank(), None),
             Intent::Browse => self.ask(Purpose::Open, session),
+            Intent::Open(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("blend")) => {
+                self.import = Some(BlendImport::start(&self.context, path, self.import_folder.clone()));
+            }
             Intent::Open(path) => match read(&path) {
                 Ok(graph) => self.replace(session, graph, Some(path)),
                 Err(error) => self.error = Some(format!("{}: {error}", path.display())),
@@ -198,6 +210,15 @@ impl Files {
             self.attempt(Intent::Open(path), session);
         }
         self.prompt(context, session);
+        if let Some(outcome) = self.import.as_mut().and_then(|import| import.show(context)) {
+            self.import = None;
+            match outcome.and_then(|path| path.map(|path| read(&path).map_err(|error| error.to_string())).transpose()) {
+                Ok(Some(graph)) => self.replace(session, graph, None),
+                Ok(None) => {}
+                Err(error) => self.error = Some(error),
+            }
+            context.request_repaint();
+        }
         let base = self.resolve("");
         let picked = self.picker.show(context, &base);
         let unsaved = (self.is_unsaved(session) && !self.may_quit).then(|| (session.snapshot(), self.path.clone()));

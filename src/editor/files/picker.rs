@@ -10,6 +10,7 @@ use super::Intent;
 use crate::compile::Target;
 use crate::editor::theme;
 use crate::editor::widgets::focus_text;
+use crate::graph::Address;
 
 /// A missing dialog service looks just like Cancel, except that no person cancels this fast.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(500);
@@ -23,6 +24,8 @@ pub enum Purpose {
     Picture(Target),
     Folder,
     Environment,
+    /// For this setting of a node.
+    Image(Address),
 }
 
 impl Purpose {
@@ -33,6 +36,7 @@ impl Purpose {
             Self::Picture(_) => "Save PNG",
             Self::Folder => "Choose a Folder",
             Self::Environment => "Open a Panorama",
+            Self::Image(_) => "Open an Image",
         }
     }
 
@@ -48,7 +52,8 @@ impl Purpose {
     fn reads(&self) -> &'static [&'static str] {
         match self {
             Self::Environment => &["hdr", "exr"],
-            _ => &["json"],
+            Self::Image(_) => &["png", "jpg", "jpeg", "exr", "hdr"],
+            _ => &["json", "blend"],
         }
     }
 

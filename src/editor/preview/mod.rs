@@ -15,8 +15,8 @@ pub use thumbnails::Thumbnails;
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::worker::Worker;
-use crate::compile::{self, Map, Target};
-use crate::graph::{Address, Fault};
+use crate::compile::{self, Map, Remarks, Target};
+use crate::graph::Address;
 use crate::nodes::{Name, Role};
 use crate::render::Scene;
 use flat::Flat;
@@ -41,8 +41,7 @@ pub struct Preview {
     is_flat: bool,
     is_hovered: bool,
     noted: Option<Snapshot>,
-    notes: Vec<Fault>,
-    note_taker: Worker<Snapshot, Vec<Fault>>,
+    note_taker: Worker<Snapshot, Remarks>,
 }
 
 fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
@@ -55,7 +54,7 @@ impl Preview {
     /// Without `use_gpu` there is no 3D preview.
     pub fn new(context: &egui::Context, use_gpu: bool, scene: Scene) -> Self {
         let graphics = Graphics::new(use_gpu);
-        let note_taker = Worker::spawn(context, |Snapshot(graph), turn| turn.deliver(compile::notes(&graph)));
+        let note_taker = Worker::spawn(context, |Snapshot(graph), turn| turn.deliver(compile::remarks(&graph)));
         Self {
             source: Source::Map(Map::BaseColor),
             flat: Flat::new(context, graphics.clone()),
@@ -63,18 +62,13 @@ impl Preview {
             is_flat: !use_gpu,
             is_hovered: false,
             noted: None,
-            notes: Vec::new(),
+
             note_taker,
         }
     }
 
     pub fn is_busy(&self) -> bool {
         self.flat.is_busy() || self.lit.is_busy() || self.note_taker.is_busy()
-    }
-
-    /// What the compiler has to say about the graph's nodes.
-    pub fn notes(&self) -> &[Fault] {
-        &self.notes
     }
 
     pub fn status(&self) -> &str {
@@ -118,7 +112,10 @@ impl Preview {
         if self.noted.replace(session.snapshot()) != Some(session.snapshot()) {
             self.note_taker.submit(session.snapshot());
         }
-        self.notes = self.note_taker.outcomes().last().unwrap_or(std::mem::take(&mut self.notes));
+        if let Some(remarks) = self.note_taker.outcomes().last().filter(|remarks| *remarks != session.remarks) {
+            session.remarks = remarks;
+            ui.ctx().request_repaint();
+        }
         match (self.source, &session.viewed) {
             (Source::Viewed, Some(_)) if !self.is_flat => session.viewed = None,
             (Source::Viewed, None) => self.source = Source::Map(Map::BaseColor),

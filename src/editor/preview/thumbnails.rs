@@ -8,7 +8,7 @@ use eframe::egui::{self, ColorImage, TextureHandle, TextureId, TextureOptions};
 use super::display::{Layer, Look};
 use crate::compile::{self, Compiled, Target};
 use crate::editor::canvas::Canvas;
-use crate::editor::controls::Control;
+
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::{Turn, Worker};
@@ -106,7 +106,7 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
             .node
             .links
             .get("factor")
-            .filter(|_| Control::settings_of(&shape.node).any(|control| control.is_wide()))
+            .filter(|_| shape.node.declaration().is_some_and(|kind| kind.setting("stops").is_some()))
         {
             wanted.push((id.clone(), Use::Histogram, target(source.clone())));
         }

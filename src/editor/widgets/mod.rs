@@ -3,6 +3,7 @@
 //! The canvas draws them at its zoom, with fonts of that very size, so text is never a scaled picture.
 
 mod color;
+mod curve;
 mod number;
 mod ramp;
 
@@ -10,6 +11,7 @@ use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{self, Align2, Color32, FontId, Id, Rect, Response, Sense, Stroke, Ui, vec2};
 
 pub use color::display_color;
+pub use curve::{CURVE_HEIGHT, CurveEditor};
 pub use number::Number;
 pub use ramp::{Histogram, RAMP_HEIGHT, RampEditor};
 
@@ -122,6 +124,12 @@ impl Pen<'_> {
         response.clicked()
     }
 
+    pub fn button(&self, rect: Rect, id: Id, text: &str, tip: Tip<'_>) -> bool {
+        let response = self.pressable(rect, id, tip);
+        self.text(self.padded(rect), Align2::CENTER_CENTER, text, theme::TEXT);
+        response.clicked()
+    }
+
     pub fn checkbox(&self, rect: Rect, id: Id, checked: bool, tip: Tip<'_>) -> Option<bool> {
         let response = self.interact(rect, id, Sense::CLICK, tip);
         let (square, label) = rect.split_left_right_at_x(rect.left() + rect.height());
@@ -205,4 +213,9 @@ pub fn text_field(ui: &mut Ui, name: &str, id: Id, current: &str, hint: &str) ->
     }
     (response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
         .then_some(text)
+}
+
+/// The stretch of a row between two shares of its width.
+fn part(row: Rect, from: f32, to: f32) -> Rect {
+    Rect::from_min_max(row.lerp_inside([from, 0.0]), row.lerp_inside([to, 1.0]))
 }

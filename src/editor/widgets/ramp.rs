@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, CursorIcon, Id, Mesh, PointerButton, Rect, Sense, Shape, Stroke, pos2, vec2};
 
-use super::{FIELD, Number, Pen, ROW, Tip, display_color};
+use super::{FIELD, Number, Pen, ROW, Tip, display_color, part};
 use crate::editor::theme::{self, Icon};
 use crate::nodes::{MAX_STOPS, Ramp, Stop};
 
@@ -80,11 +80,7 @@ impl RampEditor<'_> {
     fn toolbar(&mut self, pen: &Pen<'_>, rect: Rect, chosen: &mut usize) {
         let id = self.id;
         let button = |index: u8, icon, name, help| {
-            let width = (rect.width() + 3.0 * pen.scale) / 4.0;
-            let place = Rect::from_min_size(
-                rect.min + vec2(f32::from(index) * width, 0.0),
-                vec2(width - 3.0 * pen.scale, rect.height()),
-            );
+            let place = part(rect, f32::from(index) * 0.254, f32::from(index) * 0.254 + 0.238);
             pen.icon_button(place, id.with(index), icon, Tip { name, help })
         };
         if button(
@@ -179,8 +175,7 @@ impl RampEditor<'_> {
 
     fn fields(&mut self, pen: &mut Pen<'_>, rect: Rect, chosen: usize) {
         let stop = &mut self.stops[chosen];
-        let part = |from: f32, to: f32| Rect::from_min_max(rect.lerp_inside([from, 0.0]), rect.lerp_inside([to, 1.0]));
-        let (position, swatch, alpha) = (part(0.0, 0.36), part(0.375, 0.7), part(0.715, 1.0));
+        let (position, swatch, alpha) = (part(rect, 0.0, 0.36), part(rect, 0.375, 0.7), part(rect, 0.715, 1.0));
         let unit = |default| Number::within(default, 0.0..=1.0);
         let tip = Tip { name: "Stop Position", help: "Where the chosen stop lies." };
         if let Some(value) = pen.number(position, self.id.with("position"), "Pos", stop.position, &unit(0.5), tip) {

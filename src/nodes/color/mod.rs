@@ -1,5 +1,10 @@
 //! Nodes that make and change colors.
 
+pub mod adjust;
+pub mod blackbody;
 mod blend;
+pub mod channels;
+mod curve;
+pub mod curves;
 pub mod mix;
 pub mod ramp;

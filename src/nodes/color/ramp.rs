@@ -1,20 +1,13 @@
 //! Blender's Color Ramp. Like Cycles, it shades from a table and never from the stops themselves.
 
-use crate::kernels::{Scalar, color};
+use super::channels::ColorMode;
+use crate::kernels::Scalar;
 use crate::nodes::prelude::*;
 use crate::nodes::{Settings, Stop};
 use crate::program::Table;
 
 /// The table has one entry more than this.
 const STEPS: usize = 256;
-
-choices! {
-    enum ColorMode {
-        Rgb = "RGB" "RGB",
-        Hsv = "HSV" "HSV",
-        Hsl = "HSL" "HSL",
-    }
-}
 
 choices! {
     enum Interpolation {
@@ -132,9 +125,8 @@ impl Ramp {
     }
 
     fn through_hues(&self, left: [Scalar; 4], right: [Scalar; 4], t: Scalar) -> [Scalar; 3] {
-        let hsv = self.mode == ColorMode::Hsv;
-        let [mut left, mut right] = [left, right]
-            .map(|[r, g, b, _]| if hsv { color::hsv_from_rgb([r, g, b]) } else { color::hsl_from_rgb([r, g, b]) });
+        let [mut left, mut right] =
+            [left, right].map(|[red, green, blue, _]| self.mode.channels_of([red, green, blue]));
         let rise = (right[0] - left[0]).0;
         let wraps = match self.hue_path {
             HuePath::Near => rise.abs() > 0.5,
@@ -148,6 +140,6 @@ impl Ramp {
         }
         let mut blended = [0, 1, 2].map(|i| left[i].lerp(right[i], t));
         blended[0] = blended[0].fract();
-        if hsv { color::rgb_from_hsv(blended) } else { color::rgb_from_hsl(blended) }
+        self.mode.rgb_of(blended)
     }
 }

@@ -1,5 +1,6 @@
 //! Nodes that calculate with numbers and vectors.
 
 pub mod math;
+pub mod range;
 pub mod vector_math;
 pub mod xyz;

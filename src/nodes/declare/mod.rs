@@ -5,9 +5,11 @@ mod setting;
 mod socket;
 mod value;
 
-pub use setting::{Choice, ChoiceInfo, MAX_STOPS, Prominence, Setting, SettingKind, Settings};
+pub use setting::{
+    Choice, ChoiceInfo, CurveSet, MAX_CURVE_POINTS, MAX_STOPS, Prominence, Setting, SettingKind, Settings,
+};
 pub use socket::{Name, Socket, SocketType, Unit};
-pub use value::{Stop, Value};
+pub use value::{CurvePoint, Handle, Stop, Value};
 
 use super::{Context, Signal};
 
@@ -137,6 +139,13 @@ pub fn title_case(key: &str) -> String {
     let capitalise =
         |word: &str| word.chars().enumerate().map(|(i, c)| if i == 0 { c.to_ascii_uppercase() } else { c }).collect();
     key.split('_').map(capitalise).collect::<Vec<String>>().join(" ")
+}
+
+/// `Base Color` → `base_color`
+pub fn snake_case(label: &str) -> String {
+    let words: Vec<_> =
+        label.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("_").to_lowercase()
 }
 
 /// Declares a node, as a function that returns its [`NodeType`].

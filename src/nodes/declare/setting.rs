@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{Name, SocketType, Stop, Value, title_case};
+use super::{CurvePoint, Handle, Name, SocketType, Stop, Value, title_case};
 
 /// One option of a setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +38,34 @@ pub enum SettingKind {
     Color,
     Stops,
     Text,
+    Integer(RangeInclusive<i32>),
+    /// A file. It is absolute in memory, and saved relative to the graph.
+    Path,
+    Curves(CurveSet),
+}
+
+/// The curves that a node has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CurveSet {
+    pub channels: &'static [&'static str],
+    /// Each starts as the diagonal from (low, low) to (1, 1).
+    pub low: f32,
+}
+
+pub const MAX_CURVE_POINTS: usize = 256;
+
+impl CurveSet {
+    fn diagonals(self) -> Vec<Vec<CurvePoint>> {
+        vec![
+            [self.low, 1.0].map(|at| CurvePoint { x: at, y: at, handle_type: Handle::Auto }).to_vec();
+            self.channels.len()
+        ]
+    }
+
+    fn accepts(self, curves: &[Vec<CurvePoint>]) -> bool {
+        curves.len() == self.channels.len()
+            && curves.iter().all(|points| (2..=MAX_CURVE_POINTS).contains(&points.len()))
+    }
 }
 
 /// How a setting's options show in the search and in the node's header.
@@ -103,6 +131,26 @@ impl Setting {
         Self::new(SettingKind::Text, "")
     }
 
+    pub(crate) fn path() -> Self {
+        Self::new(SettingKind::Path, "")
+    }
+
+    pub(crate) fn integer(default: i32) -> Self {
+        Self::new(SettingKind::Integer(0..=i32::MAX), default as f32)
+    }
+
+    pub(crate) fn whole_range(self, low: i32, high: i32) -> Self {
+        Self { kind: SettingKind::Integer(low..=high), ..self }
+    }
+
+    pub(crate) fn range(self, low: f32, high: f32) -> Self {
+        Self { kind: SettingKind::Number(low..=high), ..self }
+    }
+
+    pub(crate) fn curves(set: CurveSet) -> Self {
+        Self::new(SettingKind::Curves(set), set.diagonals())
+    }
+
     pub(crate) fn stops() -> Self {
         Self::new(SettingKind::Stops, DEFAULT_STOPS.to_vec())
     }
@@ -142,7 +190,11 @@ impl Setting {
             && match (&self.kind, value) {
                 (SettingKind::Choice(_), _) => self.option(value).is_some(),
                 (SettingKind::Flag, Value::Flag(_)) | (SettingKind::Number(_), Value::Number(_)) => true,
-                (SettingKind::Text, Value::Text(_)) => true,
+                (SettingKind::Text | SettingKind::Path, Value::Text(_)) => true,
+                (SettingKind::Integer(range), Value::Number(number)) => {
+                    number.fract() == 0.0 && range.contains(&(*number as i32))
+                }
+                (SettingKind::Curves(set), Value::Curves(curves)) => set.accepts(curves),
                 (SettingKind::Color, _) => value.as_color().is_some(),
                 (SettingKind::Stops, Value::Stops(stops)) => are_usable(stops),
                 _ => false,
@@ -158,7 +210,15 @@ impl Setting {
             SettingKind::Flag => SocketType::Bool.expectation().into(),
             SettingKind::Number(_) => SocketType::Float.expectation().into(),
             SettingKind::Color => SocketType::Color.expectation().into(),
-            SettingKind::Text => "text in quotes".into(),
+            SettingKind::Integer(range) => format!("a whole number from {} to {}", range.start(), range.end()),
+            SettingKind::Curves(set) => {
+                let example = r#"[{"x": 0, "y": 0}, {"x": 1, "y": 1, "handle_type": "VECTOR"}]"#;
+                format!(
+                    "a list of {} curves of 2 to {MAX_CURVE_POINTS} points, each as in {example}",
+                    set.channels.len()
+                )
+            }
+            SettingKind::Text | SettingKind::Path => "text in quotes".into(),
             SettingKind::Stops => {
                 format!(
                     r#"a list of 1 to {MAX_STOPS} stops with positions from 0 to 1, as in [{{"position": 0.5, "color": [1, 0, 0]}}]"#
@@ -179,6 +239,21 @@ pub struct Settings<'a>(pub &'a BTreeMap<Name, Value>);
 impl<'a> Settings<'a> {
     pub fn text(self, key: &str) -> &'a str {
         self.0.get(key).and_then(Value::as_text).unwrap_or_default()
+    }
+
+    pub fn path(self, key: &str) -> &'a str {
+        self.text(key)
+    }
+
+    pub fn integer(self, key: &str, default: i32) -> i32 {
+        self.number(key, default as f32) as i32
+    }
+
+    pub fn curves(self, key: &str, set: CurveSet) -> Vec<Vec<CurvePoint>> {
+        match self.0.get(key) {
+            Some(Value::Curves(curves)) if set.accepts(curves) => curves.clone(),
+            _ => set.diagonals(),
+        }
     }
 
     pub fn choice<C: Choice>(self, key: &str, default: C) -> C {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Settings, Value, title_case};
+use super::{Settings, Value, snake_case, title_case};
 
 /// An id or a key. Cheap to copy, since every undo step and worker holds the same ones.
 pub type Name = Arc<str>;
@@ -165,9 +165,7 @@ impl Socket {
     }
 
     pub(crate) fn label(self, label: &str) -> Self {
-        let words: Vec<_> =
-            label.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        Self { label: label.into(), stem: words.join("_").to_lowercase().into(), ..self }
+        Self { label: label.into(), stem: snake_case(label).into(), ..self }
     }
 
     pub(crate) fn link_only(self) -> Self {

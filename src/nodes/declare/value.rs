@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Choice, ChoiceInfo};
+
 /// One color of a Color Ramp.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +15,46 @@ pub struct Stop {
 
 fn with_or_without_alpha<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<[f32; 4], D::Error> {
     Value::deserialize(deserializer)?.as_color().ok_or_else(|| serde::de::Error::custom("not a color"))
+}
+
+/// How a curve passes through a point.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Handle {
+    #[default]
+    Auto,
+    AutoClamped,
+    Vector,
+}
+
+impl Choice for Handle {
+    const ALL: &[Self] = &[Self::Auto, Self::AutoClamped, Self::Vector];
+    const INFO: &[ChoiceInfo] = &[
+        ChoiceInfo { id: "AUTO", label: "Auto" },
+        ChoiceInfo { id: "AUTO_CLAMPED", label: "Clamped" },
+        ChoiceInfo { id: "VECTOR", label: "Vector" },
+    ];
+}
+
+impl Serialize for Handle {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.info().id.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Handle {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_id(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("not a handle type"))
+    }
+}
+
+/// One point of a curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CurvePoint {
+    pub x: f32,
+    pub y: f32,
+    #[serde(default)]
+    pub handle_type: Handle,
 }
 
 /// A value is read by its shape alone. Whether it suits its place is checked apart from that,
@@ -27,6 +69,7 @@ pub enum Value {
     Triple([f32; 3]),
     Color([f32; 4]),
     Stops(Vec<Stop>),
+    Curves(Vec<Vec<CurvePoint>>),
     /// Anything else. It suits no place, and is saved as it was read.
     Unreadable(serde_json::Value),
 }
@@ -64,6 +107,7 @@ impl Value {
         match self {
             Self::Color(color) => finite(color),
             Self::Stops(stops) => stops.iter().all(|stop| stop.position.is_finite() && finite(&stop.color)),
+            Self::Curves(curves) => curves.iter().flatten().all(|point| finite(&[point.x, point.y])),
             other => finite(&other.components()),
         }
     }
@@ -86,4 +130,5 @@ value_from! {
     [f32; 3] => Triple,
     [f32; 4] => Color,
     Vec<Stop> => Stops,
+    Vec<Vec<CurvePoint>> => Curves,
 }

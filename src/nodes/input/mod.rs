@@ -2,3 +2,5 @@
 
 pub mod constant;
 pub mod coordinates;
+pub mod geometry;
+pub mod view;

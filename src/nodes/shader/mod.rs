@@ -1,8 +1,11 @@
 //! Shaders. They are not lit here, but reduced to the channels that become maps.
 
+pub mod combine;
 pub mod output;
 pub mod principled;
+pub mod simple;
 
+use super::Context;
 use super::prelude::*;
 use crate::program::Builder;
 
@@ -17,6 +20,8 @@ pub struct Shader<'p> {
     pub emission: Vector<'p>,
     /// 1 − alpha.
     pub transparency: Float<'p>,
+    /// The weight of the Transparent BSDFs, over which the other channels are not averaged.
+    pub hollowness: Float<'p>,
     /// Whether the emission may be other than black. It decides the default maps, and never shapes the program.
     pub emits: bool,
     /// Likewise whether the alpha may be other than 1.
@@ -34,6 +39,7 @@ impl<'p> Shader<'p> {
             normal: black,
             emission: black,
             transparency: zero,
+            hollowness: zero,
             emits: false,
             shows_through: false,
         }
@@ -43,9 +49,44 @@ impl<'p> Shader<'p> {
         let builder = emission.0[0].origin();
         Self { emission, emits: true, roughness: builder.literal(1.0), ..Self::empty(builder) }
     }
-}
 
-/// A shader's Normal input at length 1, or `fallback` where it is zero.
-fn facing<'p>(normal: Vector<'p>, fallback: Vector<'p>) -> Vector<'p> {
-    Vector::select(normal.is_zero(), fallback, normal.unit())
+    /// An opaque surface. A Normal that is zero counts as unlinked.
+    fn reflecting(
+        cx: &Context<'_, 'p>,
+        base_color: Vector<'p>,
+        metallic: Float<'p>,
+        roughness: Float<'p>,
+        normal: Vector<'p>,
+    ) -> Self {
+        let normal = Vector::select(normal.is_zero(), cx.surface.shading_normal, normal.unit());
+        Self { base_color, metallic, roughness, normal, ..Self::empty(cx.builder) }
+    }
+
+    fn weighted_sum(terms: &[(Self, Float<'p>)]) -> Self {
+        let vector = |channel: fn(&Self) -> Vector<'p>| {
+            Vector::combination(&terms.iter().map(|(shader, weight)| (channel(shader), *weight)).collect::<Vec<_>>())
+        };
+        let Vector([metallic, roughness, transparency]) =
+            vector(|shader| Vector([shader.metallic, shader.roughness, shader.transparency]));
+        Self {
+            base_color: vector(|shader| shader.base_color),
+            metallic,
+            roughness,
+            normal: vector(|shader| shader.normal),
+            emission: vector(|shader| shader.emission),
+            transparency,
+            hollowness: vector(|shader| Vector::splat(shader.hollowness)).0[0],
+            emits: terms.iter().any(|(shader, _)| shader.emits),
+            shows_through: terms.iter().any(|(shader, _)| shader.shows_through),
+        }
+    }
+
+    /// The channels averaged over the shaders that are not transparent.
+    pub fn solid_part(self) -> Self {
+        let share = self.hollowness.one_minus();
+        Self {
+            transparency: self.transparency,
+            ..Self::weighted_sum(&[(self, share.greater(1e-6).select(share.lift(1.0) / share, 1.0))])
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Blender's Principled BSDF.
 
-use super::{Shader, facing};
+use super::Shader;
 use crate::nodes::prelude::*;
 
 choices! {
@@ -99,13 +99,10 @@ node! {
         bsdf: shader().label("BSDF");
     }
     |cx| Shader {
-        base_color,
-        metallic,
-        roughness,
-        normal: facing(normal, cx.surface.shading_normal),
         emission: emission_color * emission_strength,
         transparency: alpha.one_minus(),
         emits: !emission_strength.is_now(0.0) && !emission_color.0.iter().all(|channel| channel.is_now(0.0)),
         shows_through: !alpha.is_now(1.0),
+        ..Shader::reflecting(cx, base_color, metallic, roughness, normal)
     }
 }

@@ -1,7 +1,14 @@
 //! Nodes that make a pattern from coordinates.
 
+pub mod brick;
+pub mod gabor;
+pub mod image;
+mod image_file;
+pub mod magic;
 pub mod noise;
+pub mod simple;
 pub mod voronoi;
+pub mod wave;
 pub mod white_noise;
 
 use super::prelude::*;
@@ -39,4 +46,9 @@ const MAX_DETAIL: f32 = 15.0;
 fn octave_count(detail: f32) -> String {
     let octaves = (detail.clamp(0.0, MAX_DETAIL) * 10.0).round() / 10.0 + 1.0;
     format!("{octaves} octave{}", if octaves == 1.0 { "" } else { "s" })
+}
+
+/// Blender's nudge, which decides the cell of a point that lies exactly on a border.
+fn nudged(point: Vector<'_>) -> Vector<'_> {
+    (point + 0.000_001) * 0.999_999
 }

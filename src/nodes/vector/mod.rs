@@ -2,4 +2,6 @@
 
 pub mod bump;
 pub mod mapping;
+pub mod relief;
+pub mod rotate;
 mod rotation;

@@ -18,6 +18,19 @@ impl<'p> Rotation<'p> {
         ])
     }
 
+    /// `axis` has length 1.
+    pub fn about(axis: Vector<'p>, angle: Float<'p>) -> Self {
+        let turned = |index: usize| {
+            let basis = Vector::from_fn(|other| angle.lift(f32::from(other == index)));
+            Vector::combination(&[
+                (basis, angle.cos()),
+                (axis.cross(basis), angle.sin()),
+                (axis, Float::sum_of_products(&[(axis.0[index], angle.cos().one_minus())])),
+            ])
+        };
+        Self([0, 1, 2].map(turned)).inverse()
+    }
+
     pub fn inverse(self) -> Self {
         Self([0, 1, 2].map(|column| Vector(self.0.map(|row| row.0[column]))))
     }

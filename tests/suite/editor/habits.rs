@@ -350,3 +350,27 @@ fn commands_are_also_in_the_menus_and_the_search() {
     user.press(NONE, Key::F1);
     assert!(user.sees("Ctrl+Right Drag"));
 }
+
+#[test]
+fn groups_are_made_entered_wired_and_undone() {
+    let mut user = user();
+    let picture = |user: &User| texels(user.graph(), noiseloom::compile::Map::Roughness, 4);
+    let before = picture(&user);
+    user.select("noise");
+    user.click_with(SHIFT, user.header("math"));
+    user.press(CTRL, Key::G);
+    assert!(user.sees("Node group_input") && !user.sees("Node bsdf"), "the new group was entered");
+    user.drag(user.at("Input noise.scale"), user.header("group_input"));
+    user.click_with(CTRL | SHIFT, user.header("noise"));
+    user.wait_until(|user| user.sees("Values from 0.2"));
+    user.click("Material");
+    assert!(user.sees("Input group.scale"));
+    assert_eq!((picture(&user), user.source("bsdf.roughness")), (before.clone(), "group.value".to_owned()));
+
+    user.select("group");
+    user.press(NONE, Key::Tab);
+    assert!(user.sees("Node noise"));
+    user.press(NONE, Key::Tab);
+    user.press(CTRL | ALT, Key::G);
+    assert_eq!((picture(&user), user.selected(), user.graph().groups.len()), (before, vec!["math", "noise"], 0));
+}

@@ -105,3 +105,14 @@ fn a_material_is_wired_from_nothing_saved_and_baked() {
     assert!(std::fs::read(file).unwrap() == std::fs::read(baked.join("mine_base_color.png")).unwrap());
     assert_eq!(user.source("bsdf.base_color"), "color_ramp.color");
 }
+
+#[test]
+fn curve_points_are_added_dragged_and_removed() {
+    let mut user = User::open(&Graph::new("c").with("c", Node::new("float_curve").at([0.0; 2]).input("value", 0.25)));
+    let height = |user: &User| crate::support::constant(user.graph(), "c.value")[0];
+    let plot = user.rect("Curve").shrink(5.0);
+    user.drag(plot.lerp_inside([0.5, 0.5]), plot.lerp_inside([0.25, 0.3]));
+    assert_close(&[height(&user)], &[0.7], 0.01);
+    user.click("Remove Point");
+    assert_close(&[height(&user)], &[0.25], 1e-4);
+}

@@ -1,0 +1,72 @@
+//! Opening a `.blend`: Blender converts its materials in the background, and the user picks one.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+
+use eframe::egui;
+
+use crate::editor::theme;
+use crate::import::{Imported, default_blender, import};
+
+pub enum BlendImport {
+    Converting(Receiver<Result<Imported, String>>),
+    Choosing(Imported),
+}
+
+impl BlendImport {
+    /// The graphs go to a new folder under `root`. It stays, since packed images are unpacked there.
+    pub fn start(context: &egui::Context, blend: PathBuf, root: PathBuf) -> Self {
+        let (context, (sender, outcome)) = (context.clone(), mpsc::channel());
+        std::thread::spawn(move || {
+            let convert = || -> Result<_, Box<dyn std::error::Error>> {
+                std::fs::create_dir_all(&root)?;
+                let imported = import(
+                    &blend,
+                    &tempfile::Builder::new().prefix("blend-").tempdir_in(&root)?.keep(),
+                    &default_blender(),
+                )?;
+                if imported.graphs.is_empty() { Err(imported.errors.join("\n").into()) } else { Ok(imported) }
+            };
+            let _ = sender.send(convert().map_err(|error| format!("{}: {error}", blend.display())));
+            context.request_repaint();
+        });
+        Self::Converting(outcome)
+    }
+
+    /// None while it goes on. At the end: the graph to open, if the user did not cancel.
+    pub fn show(&mut self, context: &egui::Context) -> Option<Result<Option<PathBuf>, String>> {
+        if let Self::Converting(outcome) = self {
+            match outcome.try_recv() {
+                Ok(Ok(imported)) => *self = Self::Choosing(imported),
+                Ok(Err(error)) => return Some(Err(error)),
+                Err(_) => {}
+            }
+        }
+        let mut chosen = None;
+        let escaped = theme::dialog(context, "Open a Blender Material", 420.0, |ui| {
+            match self {
+                Self::Converting(_) => drop(ui.label("Blender is reading the file…")),
+                Self::Choosing(imported) => drop(egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+                    for graph in &imported.graphs {
+                        if ui.add_sized([ui.available_width(), 24.0], egui::Button::new(stem(graph))).clicked() {
+                            chosen = Some(Some(graph.clone()));
+                        }
+                    }
+                    imported
+                        .errors
+                        .iter()
+                        .chain(&imported.warnings)
+                        .for_each(|problem| drop(ui.colored_label(theme::WARNING, problem)));
+                })),
+            }
+            theme::buttons(ui, |ui| {
+                chosen = chosen.take().or(ui.add(theme::secondary("Cancel")).clicked().then_some(None))
+            });
+        });
+        chosen.or(escaped.then_some(None)).map(Ok)
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

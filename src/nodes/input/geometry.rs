@@ -1,0 +1,74 @@
+//! Facts about the surface being baked. Those that a lone plane leaves open are what Cycles gives for its default one.
+
+use crate::nodes::prelude::*;
+
+node! {
+    /// The position and the directions of the surface at each point.
+    geometry("Geometry", Input).alias("Slope");
+    outputs {
+        /// The position in units: from −1 to 1 on the plane.
+        position: vector();
+        /// The direction that the surface faces, after Displacement. Its Z tells flat ground from steep.
+        normal: vector();
+        /// The direction round the Z axis.
+        tangent: vector();
+        /// The direction that the surface faces, before Displacement.
+        true_normal: vector();
+        /// Toward the camera, which is taken to look straight at the surface.
+        incoming: vector();
+        /// The place within the plane's two triangles.
+        parametric: vector().advanced();
+        /// Always 0.
+        backfacing: float().advanced();
+        /// Always 0.5, as on a flat surface.
+        pointiness: float().advanced();
+        /// The same everywhere, as on one piece of mesh.
+        random_per_island: float().advanced();
+    }
+    |cx| {
+        let (at, zero) = (cx.surface, cx.literal(0.0));
+        let (Vector([x, y, _]), Vector([u, v, _])) = (at.generated + -0.5, at.uv);
+        let tangent = at.shading_normal.cross(Vector([-y, x, zero]).cross(at.shading_normal).unit());
+        let parametric = Vector([u.max(v).one_minus(), v.at_least(u).select(u, u - v), zero]);
+        (at.position, at.shading_normal, tangent, at.normal, at.normal, parametric, zero, cx.literal(0.5), cx.literal(0.874_586))
+    }
+}
+
+node! {
+    /// The UV coordinates: from 0 to 1 across the baked image.
+    uv_map("UV Map", Input);
+    settings {
+        /// Has no effect, since nothing is instanced.
+        from_instancer: flag(false).hidden();
+        /// Has no effect, since there is one UV map.
+        uv_map: text().hidden();
+    }
+    outputs {
+        /// The coordinates.
+        uv: vector().label("UV");
+    }
+    |cx| cx.surface.uv
+}
+
+node! {
+    /// Facts about the object, which is a white one at the origin.
+    object_info("Object Info", Input);
+    outputs {
+        /// Always 0.
+        location: vector();
+        /// Always white.
+        color: color();
+        /// Always 1.
+        alpha: float();
+        /// Always 0.
+        object_index: float();
+        /// Always 0.
+        material_index: float();
+        /// One number for the whole object.
+        random: float();
+    }
+    |cx| {
+        let [zero, one] = [0.0, 1.0].map(|value| cx.literal(value));
+        (Vector::splat(zero), Vector::splat(one), one, zero, zero, cx.literal(0.135_764))
+    }
+}

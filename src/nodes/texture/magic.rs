@@ -1,0 +1,57 @@
+//! Blender's Magic Texture.
+
+use std::f32::consts::TAU;
+
+use crate::nodes::prelude::*;
+
+/// Each step replaces one channel by a wave of a signed sum of all three:
+/// the channel, the wave's sign, whether it is a sine, and the signs in the sum.
+const STEPS: [(usize, f32, bool, [f32; 3]); 10] = [
+    (1, -1.0, false, [1.0, -1.0, 1.0]),
+    (0, 1.0, false, [1.0, -1.0, -1.0]),
+    (2, 1.0, true, [-1.0, -1.0, -1.0]),
+    (0, -1.0, false, [-1.0, 1.0, -1.0]),
+    (1, -1.0, true, [-1.0, 1.0, 1.0]),
+    (1, -1.0, false, [-1.0, 1.0, 1.0]),
+    (0, 1.0, false, [1.0, 1.0, 1.0]),
+    (2, 1.0, true, [1.0, 1.0, -1.0]),
+    (0, -1.0, false, [-1.0, -1.0, 1.0]),
+    (1, -1.0, true, [1.0, -1.0, 1.0]),
+];
+
+node! {
+    /// A regular, colorful pattern of sines within sines. In grey it makes weaves and knurling.
+    magic_texture("Magic Texture", Texture);
+    settings {
+        /// How many times the pattern is folded into itself.
+        turbulence_depth: integer(2).label("Depth").whole_range(0, 10);
+    }
+    inputs {
+        /// Where to sample the pattern. Unlinked, it is the Generated coordinates.
+        vector: coordinates();
+        /// Higher makes the pattern smaller.
+        scale: float(5.0).slider(0.0, 50.0);
+        /// Higher makes it more intricate.
+        distortion: float(1.0).slider(0.0, 5.0);
+    }
+    outputs {
+        /// The pattern.
+        color: color();
+        /// The mean of its three channels.
+        factor: float();
+    }
+    |cx| {
+        let Vector([x, y, z]) = (vector * scale).map(|axis| axis.remainder(TAU));
+        let mut state = Vector([((x + y + z) * 5.0).sin(), ((-x + y - z) * 5.0).cos(), -((-x - y + z) * 5.0).cos()]);
+        if turbulence_depth > 0 {
+            state = state * distortion;
+        }
+        for (channel, sign, is_sine, signs) in STEPS.into_iter().take(turbulence_depth.max(0) as usize) {
+            let sum = state.dot(cx.builder.vector(signs));
+            state.0[channel] = if is_sine { sum.sin() } else { sum.cos() } * (distortion * sign);
+        }
+        let divisor = distortion.equals(0.0).select(1.0, distortion * 2.0);
+        let color = state.map(|channel| -(channel / divisor) + 0.5);
+        (color, (color.0[0] + color.0[1] + color.0[2]) / 3.0)
+    }
+}

@@ -1,0 +1,97 @@
+//! Blender's Displacement and Normal Map.
+
+use crate::nodes::prelude::*;
+
+choices! {
+    enum Space {
+        Object = "OBJECT" "Object Space",
+        World = "WORLD" "World Space",
+    }
+}
+
+node! {
+    /// Raises the surface by a height. Linked to the Material Output, it gives the height map and shapes the normal map.
+    displacement("Displacement", Vector).alias("Height Map");
+    settings {
+        /// In world space, a linked Normal's length scales the result too.
+        space: choice(Space::Object);
+    }
+    inputs {
+        /// The relief: bright is high.
+        height: float(0.0);
+        /// The Height that stays on the surface.
+        midlevel: factor(0.5);
+        /// How high a Height of 1 stands, in units. The plane is 2 wide.
+        scale: float(0.01).slider(0.0, 0.2);
+        /// The direction to move in. Unlinked, it is straight out.
+        normal: normal().passes();
+    }
+    outputs {
+        /// Link it to the Material Output's Displacement.
+        displacement: vector();
+    }
+    |cx| Vector::combination(&[(if space == Space::Object { normal.unit() } else { normal }, (height - midlevel) * scale)])
+}
+
+choices! {
+    enum MapSpace {
+        Tangent = "TANGENT" "Tangent Space",
+        Object = "OBJECT" "Object Space",
+        World = "WORLD" "World Space",
+        BlenderObject = "BLENDER_OBJECT" "Blender Object Space",
+        BlenderWorld = "BLENDER_WORLD" "Blender World Space",
+    }
+}
+
+choices! {
+    enum Convention {
+        OpenGl = "OPENGL" "OpenGL",
+        DirectX = "DIRECTX" "DirectX",
+    }
+}
+
+choices! {
+    enum Base {
+        Original = "ORIGINAL" "Original Base",
+        Displaced = "DISPLACED" "Displaced Base",
+    }
+}
+
+node! {
+    /// Turns the colors of a normal map into a normal. Set its Image Texture to Non-Color.
+    normal_map("Normal Map", Vector);
+    settings {
+        /// What the colors are directions in. Bluish maps are in tangent space.
+        space: choice(MapSpace::Tangent);
+        /// Green is up in OpenGL maps, and down in DirectX ones.
+        convention: choice(Convention::OpenGl);
+        /// Has no effect, since there is one UV map.
+        uv_map: text().hidden();
+        /// Has no effect, since maps are baked on the surface before it is displaced.
+        base: choice(Base::Displaced).hidden();
+    }
+    inputs {
+        /// Fades the effect: 0 is flat.
+        strength: float(1.0).positive(2.0).passes();
+        /// The normal map.
+        color: color([0.5, 0.5, 1.0]);
+    }
+    outputs {
+        /// The normal, for a shader's Normal input.
+        normal: vector();
+    }
+    |cx| {
+        let (at, Vector([x, y, z])) = (cx.surface, color * 2.0 + -1.0);
+        let y = if convention == Convention::DirectX { -y } else { y };
+        let toward = |direction| at.shading_normal.lerp(Vector(direction).unit(), strength.max(0.0));
+        let normal = match space {
+            MapSpace::Tangent => {
+                let out = cx.literal(1.0).lerp(z, strength.saturate());
+                Vector::combination(&[(at.tangent, x * strength), (at.bitangent, y * strength), (at.normal, out)])
+            }
+            MapSpace::Object | MapSpace::World => toward([x, y, z]),
+            MapSpace::BlenderObject | MapSpace::BlenderWorld => toward([x, -y, -z]),
+        };
+        Vector::select(normal.is_zero(), at.shading_normal, normal.unit())
+    }
+}
