@@ -20,3 +20,5 @@ pub const RENDER_SIDE: u32 = 8192;
 pub const SHADER_TEXELS: usize = 65_536;
 /// The texels of an Image Texture: 8192 × 8192.
 pub const IMAGE_TEXELS: u64 = 1 << 26;
+/// Frames in an animation, or in one bake.
+pub const FRAMES: u32 = 10_000;

@@ -100,7 +100,7 @@ pub(super) fn check(graph: &Graph, targets: &[Target]) -> Result<(), BakeError> 
             tree.and_then(|tree| check_output(tree, address))
                 .map_err(|reason| BakeError::Request(format!("cannot bake {address}: {reason}")))
         }
-        Target::Map(_) => Ok(()),
+        _ => Ok(()),
     })
 }
 
@@ -118,6 +118,8 @@ fn output(graph: &Graph, settings: &BakeSettings, target: Target, content: Conte
         settings.format.unwrap_or(if target == Target::Map(Map::Height) { Format::Png16 } else { Format::Png });
     let suffix = match &target {
         Target::Map(map) => map.key().to_owned(),
+        Target::Scattering => "scattering".to_owned(),
+        Target::Density => "density".to_owned(),
         Target::Output { address, .. } => format!("{}_{}", safe_name(&address.node), safe_name(&address.socket)),
     };
     Output {

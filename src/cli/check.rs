@@ -2,21 +2,22 @@
 
 use std::path::PathBuf;
 
-use super::{Failed, fail, for_each, tell};
+use super::{Failed, GraphArguments, fail, for_each, tell};
 use crate::bake::{BakeError, BakeSettings, Plan};
 use crate::compile::CompileError;
-use crate::graph::Graph;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The graphs to check
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    graph: GraphArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     for_each(&arguments.files, |file| {
-        let graph = Graph::load(file).map_err(|error| fail(file, error))?;
+        let graph = arguments.graph.load(file)?;
         match Plan::new(&graph, &BakeSettings::default()) {
             Ok(plan) => {
                 plan.notes().for_each(|note| tell(file, "note", note));

@@ -13,6 +13,12 @@ pub struct GraphArguments {
     /// Override one input, as in noise.scale=8 or paint.a=0.8,0.1,0.1; repeatable
     #[arg(long, value_name = "ID.INPUT=VALUE", value_parser = assignment)]
     set: Vec<(Address, Value)>,
+    /// Make every map wrap in u and v, as if the file said "seamless": true
+    #[arg(long)]
+    seamless: bool,
+    /// Vary every pattern; 0 leaves them as in Blender [default: the file's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
 }
 
 pub fn address(text: &str) -> Result<Address, &'static str> {
@@ -40,6 +46,8 @@ fn assignment(text: &str) -> Result<(Address, Value), &'static str> {
 impl GraphArguments {
     pub fn load(&self, file: &Path) -> Result<Graph, Failed> {
         let mut graph = Graph::load(file).map_err(|error| fail(file, error))?;
+        graph.seamless |= self.seamless;
+        graph.seed = self.seed.unwrap_or(graph.seed);
         for (address, value) in &self.set {
             graph.edit(None).force(address, value.clone()).map_err(|error| fail(file, format!("--set: {error}")))?;
         }

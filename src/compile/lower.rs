@@ -11,7 +11,7 @@ use super::CompileError;
 use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
 use crate::nodes::{Category, Context, Name, Remark, Role, Signal, SocketType, Surface};
-use crate::program::Vector;
+use crate::program::{Axis, Float, Vector};
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ pub struct Lowering<'g, 'p> {
     pub remarks: IndexSet<(Remark, Fault)>,
     scopes: Vec<Scope<'g>>,
     inner_scopes: HashMap<Site, usize>,
-    /// Numbers the sites, which is how their parameters are known.
+    /// Numbers the sites, which is how their parameters are known. Owner 0 is the surface.
     owners: IndexSet<Site>,
     /// A site has no outputs while its sources are being lowered.
     lowered: HashMap<Site, Outputs<'p>>,
@@ -177,12 +177,11 @@ impl<'g, 'p> Lowering<'g, 'p> {
             Some(declaration) if node.muted || declaration.role == Role::Reroute => self.pass_through(site, interface),
             Some(declaration) => {
                 let inputs = self.inputs(site, interface);
-                let first_identity = (self.owner(site), 3 * inputs.len() as u32);
                 let (tree, place) = (self.scopes[site.scope].tree, self.place(site));
                 let is_read = |key: &str| {
                     tree.links().any(|(from, _)| Some(&from.node) == place.node.as_ref() && &*from.socket == key)
                 };
-                let context = Context::new(&self.surface, node.settings(), &inputs, &is_read, first_identity);
+                let context = Context::new(&self.surface, node.settings(), &inputs, &is_read);
                 let outputs = (declaration.lower)(&context);
                 self.remarks.extend(
                     context
@@ -227,23 +226,36 @@ impl<'g, 'p> Lowering<'g, 'p> {
         interface.outputs.iter().enumerate().map(passed).collect()
     }
 
-    fn owner(&mut self, site: Site) -> u32 {
-        self.owners.insert_full(site).0 as u32
+    /// Has the builder record on the site's behalf.
+    pub fn act_for(&mut self, site: Site) {
+        self.surface.builder.set_owner(1 + self.owners.insert_full(site).0 as u32);
+    }
+
+    /// Notes the nodes that keep these outputs from tiling or looping.
+    pub fn note_breaks(&mut self, outputs: &[Float<'p>]) {
+        for (axis, owner) in self.surface.builder.breaks(outputs) {
+            let what =
+                if axis == Axis::Time { "loop: it depends on the time" } else { "tile: it depends on the coordinates" };
+            let message = format!("it cannot {what} in a way that does not repeat");
+            let place = self.owners.get_index((owner as usize).wrapping_sub(1)).map(|&site| self.place(site));
+            self.remarks.extend(place.map(|place| (Remark::Note, Fault { message, ..place })));
+        }
     }
 
     fn inputs(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
-        let (node, owner, builder) = (self.node(site), self.owner(site), self.surface.builder);
-        let stored = |index: u32, port: &Port| {
+        self.act_for(site);
+        let (node, builder) = (self.node(site), self.surface.builder);
+        let stored = |port: &Port| {
             let (kind, components) = (port.socket.kind, port.value_in(node).components());
-            let parameter = |axis: usize| builder.parameter((owner, 3 * index + axis as u32), components[axis]);
+            let parameter = |axis: usize| builder.parameter(components[axis]);
             let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);
             let value = if is_triple { Vector::from_fn(parameter) } else { Vector::splat(parameter(0)) };
             Signal::Data { kind, value, constant: true }
         };
-        let signal = |(index, port): (u32, &Port)| {
+        let signal = |port: &Port| {
             let linked = node.links.get(&port.key).and_then(|source| self.signal(site.scope, source));
-            linked.or_else(|| (!port.socket.link_only).then(|| stored(index, port))).filter(|_| port.in_use)
+            linked.or_else(|| (!port.socket.link_only).then(|| stored(port))).filter(|_| port.in_use)
         };
-        (0..).zip(&interface.inputs).map(signal).collect()
+        interface.inputs.iter().map(signal).collect()
     }
 }

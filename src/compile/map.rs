@@ -76,6 +76,7 @@ impl FromStr for Map {
 /// What reaches the Material Output.
 pub struct Material<'p> {
     shader: Shader<'p>,
+    pub volume: Shader<'p>,
     /// None if nothing is linked to Displacement.
     height: Option<Float<'p>>,
 }
@@ -86,7 +87,10 @@ impl<'p> Material<'p> {
         let Some(node) = graph.root().active_output() else { return Ok(None) };
         let output = Site { scope: TOP_LEVEL, node };
         let Surface { builder, normal, .. } = lowering.surface;
-        let height = lowering.linked(output, "displacement")?.map(|signal| signal.to_vector().dot(normal));
+        let displacement = lowering.linked(output, "displacement")?;
+        lowering.act_for(output);
+        let height = displacement.map(|signal| signal.to_vector().dot(normal).twin());
+        let finished_height = height.map(Float::finished);
         if let Some(height) = height {
             let [strength, distance, filter_width] = [1.0, 1.0, 0.1].map(|value| builder.literal(value));
             lowering.set_shading_normal(lowering.surface.bump(Bump {
@@ -97,10 +101,11 @@ impl<'p> Material<'p> {
                 filter_width,
             }));
         }
-        let shader = lowering
-            .linked(output, "surface")?
-            .map_or(Shader::empty(builder), |signal| signal.to_shader().solid_part());
-        Ok(Some(Self { shader, height }))
+        let (surface, volume) = (lowering.linked(output, "surface")?, lowering.linked(output, "volume")?);
+        lowering.act_for(output);
+        let [shader, volume] =
+            [surface, volume].map(|signal| signal.map_or(Shader::empty(builder), |signal| signal.to_shader()));
+        Ok(Some(Self { shader: shader.solid_part(), volume, height: finished_height }))
     }
 
     /// Whether the map is baked when none are named.

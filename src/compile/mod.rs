@@ -8,15 +8,19 @@ pub use map::Map;
 use lower::Lowering;
 use map::Material;
 
-use crate::graph::{Address, Fault, Graph};
+use crate::graph::{Address, Animation, Fault, Graph};
 use crate::limits;
-use crate::nodes::{Footprint, Name, Remark, SocketType, Surface};
-use crate::program::{Builder, Executable, Float, TooComplex};
+use crate::nodes::{Clock, Footprint, Name, Remark, SocketType, Surface};
+use crate::program::{Axis, Builder, Executable, Float, TooComplex, Vector};
 
 /// A picture to make.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Map(Map),
+    /// The volume's color times its density.
+    Scattering,
+    /// The volume's density.
+    Density,
     /// The values at a node's output. A shader shows as its base color.
     Output {
         /// The Group nodes that lead from the top level to the node.
@@ -109,12 +113,39 @@ pub enum CompileError {
 ///
 /// Faults in the graph do not stop this: what is faulty counts as absent. See [`Graph::faults`].
 pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> Result<Compiled, CompileError> {
-    let builder = Builder::default();
-    let surface = match domain.into() {
-        Domain::Plane(footprint) => Surface::plane(&builder, footprint),
-        Domain::Solid { least_filter_width } => Surface::solid(&builder, least_filter_width),
-    };
-    let mut lowering = Lowering::new(graph, surface);
+    compile_with(&Builder::default(), graph, targets, domain.into())
+}
+
+fn surface<'p>(builder: &'p Builder, graph: &Graph, domain: Domain) -> Surface<'p> {
+    let Animation { frames, fps, loops } = graph.animation;
+    let [progress, frames, frames_a_second] =
+        [graph.frame as f32 / frames as f32, frames as f32, fps].map(|value| builder.parameter(value));
+    let clock = Clock { progress, frames, frames_a_second };
+    // Far apart for neighbouring seeds, and small enough to add to a cell exactly.
+    builder.set_seed(builder.parameter((u64::from(graph.seed) * 7919 % 4_194_301) as f32));
+    if loops {
+        builder.repeat_along(Axis::Time, progress);
+    }
+    match domain {
+        Domain::Plane(footprint) => {
+            if graph.seamless {
+                builder.repeat_along(Axis::U, builder.input(0));
+                builder.repeat_along(Axis::V, builder.input(1));
+            }
+            Surface::plane(builder, footprint, clock, graph.seed)
+        }
+        Domain::Solid { least_filter_width } => Surface::solid(builder, least_filter_width, clock, graph.seed),
+    }
+}
+
+/// [`compile`], with a builder of the caller's own, which must be new.
+pub fn compile_with(
+    builder: &Builder,
+    graph: &Graph,
+    targets: &[Target],
+    domain: Domain,
+) -> Result<Compiled, CompileError> {
+    let mut lowering = Lowering::new(graph, surface(builder, graph, domain));
     let material = Material::lower(graph, &mut lowering)?;
 
     let mut outputs: Vec<Float> = Vec::new();
@@ -124,10 +155,14 @@ pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> 
             Target::Map(map) => {
                 (map.content(), material.as_ref().ok_or(CompileError::NoOutput)?.map(*map, &lowering.surface))
             }
+            Target::Scattering => (Content::Color, material.as_ref().ok_or(CompileError::NoOutput)?.volume.scattering),
+            Target::Density => {
+                (Content::Grey, Vector::splat(material.as_ref().ok_or(CompileError::NoOutput)?.volume.density))
+            }
             Target::Output { path, address } => {
                 let signal = lowering.descend(path).map_or(Ok(None), |scope| lowering.output(scope, address))?;
                 signal.map_or((Content::Grey, builder.vector([0.0; 3])), |signal| {
-                    (content_of(signal.kind()), signal.to_vector())
+                    (content_of(signal.kind()), signal.to_vector().map(Float::twin))
                 })
             }
         };
@@ -139,6 +174,7 @@ pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> 
         };
         channels.push(Channels { content, outputs: values.0.map(&mut place_or_add) });
     }
+    lowering.note_breaks(&outputs);
     Ok(Compiled {
         executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
         channels,
@@ -149,7 +185,7 @@ pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> 
 /// Base color, metallic, roughness, normal, and any other map that the material sets.
 pub fn default_maps(graph: &Graph) -> Result<Vec<Map>, CompileError> {
     let builder = Builder::default();
-    let mut lowering = Lowering::new(graph, Surface::plane(&builder, Footprint::exact([1.0; 2])));
+    let mut lowering = Lowering::new(graph, surface(&builder, graph, Footprint::exact([1.0; 2]).into()));
     let material = Material::lower(graph, &mut lowering)?.ok_or(CompileError::NoOutput)?;
     Ok(Map::ALL.into_iter().filter(|&map| material.sets(map)).collect())
 }

@@ -126,7 +126,12 @@ commands! {
         ZoomIn "Zoom In" ZoomIn [NONE: Plus, NONE: Equals] "Wheel";
         ZoomOut "Zoom Out" ZoomOut [NONE: Minus] "Wheel";
     }
+    Edit 4 {
+        Seamless "Seamless" Grid2x2Check [SHIFT: S];
+        NewSeed "Roll a New Seed" Dices [SHIFT: R];
+    }
     View 2 {
+        Play "Play or Pause" Play [SHIFT: Space];
         Thumbnails "Thumbnails" Image [SHIFT: H];
         Snap "Snap to Grid" Magnet [SHIFT: Tab] "Ctrl while moving";
     }

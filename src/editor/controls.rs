@@ -102,6 +102,14 @@ impl Control {
                     subject.place.with((subject.id, "input", &port.key)),
                     Tip { name: port.caption(subject.node), help: port.socket.help },
                 );
+                let fitted = (&*port.key == "scale")
+                    .then(|| session.fitted_scale(subject.id))
+                    .flatten()
+                    .map(|scale| format!("Scale ({scale} fits)"));
+                let tip = fitted.as_ref().map_or(tip, |name| Tip {
+                    name,
+                    help: "So that the pattern tiles, the Scale in effect is the one in brackets.",
+                });
                 if let Some(value) = value_widget(pen, rect, id, &port.socket, port.value_in(subject.node), tip) {
                     session.try_edit(|tree| tree.set_input(&Address::new(subject.id.clone(), port.key.clone()), value));
                 }
@@ -191,6 +199,6 @@ pub fn value_widget(
             }
             changed.then(|| value.into())
         }
-        SocketType::Shader => None,
+        SocketType::Shader | SocketType::Text => None,
     }
 }

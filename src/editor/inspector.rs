@@ -3,10 +3,11 @@
 use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
 
 use super::Editor;
+use super::commands::Command;
 use super::controls::{Control, Subject};
 use super::theme::{self, Icon};
-use super::widgets::{Pen, text_field};
-use crate::graph::Node;
+use super::widgets::{FIELD, Number, Pen, Tip, text_field};
+use crate::graph::{Animation, Node};
 use crate::nodes::{Name, Role};
 
 /// Its widgets are a little larger than those on the canvas.
@@ -43,6 +44,72 @@ impl Editor {
         {
             self.session.edit(|tree| tree.graph.name = name.trim().to_owned());
         }
+        let (mut seamless, mut seed, mut animation) =
+            (self.session.graph().seamless, self.session.graph().seed, self.session.graph().animation);
+        let tip = Tip {
+            name: "Seamless",
+            help: "Makes every map wrap at its edges, by rounding each Scale a little. Off, the values are Blender's.",
+        };
+        seamless = field(ui, |pen, rect| pen.checkbox(rect, Id::unique("seamless"), seamless, tip)).unwrap_or(seamless);
+        let whole = |default, range| Number { whole: true, ..Number::within(default, range) };
+        let rolled = field(ui, |pen, rect| {
+            let (rect, dice) = rect.split_left_right_at_x(rect.right() - 30.0);
+            let tip = Tip { name: "Seed", help: "Varies every pattern at once. 0 leaves them as in Blender." };
+            seed = pen
+                .number(
+                    rect.with_max_x(rect.right() - 3.0),
+                    Id::unique("seed"),
+                    "Seed",
+                    seed as f32,
+                    &whole(0.0, 0.0..=9999.0),
+                    tip,
+                )
+                .map_or(seed, |seed| seed as u32);
+            pen.icon_button(
+                dice,
+                Id::unique("dice"),
+                Icon::Dices,
+                Tip { name: "Roll a New Seed", help: "Tries another variation." },
+            )
+        });
+        if self.session.is_animated() {
+            let tip = Tip { name: "Frames", help: "The length of the animation." };
+            let frames = field(ui, |pen, rect| {
+                pen.number(
+                    rect,
+                    Id::unique("frames"),
+                    "Frames",
+                    animation.frames as f32,
+                    &whole(48.0, 1.0..=240.0),
+                    tip,
+                )
+            });
+            let tip =
+                Tip { name: "Frames a Second", help: "How fast it plays, and so what the Time node's Seconds are." };
+            let fps = field(ui, |pen, rect| {
+                pen.number(rect, Id::unique("fps"), tip.name, animation.fps, &whole(24.0, 1.0..=120.0), tip)
+            });
+            let tip = Tip {
+                name: "Loop",
+                help: "Makes the last frame lead exactly into the first, by rounding each speed a little.",
+            };
+            let loops = field(ui, |pen, rect| pen.checkbox(rect, Id::unique("loop"), animation.loops, tip));
+            let edited = Animation {
+                frames: frames.map_or(animation.frames, |frames| frames as u32),
+                fps: fps.unwrap_or(animation.fps),
+                loops: loops.unwrap_or(animation.loops),
+            };
+            animation = if edited.is_sound() { edited } else { animation };
+        }
+        let graph = self.session.graph();
+        if (graph.seamless, graph.seed, graph.animation) != (seamless, seed, animation) {
+            self.session.edit(|tree| {
+                (tree.graph.seamless, tree.graph.seed, tree.graph.animation) = (seamless, seed, animation)
+            });
+        }
+        if rolled {
+            self.perform(ui.ctx(), Command::NewSeed);
+        }
         ui.add_space(6.0);
         ui.weak("Click a node to see all of its settings here. Shift+A adds one, and F1 lists the shortcuts.");
     }
@@ -78,6 +145,20 @@ impl Editor {
             }
             return;
         };
+        if let Some(presets) = declaration.map(|declaration| &declaration.presets).filter(|presets| !presets.is_empty())
+        {
+            labelled(ui, "Preset", |ui| {
+                let list = egui::ComboBox::from_id_salt("presets")
+                    .selected_text("Choose…")
+                    .width(ui.available_width())
+                    .show_ui(ui, |ui| {
+                        for preset in presets.iter().filter(|preset| ui.button(preset.name).clicked()) {
+                            self.session.try_edit(|tree| tree.apply_preset(id, preset));
+                        }
+                    });
+                list.response.accessible_name("Presets");
+            });
+        }
         let (advanced, usual): (Vec<_>, Vec<_>) =
             interface.inputs.into_iter().filter(|port| port.in_use).partition(|port| port.socket.advanced);
         for control in Control::settings_of(node).chain(usual.into_iter().map(Control::Input)) {
@@ -138,6 +219,12 @@ impl Editor {
             }
         });
     }
+}
+
+/// One row, for a widget of the canvas's kind.
+pub fn field<T>(ui: &mut Ui, widget: impl FnOnce(&mut Pen<'_>, egui::Rect) -> T) -> T {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), FIELD * SCALE), Sense::hover());
+    widget(&mut Pen { ui, scale: SCALE, live: true }, rect)
 }
 
 pub fn labelled<T>(ui: &mut Ui, name: &str, field: impl FnOnce(&mut Ui) -> T) -> T {

@@ -30,6 +30,18 @@ impl Editor {
                 {
                     self.perform(ui.ctx(), Command::Bake);
                 }
+                let seamless = egui::Button::selectable(
+                    self.is_on(Command::Seamless),
+                    (theme::icon(Icon::Grid2x2Check), "Seamless"),
+                );
+                if ui
+                    .add(seamless)
+                    .accessible_name("Seamless Tiling")
+                    .on_hover_text("Make every map wrap at its edges. Off, the values are Blender's")
+                    .clicked()
+                {
+                    self.perform(ui.ctx(), Command::Seamless);
+                }
                 ui.add_space(8.0);
                 for command in [Command::Thumbnails, Command::Snap, Command::Tidy, Command::Redo, Command::Undo] {
                     let Entry { icon, label, .. } = *command.entry();

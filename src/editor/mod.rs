@@ -10,6 +10,7 @@ mod groups;
 mod inspector;
 mod menus;
 mod perform;
+mod playback;
 mod popups;
 mod preview;
 mod search;
@@ -33,6 +34,7 @@ pub use canvas::place_the_unplaced;
 use canvas::{Canvas, CanvasOptions, Request};
 use commands::Command;
 use files::{Files, Intent, Purpose};
+use playback::Playback;
 use popups::Popup;
 use preview::{Preview, Thumbnails};
 use session::Session;
@@ -71,6 +73,7 @@ pub struct Editor {
     thumbnails: Thumbnails,
     files: Files,
     bake: BakeDialog,
+    playback: Playback,
     popup: Option<Popup>,
     shows_shortcuts: bool,
     title: String,
@@ -113,6 +116,7 @@ impl Editor {
             thumbnails: Thumbnails::new(context),
             files,
             bake: BakeDialog::new(context, preferences.bake_folder.unwrap_or("baked".to_owned())),
+            playback: Playback::default(),
             popup: None,
             shows_shortcuts: false,
             title: String::new(),
@@ -183,7 +187,17 @@ impl Editor {
                 preview
                     .default_size((width + 56.0).min(size.y * 0.6))
                     .size_range(160.0..=(size.y - 60.0).max(160.0))
-                    .show(ui, |ui| self.preview.show(ui, &mut self.session));
+                    .show(ui, |ui| {
+                        if self.session.is_animated() {
+                            let bar = egui::Panel::bottom("playback")
+                                .frame(theme::panel(Margin { top: 6, ..Margin::ZERO }))
+                                .show_separator_line(false);
+                            bar.show(ui, |ui| self.playback.show(ui, &mut self.session));
+                        } else {
+                            self.playback.stop();
+                        }
+                        self.preview.show(ui, &mut self.session);
+                    });
                 egui::CentralPanel::default().frame(theme::panel(Margin::same(10))).show(ui, |ui| self.inspector(ui));
             });
         let request = egui::CentralPanel::default()
@@ -256,7 +270,7 @@ impl eframe::App for Editor {
         }
         self.panels(ui, is_free && self.popup.is_none());
         self.dialogs(context);
-        self.thumbnails.update(context, &self.session, &self.canvas);
+        self.thumbnails.update(context, &mut self.session, &self.canvas);
 
         let title = self.files.title(&self.session);
         if title != self.title {

@@ -1,6 +1,7 @@
 //! What each command does.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 
 use eframe::egui::{self, Pos2, Vec2, vec2};
 
@@ -16,6 +17,7 @@ impl Editor {
     pub(super) fn can(&self, command: Command) -> bool {
         use Command::*;
         match command {
+            Play => self.session.is_animated(),
             Undo => self.session.document().can_undo(),
             Redo => self.session.document().can_redo(),
             Preview | Rename | Ungroup => self.session.active.is_some(),
@@ -30,6 +32,7 @@ impl Editor {
         match command {
             Command::Thumbnails => self.canvas.options.thumbnails,
             Command::Snap => self.canvas.options.snap,
+            Command::Seamless => self.session.graph().seamless,
             _ => false,
         }
     }
@@ -85,6 +88,11 @@ impl Editor {
             Command::ZoomOut => self.canvas.zoom_by(0.8),
             Command::Thumbnails => self.canvas.options.thumbnails ^= true,
             Command::Snap => self.canvas.options.snap ^= true,
+            Command::Seamless => self.session.edit(|tree| tree.graph.seamless ^= true),
+            Command::NewSeed => {
+                self.session.edit(|tree| tree.graph.seed = 1 + (RandomState::new().hash_one(()) % 9999) as u32)
+            }
+            Command::Play => self.playback.toggle(context, &self.session),
             Command::Search => self.open_command_search(context),
             Command::Shortcuts => self.shows_shortcuts ^= true,
         }

@@ -35,6 +35,9 @@ pub struct Session {
     /// The output that the preview was last told to show.
     pub viewed: Option<Address>,
     pub message: Option<Message>,
+    /// The graph at the frame being shown, and the snapshot that it was made from.
+    shown: Option<(Snapshot, Snapshot)>,
+    frame: u32,
     /// The setting that the user wants to choose a file for.
     pub wanted_file: Option<Address>,
     /// What the compiler last said about the nodes.
@@ -56,6 +59,8 @@ impl Session {
             viewed: None,
             message: None,
             wanted_file: None,
+            shown: None,
+            frame: 0,
             remarks: Remarks::default(),
             faults,
         }
@@ -67,6 +72,27 @@ impl Session {
 
     pub fn snapshot(&self) -> Snapshot {
         Snapshot(self.graph().clone())
+    }
+
+    pub fn frame(&self) -> u32 {
+        self.frame.min(self.graph().animation.frames - 1)
+    }
+
+    pub fn set_frame(&mut self, frame: u32) {
+        self.frame = frame;
+    }
+
+    /// The graph at the frame being shown.
+    pub fn shown(&mut self) -> Snapshot {
+        let (source, frame) = (self.snapshot(), self.frame() as i32);
+        let kept = self.shown.take().filter(|(shown, from)| *from == source && shown.0.frame == frame);
+        let at_frame =
+            || if frame == 0 { source.clone() } else { Snapshot(Arc::new(Graph { frame, ..Graph::clone(&source.0) })) };
+        self.shown.insert(kept.unwrap_or_else(|| (at_frame(), source.clone()))).0.clone()
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.graph().trees().any(|tree| tree.nodes.values().any(|node| &*node.kind == "time"))
     }
 
     pub fn document(&self) -> &Document {
@@ -84,6 +110,16 @@ impl Session {
             self.faults = (self.snapshot(), self.graph().faults());
         }
         [self.faults.1.clone(), self.remarks.of_kind(Remark::Failure)].concat()
+    }
+
+    /// The Scale in effect on a node of the tree being edited, if it was rounded so that the pattern tiles.
+    pub fn fitted_scale(&self, id: &Name) -> Option<&str> {
+        let is_its = |remark: &Fault| remark.node.as_ref() == Some(id) && remark.group.as_ref() == self.tree().key();
+        self.remarks
+            .0
+            .iter()
+            .find(|(kind, remark)| *kind == Remark::FittedScale && is_its(remark))
+            .map(|(_, remark)| remark.message.as_str())
     }
 
     pub fn notes(&self) -> Vec<Fault> {

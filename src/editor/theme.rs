@@ -46,7 +46,7 @@ pub fn of_category(category: Category) -> Color32 {
 
 pub fn of_socket(kind: SocketType) -> Color32 {
     hex(match kind {
-        SocketType::Float => 0xa6a8ad,
+        SocketType::Float | SocketType::Text => 0xa6a8ad,
         SocketType::Int => 0x5f9e64,
         SocketType::Bool => 0xcca6d6,
         SocketType::Vector => 0x8378e0,

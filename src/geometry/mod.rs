@@ -53,3 +53,46 @@ impl Mesh {
         ((low + high) / 2.0, ((high - low) / 2.0).map(|half| if half == 0.0 { 1.0 } else { half.max(1e-5) }))
     }
 }
+
+/// A point of a surface, as a program that was compiled for a solid takes it.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct SolidPoint {
+    pub uv: Vec2,
+    /// The mean length of a texel's sides on the surface.
+    pub texel: f32,
+    pub position: Vec3,
+    pub generated: Vec3,
+    pub normal: Vec3,
+    pub tangent: Vec3,
+    pub bitangent: Vec3,
+    pub u_gradient: Vec3,
+    pub v_gradient: Vec3,
+    /// Generated units in one unit of position.
+    pub generated_scale: Vec3,
+}
+
+impl SolidPoint {
+    /// A point that faces up, inside the cube from −1 to 1.
+    pub fn in_unit_cube(position: Vec3, texel: f32) -> Self {
+        let (generated, half) = (position / 2.0 + 0.5, Vec3::splat(0.5));
+        Self {
+            uv: generated.truncate(),
+            texel,
+            position,
+            generated,
+            normal: Vec3::Z,
+            tangent: Vec3::X,
+            bitangent: Vec3::Y,
+            u_gradient: Vec3::X * half,
+            v_gradient: Vec3::Y * half,
+            generated_scale: half,
+        }
+    }
+
+    /// One input after another.
+    pub fn inputs(points: &[Self]) -> Vec<f32> {
+        let points: &[[f32; size_of::<Self>() / 4]] = bytemuck::cast_slice(points);
+        (0..size_of::<Self>() / 4).flat_map(|input| points.iter().map(move |point| point[input])).collect()
+    }
+}

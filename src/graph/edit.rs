@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::check::{advice, missing_port};
 use super::{Address, Graph, Group, Interface, Node, Nodes, Port, Tree, json};
-use crate::nodes::{Name, Role, SocketType, Value};
+use crate::nodes::{Name, Preset, Role, SocketType, Value};
 
 /// Why an edit was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -220,6 +220,11 @@ impl TreeMut<'_> {
         let kind = |interface: &Interface, key: &str| interface.input(key).map(|port| port.socket.kind);
         self.update(id, |node| node.inputs.retain(|key, _| kind(&before, key) == kind(&after, key)));
         Ok(())
+    }
+
+    pub fn apply_preset(&mut self, id: &str, preset: &Preset) -> Result<(), EditError> {
+        preset.settings.iter().try_for_each(|(key, value)| self.set_setting(id, key, value.clone()))?;
+        preset.inputs.iter().try_for_each(|&(key, value)| self.set_input(&Address::new(id, key), value.into()))
     }
 
     /// Makes an input, or failing that a setting, have this value whatever is linked to it.

@@ -49,9 +49,39 @@ pub type Unread = serde_json::Map<String, serde_json::Value>;
 pub struct Graph {
     /// What the names of baked files start with.
     pub name: String,
+    /// Whether every map wraps in u and v. Patterns then differ a little from Blender's.
+    pub seamless: bool,
+    /// Varies every pattern. 0 leaves them as in Blender.
+    pub seed: u32,
+    pub animation: Animation,
+    /// The frame that the Time node gives. It is not saved.
+    pub frame: i32,
     pub nodes: Nodes,
     pub groups: IndexMap<Name, Arc<Group>>,
     pub unread: Unread,
+}
+
+/// The length and speed of a graph's animation.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Animation {
+    pub frames: u32,
+    pub fps: f32,
+    /// Whether the frame after the last is the first again, exactly.
+    #[serde(rename = "loop")]
+    pub loops: bool,
+}
+
+impl Default for Animation {
+    fn default() -> Self {
+        Self { frames: 48, fps: 24.0, loops: false }
+    }
+}
+
+impl Animation {
+    pub fn is_sound(&self) -> bool {
+        (1..=crate::limits::FRAMES).contains(&self.frames) && (0.01..=1000.0).contains(&self.fps)
+    }
 }
 
 /// Nodes that can be used as one.

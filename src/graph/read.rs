@@ -9,13 +9,20 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::{FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
+use super::{Animation, FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
 use crate::limits;
 use crate::nodes::{Name, Value};
 
 /// The keys of each kind of object, and what each must hold.
-pub(super) const GRAPH_KEYS: &[(&str, &str)] =
-    &[("version", "a whole number"), ("name", "text in quotes"), ("nodes", "an object"), ("groups", "an object")];
+pub(super) const GRAPH_KEYS: &[(&str, &str)] = &[
+    ("version", "a whole number"),
+    ("name", "text in quotes"),
+    ("seamless", "true or false"),
+    ("seed", "a whole number from 0 to 4294967295"),
+    ("animation", r#"as in {"frames": 48, "fps": 24, "loop": true}, with 1 to 10000 frames"#),
+    ("nodes", "an object"),
+    ("groups", "an object"),
+];
 pub(super) const GROUP_KEYS: &[(&str, &str)] = &[("inputs", SOCKETS), ("outputs", SOCKETS), ("nodes", "an object")];
 pub(super) const NODE_KEYS: &[(&str, &str)] = &[
     ("type", "text in quotes"),
@@ -95,7 +102,16 @@ impl Graph {
             .into_iter()
             .map(|(key, json)| Ok((key.as_str().into(), Arc::new(group(&key, json)?))))
             .collect::<Result<_, ReadError>>()?;
-        let mut graph = Self { name: fields.take("name").unwrap_or_default(), nodes, groups, unread: fields.0 };
+        let mut graph = Self {
+            name: fields.take("name").unwrap_or_default(),
+            seamless: fields.take("seamless").unwrap_or_default(),
+            seed: fields.take("seed").unwrap_or_default(),
+            animation: fields.take_if("animation", Animation::is_sound).unwrap_or_default(),
+            frame: 0,
+            nodes,
+            groups,
+            unread: fields.0,
+        };
         if graph.trees().map(|tree| tree.nodes.len()).sum::<usize>() > limits::NODES {
             return Err(ReadError::TooManyNodes);
         }

@@ -17,6 +17,9 @@ impl Graph {
         let fields = Fields::default()
             .with("version", &FORMAT_VERSION)
             .unless_default("name", &self.name)
+            .unless_default("seamless", &self.seamless)
+            .unless_default("seed", &self.seed)
+            .unless_default("animation", &self.animation)
             .json("nodes", nodes_json(&self.nodes))
             .unless_empty("groups", groups);
         json::pretty(&fields.finish(&self.unread))

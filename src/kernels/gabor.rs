@@ -4,6 +4,7 @@ use std::f32::consts::{LOG2_E, PI, TAU};
 
 use super::elementary::{exp2, sin_cos};
 use super::hash::{random, random_color};
+use super::lattice::Lattice;
 use super::perlin::dot;
 use super::{Formula, Lanes, Mask, Real, Site};
 
@@ -25,7 +26,7 @@ impl<const D: usize> Gabor<D> {
         };
         Site {
             position: each![axis < D => offset[axis] + centre[axis % 3]],
-            payload: [sign.less(0.5).select(-1.0, 1.0), turns[0], turns[1]],
+            payload: [sign.less(0.5).select(-1.0, 1.0), turns[0], turns[1], sign],
         }
     }
 
@@ -34,7 +35,7 @@ impl<const D: usize> Gabor<D> {
     fn ripple<L: Lanes>(
         lanes: &L,
         offset: [L::Float; D],
-        [sign, first_turn, second_turn]: [L::Float; 3],
+        [sign, first_turn, second_turn, _]: [L::Float; 4],
     ) -> [L::Float; 2] {
         let [frequency, spread, first_angle, second_angle] = each![i < 4 => lanes.argument(D + i)];
         let (sine, cosine) = sin_cos::<L>(first_turn.mul_add(spread, first_angle));
@@ -54,7 +55,8 @@ impl<const D: usize> Gabor<D> {
 impl<const D: usize> Formula for Gabor<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
-        let point = each![axis < D => lanes.argument(axis)];
+        let lattice = Lattice::of(lanes.only_round());
+        let point = lattice.sheared(lanes, each![axis < D => lanes.argument(axis)]);
         let cell = each![axis < D => point[axis].floor()];
         let zero = lanes.float(0.0);
         let [real, imaginary] = lanes.repeat(
@@ -64,9 +66,12 @@ impl<const D: usize> Formula for Gabor<D> {
             |lanes, round, index, sum| {
                 lanes.fold_window(
                     (round, 0, cell, zero),
-                    1,
+                    [-1, 1],
                     #[inline(always)]
-                    |lanes, offset| Self::impulse(lanes, each![axis < D => cell[axis] + offset[axis]], offset, index),
+                    |lanes, offset| {
+                        let cell = lattice.reduced(lanes, each![axis < D => cell[axis] + offset[axis]]);
+                        Self::impulse(lanes, Lattice::seeded(lanes, cell), offset, index)
+                    },
                     sum,
                     #[inline(always)]
                     |lanes, sum, impulse| {

@@ -34,11 +34,11 @@ pub trait Word:
     fn equals(self, constant: i32) -> <Self::Float as Real>::Mask;
 }
 
-/// A point that belongs to a lattice cell, with three more numbers that describe it.
+/// A point that belongs to a lattice cell, with four more numbers that describe it.
 #[derive(Clone, Copy)]
 pub struct Site<F, const D: usize> {
     pub position: [F; D],
-    pub payload: [F; 3],
+    pub payload: [F; 4],
 }
 
 /// Several samples being evaluated in step, and the control flow open to them.
@@ -57,6 +57,15 @@ pub trait Lanes: Sized {
     fn wanted(&self) -> u32;
     /// Sets the result at `index`.
     fn give(&mut self, index: usize, value: Self::Float);
+
+    /// Along how many axes the kernel's lattice repeats. Its last arguments are a seed, and then a phase for each.
+    fn step_count(&self) -> usize;
+    /// The argument that has this many after it.
+    fn trailing(&self, index: usize) -> Self::Float;
+    /// Each lane's own entry of the kernel's table.
+    fn entry(&self, index: Self::Int) -> [Self::Float; 4];
+    /// The entry at `round × stride + offset`.
+    fn entry_for_round(&self, round: Self::Round, stride: usize, offset: usize) -> [Self::Float; 4];
 
     fn float(&self, value: f32) -> Self::Float;
     fn int(&self, value: i32) -> Self::Int;
@@ -79,7 +88,18 @@ pub trait Lanes: Sized {
         body: impl FnOnce(&mut Self) -> [Self::Float; N],
     ) -> [Self::Float; N];
 
-    /// Four vectors that depend only on the round, on `place` (below 4) and on `cell`.
+    /// [`Lanes::when`] for a condition that seldom holds. The CPU keeps `body` out of line.
+    #[inline(always)]
+    fn rarely<const N: usize>(
+        &mut self,
+        condition: Self::Mask,
+        state: [Self::Float; N],
+        body: impl FnOnce(&mut Self, [Self::Float; N]) -> [Self::Float; N],
+    ) -> [Self::Float; N] {
+        self.when(condition, state, |lanes| body(lanes, state))
+    }
+
+    /// Four vectors that depend only on the round, on `place` (below 5) and on `cell`.
     ///
     /// Neighbouring samples mostly share a cell, so the CPU remembers the last answer.
     fn per_cell<const D: usize>(
@@ -87,18 +107,18 @@ pub trait Lanes: Sized {
         round: Self::Round,
         place: usize,
         cell: [Self::Float; D],
-        compute: impl FnOnce(&Self) -> [[Self::Float; D]; 4],
+        compute: impl FnOnce(&mut Self) -> [[Self::Float; D]; 4],
     ) -> [[Self::Float; D]; 4];
 
-    /// Folds `step` over the sites at every offset from `-radius` to `radius`, x varying fastest.
+    /// Folds `step` over the sites at every offset within `range`, x varying fastest.
     ///
     /// A site may depend only on its offset and on the key, for it is remembered as in
-    /// [`Lanes::per_cell`]. The key is a round, a place (below 4), a cell and one more number.
+    /// [`Lanes::per_cell`]. The key is a round, a place (below 5), a cell and one more number.
     fn fold_window<const D: usize, const N: usize>(
         &mut self,
         key: (Self::Round, usize, [Self::Float; D], Self::Float),
-        radius: i32,
-        site: impl Fn(&Self, [Self::Float; D]) -> Site<Self::Float, D>,
+        range: [i32; 2],
+        site: impl Fn(&mut Self, [Self::Float; D]) -> Site<Self::Float, D>,
         state: [Self::Float; N],
         step: impl FnMut(&mut Self, [Self::Float; N], Site<Self::Float, D>) -> [Self::Float; N],
     ) -> [Self::Float; N];

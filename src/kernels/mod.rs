@@ -22,19 +22,25 @@ macro_rules! each {
 
 pub mod color;
 mod elementary;
+mod family;
 mod fractal;
 mod gabor;
 mod hash;
 mod lanes;
+mod lattice;
 mod perlin;
 mod real;
+mod single;
 mod voronoi;
 
 pub use elementary::Elementary;
+pub use family::{Blend, Fade, Sum, skew};
 pub use fractal::FractalKind;
 pub use lanes::{Lanes, MAX_ROUNDS, Site, Word};
+pub use lattice::Entry;
 pub use real::{Mask, Operand, Real, Scalar};
 pub(crate) use real::{constant_operators, operators};
+pub use single::Single;
 pub use voronoi::{Feature, Metric};
 
 /// A computation too large or too branchy to spell out as basic operations.
@@ -49,8 +55,12 @@ pub enum Kernel {
     /// Point, detail, roughness, lacunarity, offset, gain → a sum of octaves of gradient noise.
     Fractal { dimensions: usize, kind: FractalKind },
     /// Point, detail, roughness, lacunarity, smoothness, exponent, randomness →
-    /// distance, total amplitude or range, color (3), position (4).
-    Voronoi { dimensions: usize, feature: Feature, metric: Metric },
+    /// distance, total amplitude or range, color (3), position (4), which may be `relative` to the point.
+    Voronoi { dimensions: usize, feature: Feature, metric: Metric, relative: bool },
+    /// Point (2D to 4D), octaves, lacunarity, persistence, warp → sum, total amplitude, gradient (4).
+    Family { dimensions: usize, blend: Blend, sum: Sum },
+    /// A whole point → its twin in the first tile.
+    Reduce { dimensions: usize },
     /// Point → a random color (3) made from the point's bits.
     WhiteNoise { dimensions: usize },
     /// Point (2D or 3D), frequency, spread of directions, two angles → the real and imaginary sum of the impulses.
@@ -79,6 +89,8 @@ impl Kernel {
             Self::Gabor { .. } => 2,
             Self::WhiteNoise { .. } => 3,
             Self::Voronoi { .. } => 9,
+            Self::Family { .. } => 6,
+            Self::Reduce { .. } => 4,
         }
     }
 
@@ -102,10 +114,14 @@ impl Kernel {
             Self::Perlin { dimensions } => in_dimensions!(dimensions, perlin::Perlin {}),
             Self::WhiteNoise { dimensions } => in_dimensions!(dimensions, hash::WhiteNoise {}),
             Self::Fractal { dimensions, kind } => in_dimensions!(dimensions, fractal::Fractal { kind }),
-            Self::Voronoi { dimensions, feature, metric } => match feature {
+            Self::Reduce { dimensions } => in_dimensions!(dimensions, lattice::Reduce {}),
+            Self::Family { dimensions: 2, blend, sum } => runner.run(family::Family::<2> { blend, sum }),
+            Self::Family { dimensions: 3, blend, sum } => runner.run(family::Family::<3> { blend, sum }),
+            Self::Family { blend, sum, .. } => runner.run(family::Family::<4> { blend, sum }),
+            Self::Voronoi { dimensions, feature, metric, relative } => match feature {
                 Feature::DistanceToEdge => in_dimensions!(dimensions, voronoi::Edges {}),
                 Feature::NSphereRadius => in_dimensions!(dimensions, voronoi::Radius {}),
-                _ => in_dimensions!(dimensions, voronoi::Cells { feature, metric }),
+                _ => in_dimensions!(dimensions, voronoi::Cells { feature, metric, relative }),
             },
         }
     }

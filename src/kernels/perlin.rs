@@ -2,6 +2,7 @@
 
 use super::elementary::remainder;
 use super::hash::lookup3;
+use super::lattice::{Home, Lattice};
 use super::{Formula, Lanes, Mask, Real, Word};
 
 /// Brings the noise of each dimension to about ±1.
@@ -15,7 +16,7 @@ const WRAP: f32 = 100_000.0;
 /// which halves the work on a plane at a whole z.
 #[inline(always)]
 pub fn noise<L: Lanes, const D: usize>(lanes: &mut L, round: L::Round, point: [L::Float; D]) -> L::Float {
-    let point = wrap(lanes, point);
+    let point = if lanes.step_count() == 0 { wrap(lanes, point) } else { Lattice::of(round).sheared(lanes, point) };
     let cell = each![axis < D => point[axis].floor()];
     let within = each![axis < D => point[axis] - cell[axis]];
     let fade = each![axis < D => within[axis].quintic()];
@@ -67,12 +68,13 @@ fn square<L: Lanes, const D: usize>(
         cell,
         #[inline(always)]
         |lanes| {
-            let cell = each![axis < D => L::Int::from_whole(cell[axis])];
+            let lattice = Lattice::of(round);
+            let home = lattice.home(lanes, cell, 1.0);
             [
-                gradient(lanes, cell, 4 * square),
-                gradient(lanes, cell, 4 * square + 1),
-                gradient(lanes, cell, 4 * square + 2),
-                gradient(lanes, cell, 4 * square + 3),
+                gradient(lanes, lattice, &home, 4 * square),
+                gradient(lanes, lattice, &home, 4 * square + 1),
+                gradient(lanes, lattice, &home, 4 * square + 2),
+                gradient(lanes, lattice, &home, 4 * square + 3),
             ]
         },
     );
@@ -99,13 +101,12 @@ fn wrap<L: Lanes, const D: usize>(lanes: &mut L, point: [L::Float; D]) -> [L::Fl
     for coordinate in &point[1..] {
         reach = reach.max(coordinate.abs());
     }
-    lanes.when(
+    lanes.rarely(
         reach.at_least(WRAP),
         point,
         #[inline(always)]
-        |lanes| {
+        |lanes, mut wrapped| {
             let period = lanes.float(WRAP);
-            let mut wrapped = point;
             for x in &mut wrapped {
                 *x = remainder(lanes, *x, period) + x.abs().at_least(1e6).select(0.5, 0.0);
             }
@@ -116,8 +117,15 @@ fn wrap<L: Lanes, const D: usize>(lanes: &mut L, point: [L::Float; D]) -> [L::Fl
 
 /// A sum of two or three signed axes, chosen by the corner's hash.
 #[inline(always)]
-fn gradient<L: Lanes, const D: usize>(lanes: &L, cell: [L::Int; D], corner: usize) -> [L::Float; D] {
-    let hash = lookup3(lanes, each![axis < D => if is_upper(corner, axis) { cell[axis] + 1 } else { cell[axis] }]);
+fn gradient<L: Lanes, const D: usize>(
+    lanes: &mut L,
+    lattice: Lattice<L>,
+    home: &Home<L, D>,
+    corner: usize,
+) -> [L::Float; D] {
+    let cell = lattice.neighbour(lanes, home, each![axis < D => lanes.float(f32::from(is_upper(corner, axis)))]);
+    let cell = Lattice::seeded(lanes, cell);
+    let hash = lookup3(lanes, each![axis < D => L::Int::from_whole(cell[axis])]);
     let one = lanes.int(1f32.to_bits() as i32);
     let [first, second, third, fourth] =
         each![bit < 4 => (one ^ (hash << (31 - bit as u32) & i32::MIN)).bits_to_float()];

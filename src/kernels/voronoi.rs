@@ -2,6 +2,7 @@
 
 use super::elementary::positive_power;
 use super::hash::{pcg, random, random_color};
+use super::lattice::{Home, Lattice};
 use super::perlin::dot;
 use super::{Formula, Lanes, Mask, Real, Site, Word};
 
@@ -33,6 +34,7 @@ struct Layer<L: Lanes, const D: usize> {
     /// Tells apart the windows that one round remembers.
     place: usize,
     cell: [L::Float; D],
+    home: Home<L, D>,
     within: [L::Float; D],
     randomness: L::Float,
 }
@@ -40,23 +42,32 @@ struct Layer<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Layer<L, D> {
     #[inline(always)]
     fn new(lanes: &L, round: L::Round, frequency: L::Float) -> Self {
-        let point = each![axis < D => lanes.argument(axis) * frequency];
+        let point = Lattice::of(round).sheared(lanes, each![axis < D => lanes.argument(axis) * frequency]);
         let cell = each![axis < D => point[axis].floor()];
-        Self { round, place: 0, cell, within: minus(point, cell), randomness: lanes.argument(D + 5) }
+        let home = Lattice::of(round).home(lanes, cell, 2.0);
+        Self { round, place: 0, cell, home, within: minus(point, cell), randomness: lanes.argument(D + 5) }
     }
 
-    /// The site of the cell at `offset`, with its color as the payload.
+    /// The site of the cell at `offset`, with its color as the payload, and that cell's twin in the first tile.
     #[inline(always)]
-    fn site(&self, lanes: &L, offset: [L::Float; D]) -> Site<L::Float, D> {
+    fn site_and_cell(&self, lanes: &mut L, offset: [L::Float; D]) -> (Site<L::Float, D>, [L::Float; D]) {
+        let twin = Lattice::of(self.round).neighbour(lanes, &self.home, offset);
+        let cell = Lattice::seeded(lanes, twin);
         let (jitter, color) = if D == 1 {
-            let color = random_color(lanes, [self.cell[0] + offset[0]]);
+            let color = random_color(lanes, [cell[0]]);
             ([color[0]; D], color)
         } else {
-            let cell = each![axis < D => L::Int::from_whole(self.cell[axis]) + L::Int::from_whole(offset[axis])];
+            let cell = each![axis < D => L::Int::from_whole(cell[axis])];
             let jitter = pcg(cell);
             (jitter, if D == 2 { pcg([cell[0], cell[D - 1], lanes.int(0)]) } else { each![i < 3 => jitter[i % D]] })
         };
-        Site { position: each![axis < D => self.randomness.mul_add(jitter[axis], offset[axis])], payload: color }
+        let position = each![axis < D => self.randomness.mul_add(jitter[axis], offset[axis])];
+        (Site { position, payload: each![i < 4 => color[i % 3]] }, twin)
+    }
+
+    #[inline(always)]
+    fn site(&self, lanes: &mut L, offset: [L::Float; D]) -> Site<L::Float, D> {
+        self.site_and_cell(lanes, offset).0
     }
 
     /// Folds over the sites of the cell and its neighbours, giving each one's position and number.
@@ -69,11 +80,11 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
     ) -> [L::Float; N] {
         lanes.fold_window(
             (self.round, self.place, self.cell, self.randomness),
-            1,
+            [-1, 1],
             #[inline(always)]
             |lanes, offset| {
                 let number = dot(offset, place_values(lanes));
-                Site { position: self.site(lanes, offset).position, payload: [number; 3] }
+                Site { position: self.site(lanes, offset).position, payload: [number; 4] }
             },
             state,
             #[inline(always)]
@@ -117,15 +128,20 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
         [distance, number]
     }
 
-    /// Distance, color (3) and position (4) of the site with this number.
+    /// Distance, color (3) and position (4) of the site with this number. The position is from the
+    /// layer's cell; unless it is `relative`, it is that of the site's twin in the first tile.
     #[inline(always)]
-    fn describe(&self, lanes: &L, distance: L::Float, number: L::Float) -> [L::Float; 8] {
+    fn describe(&self, lanes: &mut L, distance: L::Float, number: L::Float, relative: bool) -> [L::Float; 8] {
         let mut found = [lanes.float(0.0); 8];
         found[0] = distance;
         if wants_site(lanes) {
-            let site = self.site(lanes, offset_of(number));
-            found[1..4].copy_from_slice(&site.payload);
-            found[4..4 + D].copy_from_slice(&site.position);
+            let offset = offset_of(number);
+            let (site, twin) = self.site_and_cell(lanes, offset);
+            let shift = minus(minus(twin, offset), self.cell);
+            found[1..4].copy_from_slice(&site.payload[..3]);
+            found[4..4 + D].copy_from_slice(
+                &each![axis < D => if relative { site.position[axis] } else { site.position[axis] + shift[axis] }],
+            );
         }
         found
     }
@@ -138,7 +154,7 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
         let steepness = lanes.float(0.5) / smoothness;
         lanes.fold_window(
             (self.round, 2, self.cell, self.randomness),
-            2,
+            [-2, 2],
             #[inline(always)]
             |lanes, offset| self.site(lanes, offset),
             start,
@@ -172,9 +188,12 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
     #[inline(always)]
     fn distance_to_edge(&self, lanes: &mut L) -> L::Float {
         if D == 1 {
-            // The own cell is hashed as it is, and not plus 0: Blender tells −0 from +0 here alone.
-            let own = self.randomness * random(lanes, self.cell);
-            let [left, right] = each![side < 2 => self.site(lanes, [lanes.float([-1.0, 1.0][side]); D]).position[0]];
+            let [left, own, right] =
+                each![side < 3 => self.site(lanes, [lanes.float(side as f32 - 1.0); D]).position[0]];
+            // Here alone Blender hashes the cell −0 as it is, and not as +0.
+            let is_minus_zero = L::Int::from_bits(self.cell[0]).equals(i32::MIN)
+                & self.randomness.lift(lanes.step_count() as f32).equals(0.0);
+            let own = is_minus_zero.select(self.randomness * random(lanes, self.cell), own);
             return ((own + left) * 0.5 - self.within[0]).abs().min(((own + right) * 0.5 - self.within[0]).abs());
         }
         let [_, number] = self.nearest(lanes, Ruler::euclidean(lanes));
@@ -284,6 +303,7 @@ fn layering<L: Lanes>(lanes: &L, dimensions: usize) -> [L::Float; 3] {
 pub struct Cells<const D: usize> {
     pub feature: Feature,
     pub metric: Metric,
+    pub relative: bool,
 }
 
 impl<const D: usize> Cells<D> {
@@ -291,7 +311,7 @@ impl<const D: usize> Cells<D> {
     fn search<L: Lanes>(self, lanes: &mut L, layer: &Layer<L, D>, ruler: Ruler<L>) -> [L::Float; 8] {
         if self.feature == Feature::F2 {
             let [distance, number] = layer.second_nearest(lanes, ruler);
-            return layer.describe(lanes, distance, number);
+            return layer.describe(lanes, distance, number, self.relative);
         }
         let smoothness = if self.feature == Feature::SmoothF1 { lanes.argument(D + 3) } else { lanes.float(0.0) };
         let sharp = smoothness.equals(0.0);
@@ -301,7 +321,7 @@ impl<const D: usize> Cells<D> {
             #[inline(always)]
             |lanes| {
                 let [rank, number] = layer.nearest(lanes, ruler);
-                layer.describe(lanes, ruler.root(rank), number)
+                layer.describe(lanes, ruler.root(rank), number, self.relative)
             },
         );
         if self.feature == Feature::F1 {
@@ -341,8 +361,8 @@ impl<const D: usize> Formula for Cells<D> {
                         state[2 + i] = weight.mul_add(found[1 + i], state[2 + i]);
                     }
                     for axis in 0..D {
-                        state[5 + axis] =
-                            state[5 + axis].lerp((found[4 + axis] + layer.cell[axis]) / frequency, weight);
+                        let origin = if self.relative { -layer.within[axis] } else { layer.cell[axis] };
+                        state[5 + axis] = state[5 + axis].lerp((found[4 + axis] + origin) / frequency, weight);
                     }
                 }
                 (state[9], state[10]) = (amplitude * roughness, frequency * lacunarity);
@@ -395,7 +415,8 @@ impl<const D: usize> Formula for Radius<D> {
         let layer = Layer::<L, D>::new(lanes, lanes.only_round(), lanes.float(1.0));
         let [_, number] = layer.nearest(lanes, Ruler::euclidean(lanes));
         let offset: [L::Float; D] = offset_of(number);
-        let layer = Layer { place: 1, cell: each![axis < D => layer.cell[axis] + offset[axis]], ..layer };
+        let cell = each![axis < D => layer.cell[axis] + offset[axis]];
+        let layer = Layer { place: 1, cell, home: Lattice::of(layer.round).home(lanes, cell, 1.0), ..layer };
         let own = layer.site(lanes, [lanes.float(0.0); D]).position;
         let [least] = layer.fold_neighbours(
             lanes,

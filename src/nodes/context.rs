@@ -1,10 +1,10 @@
 //! What a node is given while it is turned into operations.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Settings, Shader, Signal, Surface};
-use crate::program::{Builder, Float, Identity, Table, TableId, Vector};
+use crate::program::{Builder, Fit, Float, Table, TableId, Vector};
 
 /// The kinds of thing that a node can have to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,30 +24,20 @@ pub struct Context<'a, 'p> {
     pub settings: Settings<'a>,
     /// One for each declared input. Those that are not in use, or are unlinked and take no value, have none.
     signals: &'a [Option<Signal<'p>>],
-    next_identity: Cell<Identity>,
+
     /// Whether anything is linked to the output with this key.
     is_read: &'a dyn Fn(&str) -> bool,
     remarks: RefCell<Vec<(Remark, String)>>,
 }
 
 impl<'a, 'p> Context<'a, 'p> {
-    /// The node's own parameters and tables are numbered on from `first_identity`.
     pub fn new(
         surface: &'a Surface<'p>,
         settings: Settings<'a>,
         signals: &'a [Option<Signal<'p>>],
         is_read: &'a dyn Fn(&str) -> bool,
-        first_identity: Identity,
     ) -> Self {
-        Self {
-            builder: surface.builder,
-            surface,
-            settings,
-            signals,
-            next_identity: Cell::new(first_identity),
-            is_read,
-            remarks: RefCell::default(),
-        }
+        Self { builder: surface.builder, surface, settings, signals, is_read, remarks: RefCell::default() }
     }
 
     /// Tells the user something about this node, on the canvas and in every bake that uses it.
@@ -82,16 +72,22 @@ impl<'a, 'p> Context<'a, 'p> {
 
     /// A number from the node's settings, which can be dragged without changing the program.
     pub(super) fn parameter(&self, value: f32) -> Float<'p> {
-        self.builder.parameter(self.identity(), value)
+        self.builder.parameter(value)
     }
 
     pub(super) fn table(&self, table: Arc<Table>) -> TableId {
-        self.builder.table(self.identity(), table)
+        self.builder.table(table)
     }
 
-    fn identity(&self) -> Identity {
-        let (owner, place) = self.next_identity.get();
-        self.next_identity.replace((owner, place + 1))
+    /// Says how a pattern was changed to tile. `point` is in its cells, which are `period` long.
+    pub(super) fn report_fit(&self, scale: Float<'p>, point: &[Float<'p>], period: f32) {
+        let Some((Fit { ratio, cells }, scale)) = self.builder.fit(point, period).zip(scale.now()) else { return };
+        if (ratio - 1.0).abs() > 2e-3 {
+            self.remark(Remark::FittedScale, &format!("{}", (scale * ratio * 100.0).round() / 100.0));
+        }
+        if cells < 1.9 {
+            self.note("fewer than two cells fit across the tile, so the pattern turns regular; raise its Scale");
+        }
     }
 }
 
@@ -120,6 +116,14 @@ impl<'a, 'p> Inputs<'a, 'p> {
 
     pub fn factor(&mut self) -> Float<'p> {
         self.float()
+    }
+
+    pub fn whole(&mut self) -> Float<'p> {
+        self.float()
+    }
+
+    pub fn text(&mut self) {
+        self.next();
     }
 
     pub fn flag(&mut self) -> Float<'p> {

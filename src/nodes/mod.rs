@@ -19,18 +19,19 @@ use std::sync::LazyLock;
 pub use color::ramp::Ramp;
 pub use context::{Context, Remark};
 pub use declare::{
-    Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType,
+    Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType, Preset,
     Prominence, Role, Setting, SettingKind, Settings, Socket, SocketType, Stop, Unit, Value, snake_case, title_case,
 };
 pub use shader::Shader;
 pub use signal::Signal;
-pub use surface::{Bump, Footprint, SOLID_INPUTS, Surface};
+pub use surface::{Bump, Clock, Footprint, Surface};
 
 /// Every node, in the order of the menus. Nothing else lists them.
 const DECLARATIONS: &[fn() -> NodeType] = &[
     input::coordinates::texture_coordinate,
     input::constant::value,
     input::constant::color,
+    input::time::time,
     input::geometry::geometry,
     input::geometry::uv_map,
     input::geometry::object_info,
@@ -39,6 +40,7 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     input::view::light_path,
     texture::noise::noise_texture,
     texture::voronoi::voronoi_texture,
+    texture::fractal_noise::fractal_noise,
     texture::wave::wave_texture,
     texture::brick::brick_texture,
     texture::gabor::gabor_texture,
@@ -81,6 +83,7 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     shader::simple::glass_bsdf,
     shader::simple::sheen_bsdf,
     shader::simple::translucent_bsdf,
+    shader::volume::principled_volume,
     shader::output::material_output,
     layout::reroute,
     layout::frame,

@@ -31,6 +31,17 @@ pub struct Sampler<'p> {
 }
 
 impl<'p> Sampler<'p> {
+    /// The coordinates, made to cross the picture a whole number of times in a tile.
+    pub fn repeating(&self, uv: [Float<'p>; 2]) -> [Float<'p>; 2] {
+        let period = match self.extension {
+            Extension::Repeat => 1.0,
+            Extension::Mirror => 2.0,
+            Extension::Extend | Extension::Clip => return uv,
+        };
+        let fitted = uv[0].origin().repeating(&uv, uv[0].lift(period));
+        [fitted[0], fitted[1]]
+    }
+
     pub fn at(&self, uv: [Float<'p>; 2]) -> [Float<'p>; 4] {
         let builder = uv[0].origin();
         let [columns, rows] = [0, 1].map(|axis| self.taps(uv[axis], self.size[axis]));

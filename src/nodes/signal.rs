@@ -89,7 +89,7 @@ impl<'p> Signal<'p> {
     pub fn through(self, socket: SocketType) -> Self {
         let Self::Data { kind, value, constant: true } = self else { return self };
         let value = match socket {
-            SocketType::Shader => return self,
+            SocketType::Shader | SocketType::Text => return self,
             SocketType::Vector | SocketType::Color => value,
             SocketType::Float => Vector::splat(self.to_float()),
             SocketType::Int => Vector::splat(self.to_float().trunc()),

@@ -26,14 +26,24 @@ impl Footprint {
 }
 
 /// How many inputs a program for [`Surface::solid`] has.
-pub const SOLID_INPUTS: usize = 27;
-/// The owner of the parameters that belong to no node.
-const SURFACE: u32 = u32::MAX;
+const SOLID_INPUTS: usize = 27;
+
+/// The moment being shaded.
+#[derive(Clone, Copy)]
+pub struct Clock<'p> {
+    /// From 0 to 1 over the animation.
+    pub progress: Float<'p>,
+    pub frames: Float<'p>,
+    pub frames_a_second: Float<'p>,
+}
 
 /// The symbolic point being shaded.
 #[derive(Clone)]
 pub struct Surface<'p> {
     pub builder: &'p Builder,
+    pub clock: Clock<'p>,
+    /// The graph's own seed.
+    pub seed: u32,
     /// The program's inputs.
     pub inputs: Vec<Float<'p>>,
     /// How fast each input changes with the position.
@@ -63,11 +73,13 @@ pub struct Bump<'p> {
 
 impl<'p> Surface<'p> {
     /// Blender's default plane: 2 × 2 units, centred, facing +Z. The program's inputs are u and v.
-    pub fn plane(builder: &'p Builder, footprint: Footprint) -> Self {
+    pub fn plane(builder: &'p Builder, footprint: Footprint, clock: Clock<'p>, seed: u32) -> Self {
         let (u, v) = (builder.input(0), builder.input(1));
         let up = builder.vector([0.0, 0.0, 1.0]);
         Self {
             builder,
+            clock,
+            seed,
             inputs: vec![u, v],
             gradients: vec![builder.vector([0.5, 0.0, 0.0]), builder.vector([0.0, 0.5, 0.0])],
             uv: Vector([u, v, builder.literal(0.0)]),
@@ -77,15 +89,15 @@ impl<'p> Surface<'p> {
             shading_normal: up,
             tangent: builder.vector([1.0, 0.0, 0.0]),
             bitangent: builder.vector([0.0, 1.0, 0.0]),
-            texel: builder.parameter((SURFACE, 0), footprint.texel[0] + footprint.texel[1]),
-            least_filter_width: builder.parameter((SURFACE, 1), footprint.least_filter_width),
+            texel: builder.parameter(footprint.texel[0] + footprint.texel[1]),
+            least_filter_width: builder.parameter(footprint.least_filter_width),
         }
     }
 
     /// Any surface. The program's inputs are u, v and the length of a texel, and then as vectors: the
     /// position, the Generated coordinates, the normal, the tangent, the bitangent, the gradient of u,
     /// that of v, and Generated units in one of position.
-    pub fn solid(builder: &'p Builder, least_filter_width: f32) -> Self {
+    pub fn solid(builder: &'p Builder, least_filter_width: f32, clock: Clock<'p>, seed: u32) -> Self {
         let inputs: Vec<_> = (0..SOLID_INPUTS).map(|index| builder.input(index)).collect();
         let [position, generated, normal, tangent, bitangent, u_gradient, v_gradient, generated_scale] =
             std::array::from_fn(|vector| Vector::from_fn(|axis| inputs[3 + 3 * vector + axis]));
@@ -102,6 +114,8 @@ impl<'p> Surface<'p> {
         gradients.resize(inputs.len(), Vector::splat(zero));
         Self {
             builder,
+            clock,
+            seed,
             gradients,
             uv: Vector([inputs[0], inputs[1], zero]),
             position,
@@ -111,7 +125,7 @@ impl<'p> Surface<'p> {
             tangent,
             bitangent,
             texel: inputs[2],
-            least_filter_width: builder.parameter((SURFACE, 1), least_filter_width),
+            least_filter_width: builder.parameter(least_filter_width),
             inputs,
         }
     }
@@ -127,6 +141,7 @@ impl<'p> Surface<'p> {
 
     /// The normal tilted by the slope of a height, which is found from two more samples close by.
     pub fn bump(&self, Bump { height, normal, strength, distance, filter_width }: Bump<'p>) -> Vector<'p> {
+        let height = height.twin();
         if height.is_uniform() {
             return normal;
         }

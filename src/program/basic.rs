@@ -42,6 +42,11 @@ basic_operations! {
     Lerp |a, b, amount| a + amount * (b - a);
     Clamp |a, low, high| a.clamp(low, high);
     SafeDiv |a, b| a.safe_div(b);
+    Blend |a, b, amount| amount.one_minus() * a + amount * b;
+    /// A copy that is known to repeat, whatever its argument's steps.
+    Settle |a| a;
+    /// A copy that has to repeat.
+    Finish |a| a;
 }
 
 /// What a back end does with the code of a [`Basic`] operation of `N` arguments.

@@ -1,14 +1,15 @@
 //! Records operations as an expression graph, folding literals and sharing repeats on the way.
 
-use std::cell::RefCell;
+use std::cell::{Cell, Ref, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::facts::{Axis, Facts, InputSet, Passage, Term, is_significant, passage};
 use super::schedule::{TooComplex, schedule};
-use super::{Basic, Bindings, Executable, Float, Table, Vector};
-use crate::kernels::{Kernel, Scalar};
+use super::{Basic, Bindings, Executable, Float, KernelUse, Table, Vector};
+use crate::kernels::{Kernel, Scalar, Single};
 
 /// One result of one operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +24,7 @@ pub(super) enum Code {
     Parameter(u32),
     Input(u32),
     Basic(Basic),
-    Kernel(Kernel),
+    Kernel(KernelUse),
     Fetch(u32),
     /// The value as it would be if the inputs that it depends on were the arguments.
     At(Value),
@@ -35,9 +36,6 @@ pub(super) struct Operation {
     pub arguments: Vec<Value>,
 }
 
-/// One bit for each input that a value depends on. A value with none is uniform.
-pub(super) type InputSet = u64;
-
 /// Names a parameter or table by its owner and its place there, so that asking twice gives one.
 pub type Identity = (u32, u32);
 
@@ -45,17 +43,41 @@ pub type Identity = (u32, u32);
 #[derive(Default)]
 pub struct Builder {
     /// Each comes after its arguments.
-    operations: RefCell<IndexMap<Operation, InputSet>>,
+    pub(super) operations: RefCell<IndexMap<Operation, Facts>>,
     bindings: RefCell<Bindings>,
     parameters: RefCell<HashMap<Identity, u32>>,
     tables: RefCell<HashMap<Identity, u32>>,
+    /// The identity of the next parameter or table.
+    next: Cell<Identity>,
+    /// For each axis that repeats, the value that runs from 0 to 1 along it.
+    pub(super) phases: Cell<[Option<Value>; 3]>,
+    /// Added to a cell before it is hashed.
+    pub(super) seed: Cell<Option<Value>>,
+    /// Records every operation as it is asked for, to test the optimisations against.
+    is_naive: bool,
 }
 
 /// A [`Table`] that the program can read.
 #[derive(Clone, Copy)]
-pub struct TableId(u32);
+pub struct TableId(pub(super) u32);
 
 impl Builder {
+    /// A builder that neither folds, simplifies nor hoists.
+    pub fn naive() -> Self {
+        Self { is_naive: true, ..Self::default() }
+    }
+
+    /// What is recorded from here on is on behalf of this owner. Asked for in the same order, its
+    /// parameters and tables are the same ones each time.
+    pub fn set_owner(&self, owner: u32) {
+        self.next.set((owner, 0));
+    }
+
+    fn identity(&self) -> Identity {
+        let (owner, place) = self.next.get();
+        self.next.replace((owner, place + 1))
+    }
+
     pub fn literal(&self, value: f32) -> Float<'_> {
         self.record(Code::Literal(value.to_bits()), &[], 0)
     }
@@ -66,25 +88,22 @@ impl Builder {
 
     /// A value that differs from sample to sample. A program that uses [`Builder::at`] can have 63.
     pub fn input(&self, index: usize) -> Float<'_> {
-        self.record(Code::Input(index as u32), &[], 1 << index.min(63))
+        self.record(Code::Input(index as u32), &[], 0)
     }
 
     /// A value that can change while the program stays the same.
-    pub fn parameter(&self, identity: Identity, value: f32) -> Float<'_> {
-        let index = *self.parameters.borrow_mut().entry(identity).or_insert_with(|| {
-            let parameters = &mut self.bindings.borrow_mut().parameters;
-            parameters.push(value);
-            parameters.len() as u32 - 1
-        });
+    pub fn parameter(&self, value: f32) -> Float<'_> {
+        let index =
+            place(&self.parameters, self.identity(), &mut self.bindings.borrow_mut().parameters, value, |a, b| {
+                a.to_bits() == b.to_bits()
+            });
         self.record(Code::Parameter(index), &[], 0)
     }
 
     /// A table whose contents and size can change while the program stays the same.
-    pub fn table(&self, identity: Identity, table: Arc<Table>) -> TableId {
-        TableId(*self.tables.borrow_mut().entry(identity).or_insert_with(|| {
-            let tables = &mut self.bindings.borrow_mut().tables;
-            tables.push(table);
-            tables.len() as u32 - 1
+    pub fn table(&self, table: Arc<Table>) -> TableId {
+        TableId(place(&self.tables, self.identity(), &mut self.bindings.borrow_mut().tables, table, |a, b| {
+            Arc::ptr_eq(a, b) || a == b
         }))
     }
 
@@ -93,34 +112,29 @@ impl Builder {
         self.record(Code::Fetch(table.0), &[column, row], 0).parts()
     }
 
-    /// The first `N` results of a kernel.
+    /// The first `N` results of a kernel that has no table.
     pub fn kernel<'p, const N: usize>(&'p self, kernel: Kernel, arguments: &[Float<'p>]) -> [Float<'p>; N] {
-        self.record(Code::Kernel(kernel), arguments, 0).parts()
+        self.record(Code::Kernel(KernelUse { kernel, table: None, step_count: 0 }), arguments, 0).parts()
     }
 
     /// What `value` would be if the program's inputs were `inputs`.
     ///
     /// This becomes a call, so nesting it does not multiply the size of the program.
     pub fn at<'p>(&'p self, value: Float<'p>, inputs: &[Float<'p>]) -> Float<'p> {
-        let used = self.inputs_of(value.value);
-        if used == 0 {
-            return value;
-        }
-        let arguments: Vec<_> = members(used).map(|index| inputs[index]).collect();
-        // A call counts as varying even if its arguments are not, for the callee reads uniforms.
-        let fallback = if arguments.iter().all(|argument| argument.is_uniform()) { 1 } else { 0 };
-        self.record(Code::At(value.value), &arguments, fallback)
+        let arguments: Vec<_> = members(self.facts(value.value).inputs).map(|index| inputs[index]).collect();
+        if arguments.is_empty() { value } else { self.record(Code::At(value.value), &arguments, arguments.len()) }
     }
 
     /// Makes the program that takes `input_count` inputs to these outputs.
     pub fn finish(&self, input_count: usize, outputs: &[Float<'_>]) -> Result<Executable, TooComplex> {
         let outputs: Vec<_> = outputs.iter().map(|output| output.value).collect();
-        let (program, bindings) = schedule(&self.operations.borrow(), &self.bindings.borrow(), input_count, &outputs)?;
+        let (program, bindings) =
+            schedule(&self.operations.borrow(), &self.bindings.borrow(), input_count, &outputs, !self.is_naive)?;
         Ok(Executable { program: Arc::new(program), bindings })
     }
 
     pub(super) fn basic<'p>(&'p self, operation: Basic, arguments: &[Float<'p>]) -> Float<'p> {
-        let known: Vec<_> = arguments.iter().map(|argument| argument.as_literal()).collect();
+        let known: Vec<_> = arguments.iter().map(|argument| argument.as_literal().filter(|_| !self.is_naive)).collect();
         if let Some(all) = known.iter().map(|value| value.map(Scalar)).collect::<Option<Vec<_>>>() {
             return self.literal(operation.dispatch(all.as_slice()).0);
         }
@@ -135,30 +149,116 @@ impl Builder {
         }
     }
 
-    pub(super) fn literal_of(&self, value: Value) -> Option<f32> {
-        match self.operations.borrow().get_index(value.operation as usize)?.0.code {
-            Code::Literal(bits) => Some(f32::from_bits(bits)),
-            _ => None,
+    pub(super) fn code(&self, value: Value) -> Option<Code> {
+        Some(self.operations.borrow().get_index(value.operation as usize)?.0.code)
+    }
+
+    pub(super) fn facts(&self, value: Value) -> Ref<'_, Facts> {
+        Ref::map(self.operations.borrow(), |operations| &operations[value.operation as usize])
+    }
+
+    pub(super) fn amend(&self, value: Value, change: impl FnOnce(&mut Facts)) {
+        change(&mut self.operations.borrow_mut()[value.operation as usize]);
+    }
+
+    /// The first `fitted` arguments may have steps, for the operation deals with those itself.
+    pub(super) fn record<'p>(&'p self, code: Code, arguments: &[Float<'p>], fitted: usize) -> Float<'p> {
+        let operation = Operation { code, arguments: arguments.iter().map(|argument| argument.value).collect() };
+        let float = |index: usize| Float { builder: self, value: Value { operation: index as u32, part: 0 } };
+        if let Some(index) = self.operations.borrow().get_index_of(&operation) {
+            return float(index);
         }
-    }
-
-    pub(super) fn parameter_of(&self, value: Value) -> Option<f32> {
-        match self.operations.borrow().get_index(value.operation as usize)?.0.code {
-            Code::Parameter(index) => Some(self.bindings.borrow().parameters[index as usize]),
-            _ => None,
+        let mut facts = self.facts_of(code, arguments);
+        let loose = &arguments[fitted..];
+        let mut is_blocked = false;
+        for axis in Axis::ALL.into_iter().filter(|&axis| loose.iter().any(|argument| argument.step(axis).is_some())) {
+            let terms: Vec<_> = loose
+                .iter()
+                .map(|argument| Term { step: argument.step(axis), constant: argument.constant_along(axis) })
+                .collect();
+            let (step, breaks) =
+                match if let Code::Basic(basic) = code { passage(basic, &terms) } else { Passage::Blocked } {
+                    Passage::Linear(step) => (step, false),
+                    Passage::LinearIfZero(step, excess) => (step, is_significant(excess)),
+                    Passage::Blocked => {
+                        is_blocked = true;
+                        (None, terms.iter().filter_map(|term| term.step).any(is_significant))
+                    }
+                };
+            facts.steps[axis as usize] = step;
+            facts.breaks.extend(breaks.then_some((axis, self.next.get().0)));
         }
+
+        let twins = || {
+            arguments[..fitted].iter().copied().chain(loose.iter().map(|argument| argument.twin())).collect::<Vec<_>>()
+        };
+        let has_twin = |argument: &Float<'p>| !argument.twin().is(*argument);
+        if is_blocked && loose.iter().any(has_twin) {
+            return self.record(code, &twins(), fitted);
+        }
+        if loose.iter().any(has_twin) && loose.iter().all(|argument| has_twin(argument) || !argument.has_steps()) {
+            facts.twin = Some(self.record(code, &twins(), fitted).value);
+        }
+        float(self.operations.borrow_mut().insert_full(operation, facts).0)
     }
 
-    pub(super) fn inputs_of(&self, value: Value) -> InputSet {
-        self.operations.borrow()[value.operation as usize]
+    /// All but the steps that come from the arguments.
+    fn facts_of(&self, code: Code, arguments: &[Float<'_>]) -> Facts {
+        let mut facts = Facts::default();
+        for argument in arguments.iter().map(|argument| self.facts(argument.value)) {
+            facts.inputs |= argument.inputs;
+            facts.depends_on_time |= argument.depends_on_time;
+        }
+        let (bindings, now) = (
+            self.bindings.borrow(),
+            arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>(),
+        );
+        match (code, now) {
+            (Code::Input(index), _) => facts.inputs = 1 << index.min(63),
+            (Code::At(value), _) => {
+                let callee = self.facts(value);
+                // A call counts as varying even if its arguments are not, for the callee reads uniforms.
+                facts = Facts {
+                    inputs: facts.inputs.max(1),
+                    depends_on_time: facts.depends_on_time || callee.depends_on_time,
+                    steps: callee.steps,
+                    ..facts
+                };
+            }
+            (_, None) => {}
+            (Code::Literal(bits), _) => facts.now = vec![f32::from_bits(bits)],
+            (Code::Parameter(index), _) => facts.now = vec![bindings.parameters[index as usize]],
+            (Code::Basic(basic), Some(now)) => facts.now = vec![basic.dispatch(now.as_slice()).0],
+            (Code::Fetch(table), Some(now)) => {
+                facts.now = bindings.tables[table as usize].entry(now[0].0, now[1].0).to_vec()
+            }
+            (Code::Kernel(KernelUse { kernel, table, step_count }), Some(now)) => {
+                let table = table.map_or(&[][..], |table| &bindings.tables[table as usize].entries);
+                let mut single =
+                    Single { arguments: &now, step_count, table, results: vec![0.0; kernel.result_count()] };
+                kernel.dispatch(&mut single);
+                facts.now = single.results;
+            }
+        }
+        facts
     }
+}
 
-    fn record<'p>(&'p self, code: Code, arguments: &[Float<'p>], own_inputs: InputSet) -> Float<'p> {
-        let arguments: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
-        let inputs = arguments.iter().fold(own_inputs, |set, &argument| set | self.inputs_of(argument));
-        let (index, _) = self.operations.borrow_mut().insert_full(Operation { code, arguments }, inputs);
-        Float { builder: self, value: Value { operation: index as u32, part: 0 } }
+/// The index of the item with this identity, which is added if it is new. An owner that is lowered
+/// again may ask for other things, so one that has changed is new too.
+fn place<T>(
+    known: &RefCell<HashMap<Identity, u32>>,
+    identity: Identity,
+    items: &mut Vec<T>,
+    item: T,
+    same: fn(&T, &T) -> bool,
+) -> u32 {
+    let mut known = known.borrow_mut();
+    if known.get(&identity).is_none_or(|&index| !same(&items[index as usize], &item)) {
+        known.insert(identity, items.len() as u32);
+        items.push(item);
     }
+    known[&identity]
 }
 
 pub(super) fn members(set: InputSet) -> impl Iterator<Item = usize> {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::builder::Value;
+use super::builder::{Code, Value};
 use super::{Basic, Builder};
 use crate::kernels::{Elementary, Kernel, Mask, Operand, Real, constant_operators, operators};
 
@@ -16,19 +16,23 @@ pub struct Float<'p> {
 impl<'p> Float<'p> {
     /// The value, if it is fixed by the structure of the program.
     pub fn as_literal(self) -> Option<f32> {
-        self.builder.literal_of(self.value)
+        if let Some(Code::Literal(bits)) = self.builder.code(self.value) { Some(f32::from_bits(bits)) } else { None }
     }
 
-    /// Whether this is a literal or a parameter that has this value at present.
+    /// For a uniform, its value with the parameters as they are now.
     ///
-    /// The answer must not decide which operations are recorded, or dragging a value would change the program.
+    /// The value must not decide which operations are recorded, or dragging one would change the program.
+    pub fn now(self) -> Option<f32> {
+        self.builder.facts(self.value).now.get(usize::from(self.value.part)).copied()
+    }
+
     pub fn is_now(self, value: f32) -> bool {
-        self.as_literal().or_else(|| self.builder.parameter_of(self.value)) == Some(value)
+        self.now() == Some(value)
     }
 
     /// Whether every sample gives the same value.
     pub fn is_uniform(self) -> bool {
-        self.builder.inputs_of(self.value) == 0
+        self.builder.facts(self.value).inputs == 0
     }
 
     /// Whether the two are one and the same computation.
@@ -143,6 +147,9 @@ impl<'p> Real for Float<'p> {
     }
     fn lerp(self, other: impl Operand<Self>, amount: Self) -> Self {
         self.builder.basic(Basic::Lerp, &[self, self.lift(other), amount])
+    }
+    fn blend(self, other: Self, amount: Self) -> Self {
+        self.builder.basic(Basic::Blend, &[self, other, amount])
     }
     fn clamp(self, low: impl Operand<Self>, high: impl Operand<Self>) -> Self {
         self.builder.basic(Basic::Clamp, &[self, self.lift(low), self.lift(high)])

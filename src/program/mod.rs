@@ -9,16 +9,22 @@
 
 mod basic;
 mod builder;
+mod facts;
 mod float;
+mod period;
 mod schedule;
+mod tiling;
 mod vector;
 
 use std::sync::Arc;
 
 pub use basic::{Basic, BasicRunner};
-pub use builder::{Builder, Identity, TableId};
+pub use builder::{Builder, TableId};
+pub use facts::Axis;
 pub use float::{Float, Truth};
+pub use period::gcd;
 pub use schedule::TooComplex;
+pub use tiling::{Fit, Octaves};
 pub use vector::Vector;
 
 use crate::kernels::Kernel;
@@ -34,11 +40,20 @@ pub enum Slot {
     Register(u32),
 }
 
+/// A kernel with its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KernelUse {
+    pub kernel: Kernel,
+    pub table: Option<u32>,
+    /// Along how many axes its lattice repeats.
+    pub step_count: usize,
+}
+
 /// What a step does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Basic(Basic),
-    Kernel(Kernel),
+    Kernel(KernelUse),
     /// Column, row → the four channels of that entry of a [`Table`]. Indices are clamped.
     Fetch {
         table: u32,
@@ -105,6 +120,12 @@ impl Table {
     /// A table of one row.
     pub fn row(entries: Vec<[f32; 4]>) -> Arc<Self> {
         Arc::new(Self { width: entries.len() as u32, entries })
+    }
+
+    /// Indices are clamped.
+    pub fn entry(&self, column: f32, row: f32) -> &[f32; 4] {
+        &self.entries[(row as u32).min(self.height() - 1) as usize * self.width as usize
+            + (column as u32).min(self.width - 1) as usize]
     }
 
     pub fn height(&self) -> u32 {

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::builder::{Code, InputSet, Operation, Value, members};
-use super::{Action, Bindings, Function, Program, Slot, Step};
+use super::builder::{Code, Operation, Value, members};
+use super::facts::Facts;
+use super::{Action, Bindings, Function, KernelUse, Program, Slot, Step};
 use crate::kernels::Kernel;
 
 /// The most work for one sample, in basic operations. A heavy material takes about 100,000.
@@ -23,12 +24,13 @@ const DEPTH_LIMIT: u32 = 64;
 pub struct TooComplex;
 
 pub(super) fn schedule(
-    operations: &IndexMap<Operation, InputSet>,
+    operations: &IndexMap<Operation, Facts>,
     bindings: &Bindings,
     input_count: usize,
     outputs: &[Value],
+    hoists: bool,
 ) -> Result<(Program, Bindings), TooComplex> {
-    let mut scheduler = Scheduler { operations, pools: Pools::default(), callees: HashMap::new() };
+    let mut scheduler = Scheduler { operations, hoists, pools: Pools::default(), callees: HashMap::new() };
     let mut functions = Vec::new();
     let mut efforts = Vec::new();
     let everything = scheduler.needed(outputs, |_| true, true);
@@ -39,7 +41,7 @@ pub(super) fn schedule(
             && !scheduler.callees.contains_key(&root)
         {
             let inputs: Vec<_> =
-                members(operations[root.operation as usize]).map(|input| Code::Input(input as u32)).collect();
+                members(operations[root.operation as usize].inputs).map(|input| Code::Input(input as u32)).collect();
             let function = scheduler.function(&inputs, &[root], Stage::Sample);
             efforts.push(effort(&function, &efforts)?);
             scheduler.callees.insert(root, functions.len() as u32);
@@ -86,7 +88,8 @@ struct Pools {
 }
 
 struct Scheduler<'a> {
-    operations: &'a IndexMap<Operation, InputSet>,
+    operations: &'a IndexMap<Operation, Facts>,
+    hoists: bool,
     pools: Pools,
     callees: HashMap<Value, u32>,
 }
@@ -94,6 +97,11 @@ struct Scheduler<'a> {
 impl<'a> Scheduler<'a> {
     fn operation(&self, index: u32) -> &'a Operation {
         self.operations.get_index(index as usize).expect("values come from this builder").0
+    }
+
+    fn is_per_sample(&self, index: u32) -> bool {
+        self.operations[index as usize].inputs != 0
+            || !self.hoists && !matches!(self.operation(index).code, Code::Parameter(_))
     }
 
     /// The operations that `roots` need, in order, each with a bit for every result that is read.
@@ -118,7 +126,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn function(&mut self, arguments: &[Code], roots: &[Value], stage: Stage) -> Function {
-        let needed = self.needed(roots, |index| stage == Stage::Setup || self.operations[index as usize] != 0, false);
+        let needed = self.needed(roots, |index| stage == Stage::Setup || self.is_per_sample(index), false);
         let mut last_use = HashMap::new();
         for &index in needed.keys() {
             last_use.extend(self.operation(index).arguments.iter().map(|&argument| (argument, index)));
@@ -142,7 +150,10 @@ impl<'a> Scheduler<'a> {
                     continue;
                 }
                 Code::Basic(basic) => (Action::Basic(basic), 1),
-                Code::Kernel(kernel) => (Action::Kernel(kernel), kernel.result_count()),
+                Code::Kernel(used) => {
+                    let table = used.table.map(|table| self.pools.tables.insert_full(table).0 as u32);
+                    (Action::Kernel(KernelUse { table, ..used }), used.kernel.result_count())
+                }
                 Code::Fetch(table) => (Action::Fetch { table: self.pools.tables.insert_full(table).0 as u32 }, 4),
                 Code::At(root) => (Action::Call { function: self.callees[&root] }, 1),
             };
@@ -185,7 +196,7 @@ fn effort(function: &Function, callees: &[Effort]) -> Result<Effort, TooComplex>
     for step in &function.steps {
         total.cost += match step.action {
             Action::Basic(_) => 1,
-            Action::Fetch { .. } | Action::Kernel(Kernel::Elementary(_)) => 20,
+            Action::Fetch { .. } | Action::Kernel(KernelUse { kernel: Kernel::Elementary(_), .. }) => 20,
             Action::Kernel(_) => 2000,
             Action::Call { function } => {
                 let callee = callees[function as usize];

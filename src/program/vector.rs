@@ -60,6 +60,11 @@ impl<'p> Vector<'p> {
         self.map(|component| component.safe_div(length))
     }
 
+    /// See [`Float::finished`].
+    pub fn finished(self) -> Self {
+        self.map(Float::finished)
+    }
+
     pub fn is_zero(self) -> Truth<'p> {
         let [x, y, z] = self.0.map(|component| component.equals(0.0));
         x & y & z

@@ -2,7 +2,8 @@
 
 use wgpu::{BindingResource, ShaderStages};
 
-use super::{RenderError, texture};
+use super::volume::Volume;
+use super::{RenderError, Wrap, texture};
 use crate::compile::{self, Compiled, Domain, Map, Target};
 use crate::eval::gpu::{Gpu, GpuError, ProgramBindings};
 use crate::eval::{Device, Evaluator, Grid, Picture};
@@ -14,59 +15,77 @@ use crate::nodes::Footprint;
 #[derive(Clone, PartialEq)]
 pub struct Recipe {
     pub(super) compiled: Compiled,
-    /// For baked maps. Without one, the program runs in the shader.
-    grid: Option<Grid>,
+    pub(super) form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Maps(Grid),
+    /// The program runs in the shader.
+    Solid,
+    /// With this many cells on a side.
+    Volume(u32),
+}
+
+pub(super) enum Stuff {
+    Surface(wgpu::BindGroup),
+    Volume(Volume),
 }
 
 /// A material on the GPU.
 pub struct Material {
     pub(super) recipe: Recipe,
-    pub(super) group: wgpu::BindGroup,
+    pub(super) stuff: Stuff,
     /// Why the maps were not baked on the device that was asked for.
     pub trouble: Option<String>,
 }
 
 impl Recipe {
-    /// Maps with this many texels on a side, and samples across a texel.
-    pub fn baked(graph: &Graph, side: u32, samples_across: u32) -> Result<Self, RenderError> {
-        let grid = Grid::new(side, side, samples_across);
-        Ok(Self {
-            compiled: compile::compile(
-                graph,
-                &Map::ALL.map(Target::from),
-                Footprint::covering(grid.texel(), samples_across),
-            )?,
-            grid: Some(grid),
-        })
-    }
-
-    /// The graph itself, evaluated in 3D.
-    pub fn solid(graph: &Graph) -> Result<Self, RenderError> {
-        Ok(Self {
-            compiled: compile::compile(graph, &Map::ALL.map(Target::from), Domain::Solid { least_filter_width: 0.5 })?,
-            grid: None,
-        })
-    }
-
-    pub(super) fn is_solid(&self) -> bool {
-        self.grid.is_none()
+    /// Maps get `side` texels on a side, each of `samples_across`² samples. A graph that links Volume and not Surface is a volume.
+    pub fn new(graph: &Graph, wrap: Wrap, side: u32, samples_across: u32) -> Result<Self, RenderError> {
+        let (maps, solid, grid) = (
+            Map::ALL.map(Target::from),
+            Domain::Solid { least_filter_width: 0.5 },
+            Grid::new(side, side, samples_across),
+        );
+        let is_linked =
+            |key| graph.root().active_output().is_some_and(|index| graph.nodes[index].links.contains_key(key));
+        let (compiled, form) = match wrap {
+            _ if is_linked("volume") && !is_linked("surface") => (
+                compile::compile(graph, &[Target::Scattering, Target::Density], solid),
+                Form::Volume((side.isqrt() * 5).min(256)),
+            ),
+            Wrap::Solid => (compile::compile(graph, &maps, solid), Form::Solid),
+            Wrap::Uv => {
+                (compile::compile(graph, &maps, Footprint::covering(grid.texel(), samples_across)), Form::Maps(grid))
+            }
+        };
+        Ok(Self { compiled: compiled?, form })
     }
 
     /// Whether the height varies, so that the shape needs many vertices.
     pub(super) fn displaces(&self) -> bool {
-        let height = self.compiled.channels[Map::Height as usize].outputs[0];
-        matches!(self.compiled.executable.program.main().results[height], crate::program::Slot::Register(_))
+        let height = self.compiled.channels.get(Map::Height as usize).map(|channels| channels.outputs[0]);
+        height.is_some_and(|height| {
+            matches!(self.compiled.executable.program.main().results[height], crate::program::Slot::Register(_))
+        })
     }
 
-    /// The WGSL that gives `surface.wgsl` its material, and the layout of bind group 1.
+    /// The WGSL that follows `common.wgsl`, and the layout of bind group 1.
     pub(super) fn shader(&self, gpu: &Gpu) -> (String, wgpu::BindGroupLayout) {
-        if self.is_solid() {
-            let source = ProgramBindings::source(&self.compiled.executable.program)
-                + &solid_function(&self.compiled)
-                + include_str!("solid.wgsl");
-            return (source, ProgramBindings::layout(gpu, ShaderStages::VERTEX_FRAGMENT));
+        let surface = include_str!("surface.wgsl");
+        match self.form {
+            Form::Maps(_) => ([surface, include_str!("wrapped.wgsl")].concat(), maps_layout(gpu)),
+            Form::Volume(_) => (include_str!("volume.wgsl").to_owned(), Volume::layout(gpu)),
+            Form::Solid => {
+                let program =
+                    ProgramBindings::source(&self.compiled.executable.program) + &solid_function(&self.compiled);
+                (
+                    [surface, &program, include_str!("solid.wgsl")].concat(),
+                    ProgramBindings::layout(gpu, ShaderStages::VERTEX_FRAGMENT),
+                )
+            }
         }
-        (include_str!("wrapped.wgsl").to_owned(), maps_layout(gpu))
     }
 
     /// Bakes the maps on `device`, or binds the program's values.
@@ -77,14 +96,18 @@ impl Recipe {
         cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Material, RenderError> {
         let executable = &self.compiled.executable;
-        let (group, trouble) = match self.grid {
-            None => (gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?.0, None),
-            Some(grid) => {
+        let (stuff, trouble) = match self.form {
+            Form::Solid => (
+                Stuff::Surface(gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?.0),
+                None,
+            ),
+            Form::Volume(side) => (Stuff::Volume(Volume::sample(&self.compiled, side, cancelled)?), None),
+            Form::Maps(grid) => {
                 let evaluator = Evaluator::new(executable, device);
-                (self.upload(gpu, &evaluator.picture(&grid, cancelled)?)?, evaluator.trouble())
+                (Stuff::Surface(self.upload(gpu, &evaluator.picture(&grid, cancelled)?)?), evaluator.trouble())
             }
         };
-        Ok(Material { recipe: self, group, trouble })
+        Ok(Material { recipe: self, stuff, trouble })
     }
 
     fn upload(&self, gpu: &Gpu, picture: &Picture) -> Result<wgpu::BindGroup, GpuError> {

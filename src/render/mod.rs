@@ -7,6 +7,7 @@ mod material;
 mod renderer;
 mod scene;
 mod texture;
+mod volume;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -51,8 +52,7 @@ pub fn render(
     [width, height]: [u32; 2],
 ) -> Result<image::RgbaImage, RenderError> {
     let side = ((width.max(height) as f32 * 1.4 * scene.zoom) as u32).next_power_of_two().clamp(256, 4096);
-    let recipe = if scene.wrap == Wrap::Solid { Recipe::solid(graph) } else { Recipe::baked(graph, side, 2) }?;
-    let material = recipe.make(gpu, &fastest_device(gpu), || false)?;
+    let material = Recipe::new(graph, scene.wrap, side, 2)?.make(gpu, &fastest_device(gpu), || false)?;
     let (mut renderer, mut film) = (Renderer::new(gpu.clone())?, Film::new(width, height));
     (0..PASSES).try_for_each(|_| renderer.expose(&mut film, &material, scene))?;
     Ok(film.develop())

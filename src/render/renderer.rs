@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::environment::Panorama;
 use super::lighting::{self, Lighting, RESPONSE_SIDE};
-use super::material::Recipe;
+use super::material::{Form, Recipe, Stuff};
 use super::{Environment, Film, Material, RenderError, Scene, texture};
 use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
 use crate::geometry::{Shape, Vertex};
@@ -48,7 +48,8 @@ pub struct Renderer {
     view: wgpu::Buffer,
     light: Option<(Environment, wgpu::BindGroup)>,
     model: Option<((Shape, u32), Model)>,
-    wrapped_pipeline: Option<wgpu::RenderPipeline>,
+    /// For baked maps, and for a volume.
+    fixed_pipelines: [Option<wgpu::RenderPipeline>; 2],
     solid_pipelines: ShaderCache<wgpu::RenderPipeline>,
 }
 
@@ -60,7 +61,7 @@ impl Renderer {
             view,
             light: None,
             model: None,
-            wrapped_pipeline: None,
+            fixed_pipelines: [None, None],
             solid_pipelines: ShaderCache::default(),
         })
     }
@@ -73,6 +74,12 @@ impl Renderer {
     /// Adds one pass to the film.
     pub fn expose(&mut self, film: &mut Film, material: &Material, scene: &Scene) -> Result<(), RenderError> {
         let gpu = self.gpu.clone();
+        let (group, scene) = match &material.stuff {
+            Stuff::Surface(group) => (group.clone(), scene),
+            Stuff::Volume(volume) => {
+                (volume.lit_from(&gpu, scene.sun())?, &Scene { shape: Shape::Cube, ..scene.clone() })
+            }
+        };
         let light = match self.light.take().filter(|(environment, _)| *environment == scene.environment) {
             Some(light) => light,
             None => (scene.environment.clone(), self.bind_light(scene.environment.panorama()?)?),
@@ -94,7 +101,7 @@ impl Renderer {
             draw(&gpu, film, |pass| {
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, light, &[]);
-                pass.set_bind_group(1, &material.group, &[]);
+                pass.set_bind_group(1, &group, &[]);
                 pass.set_vertex_buffer(0, model.vertices.slice(..));
                 pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..model.index_count, 0, 0..1);
@@ -130,12 +137,14 @@ impl Renderer {
 
     fn pipeline(&mut self, recipe: &Recipe) -> Result<wgpu::RenderPipeline, GpuError> {
         let gpu = &*self.gpu;
-        let compile = || gpu.checked(|| Ok(surface_pipeline(gpu, recipe)));
-        match &self.wrapped_pipeline {
-            _ if recipe.is_solid() => self.solid_pipelines.get(&recipe.compiled.executable.program, compile),
-            Some(pipeline) => Ok(pipeline.clone()),
-            None => Ok(self.wrapped_pipeline.insert(compile()?).clone()),
-        }
+        let compile = || gpu.checked(|| Ok(pipeline(gpu, recipe)));
+        let fixed = match recipe.form {
+            Form::Solid => return self.solid_pipelines.get(&recipe.compiled.executable.program, compile),
+            Form::Maps(_) => &mut self.fixed_pipelines[0],
+            Form::Volume(_) => &mut self.fixed_pipelines[1],
+        };
+        let pipeline = fixed.take().map_or_else(compile, Ok)?;
+        Ok(fixed.insert(pipeline).clone())
     }
 }
 
@@ -182,9 +191,9 @@ fn light_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     )
 }
 
-fn surface_pipeline(gpu: &Gpu, recipe: &Recipe) -> wgpu::RenderPipeline {
+fn pipeline(gpu: &Gpu, recipe: &Recipe) -> wgpu::RenderPipeline {
     let (material, layout) = recipe.shader(gpu);
-    let module = &gpu.shader([include_str!("common.wgsl"), include_str!("surface.wgsl"), &material].concat());
+    let module = &gpu.shader([include_str!("common.wgsl"), &material].concat());
     let attributes = &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32, 3 => Float32x3, 4 => Float32, 5 => Float32x2];
     let buffers = &[Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,

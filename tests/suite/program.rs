@@ -5,7 +5,7 @@ use noiseloom::eval::wgsl;
 use noiseloom::graph::{Graph, Node};
 use noiseloom::kernels::Kernel;
 use noiseloom::nodes::{Footprint, Stop};
-use noiseloom::program::{Action, Function, Program};
+use noiseloom::program::{Action, Function, KernelUse, Program};
 
 use crate::support::{compiled, constant, every_mode, in_repository, output, texels};
 
@@ -14,7 +14,11 @@ fn program(graph: &Graph, targets: &[Target]) -> Program {
 }
 
 fn fractals(function: &Function) -> usize {
-    function.steps.iter().filter(|step| matches!(step.action, Action::Kernel(Kernel::Fractal { .. }))).count()
+    function
+        .steps
+        .iter()
+        .filter(|step| matches!(step.action, Action::Kernel(KernelUse { kernel: Kernel::Fractal { .. }, .. })))
+        .count()
 }
 
 fn with_bsdf(graph: Graph, input: &str, source: &str) -> Graph {

@@ -55,7 +55,7 @@ pub struct Files {
 
 /// A new document: a shader linked to an output.
 fn blank() -> Graph {
-    Graph::default()
+    Graph { seamless: true, ..Graph::default() }
         .with("bsdf", Node::new("principled_bsdf").at([0.0, 0.0]))
         .with("output", Node::new("material_output").at([250.0, 0.0]).link("surface", "bsdf.bsdf"))
 }

@@ -8,7 +8,7 @@ use super::Graphics;
 use super::refine::{AT_ONCE, PATIENCE};
 use crate::editor::session::Snapshot;
 use crate::editor::worker::Turn;
-use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, Wrap};
+use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene};
 
 #[derive(Clone, PartialEq)]
 pub struct Job {
@@ -64,17 +64,13 @@ impl Darkroom {
             Some(renderer) => renderer,
             empty => empty.insert(Renderer::new(gpu.clone())?),
         };
-        let is_solid = job.scene.wrap == Wrap::Solid;
-        let best = if is_solid {
-            Recipe::solid(graph)
-        } else {
-            Recipe::baked(graph, if gpu.is_hardware() { 2048 } else { 1024 }, 1)
-        }?;
+        let best = Recipe::new(graph, job.scene.wrap, if gpu.is_hardware() { 2048 } else { 1024 }, 1)?;
         let made = match self.made.take().filter(|made| made.best == best) {
             Some(made) => made,
             None => {
                 let start = Instant::now();
-                let quick = if is_solid { best.clone() } else { Recipe::baked(graph, self.quick_side, 1)? };
+                let quick = Recipe::new(graph, job.scene.wrap, self.quick_side, 1)?;
+                let is_best = quick == best;
                 let material = quick.make(&gpu, &device, || start.elapsed() > PATIENCE && turn.is_superseded());
                 let time = start.elapsed();
                 self.quick_side = (if time < AT_ONCE / 2 {
@@ -86,7 +82,7 @@ impl Darkroom {
                 })
                 .clamp(64, 1024);
                 self.film = None;
-                Made { best, material: material?, is_best: is_solid, time }
+                Made { best, material: material?, is_best, time }
             }
         };
         let made = self.made.insert(made);

@@ -95,8 +95,7 @@ impl Flat {
             );
         }
 
-        let job =
-            Job { graph: session.snapshot(), target, patches: self.patches(ui.pixels_per_point()), look: self.look };
+        let job = Job { graph: session.shown(), target, patches: self.patches(ui.pixels_per_point()), look: self.look };
         if self.job.as_ref() != Some(&job) && !job.patches.is_empty() {
             self.worker.submit(job.clone());
             self.job = Some(job);

@@ -101,7 +101,7 @@ impl Lit {
         }
 
         let size = (area.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));
-        let job = Job { graph: session.snapshot(), scene: scene.clone(), size: [size.x as u32, size.y as u32] };
+        let job = Job { graph: session.shown(), scene: scene.clone(), size: [size.x as u32, size.y as u32] };
         if self.job.as_ref() != Some(&job) {
             self.worker.submit(job.clone());
             self.job = Some(job);

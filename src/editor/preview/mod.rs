@@ -154,6 +154,7 @@ impl Preview {
             }
             (Source::Selected, _) => "Selected Node".to_owned(),
             (_, Target::Map(map)) => map.label().to_owned(),
+            _ => String::new(),
         };
         let list = egui::ComboBox::from_id_salt("source")
             .selected_text(name)

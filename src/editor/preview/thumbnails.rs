@@ -66,7 +66,7 @@ impl Thumbnails {
     }
 
     /// Takes in what is finished, and asks for what the canvas now shows.
-    pub fn update(&mut self, context: &egui::Context, session: &Session, canvas: &Canvas) {
+    pub fn update(&mut self, context: &egui::Context, session: &mut Session, canvas: &Canvas) {
         for (id, made) in self.worker.outcomes().last().unwrap_or_default() {
             match (made, self.textures.get_mut(&id)) {
                 (Made::Picture(image), Some(texture)) => texture.set(image, TextureOptions::LINEAR),
@@ -78,7 +78,7 @@ impl Thumbnails {
             context.request_repaint();
         }
         let side = if canvas.view.zoom * context.pixels_per_point() > 1.6 { 128 } else { 64 };
-        let job = Job { graph: session.snapshot(), side, wanted: wanted(session, canvas) };
+        let job = Job { graph: session.shown(), side, wanted: wanted(session, canvas) };
         if self.job.as_ref() != Some(&job) {
             self.textures.retain(|id, _| job.wanted.iter().any(|(wanted, ..)| wanted == id));
             self.worker.submit(job.clone());

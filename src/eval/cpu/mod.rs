@@ -11,7 +11,7 @@ pub use pool::Pool;
 use simd::{CellCache, Floats, Linkage, SimdLanes};
 
 use crate::kernels::{Formula, Runner};
-use crate::program::{Action, Basic, BasicRunner, Executable, Function, Slot, Step, Table};
+use crate::program::{Action, Basic, BasicRunner, Executable, Function, KernelUse, Slot, Step, Table};
 
 /// The results of the program's setup function.
 pub fn uniforms(executable: &Executable) -> Vec<f32> {
@@ -71,8 +71,17 @@ impl<'a> Machine<'a> {
             let (level, memory) = (self.level, &mut self.memory);
             match step.action {
                 Action::Basic(basic) => on_level(level, BasicJob { basic, memory, linkage: &linkage, blocks }),
-                Action::Kernel(kernel) => {
-                    kernel.dispatch(KernelRun { level, memory, cache: &mut self.cache, linkage: &linkage, blocks })
+                Action::Kernel(KernelUse { kernel, table, step_count }) => {
+                    let table = table.map_or(&[][..], |table| &self.executable.bindings.tables[table as usize].entries);
+                    kernel.dispatch(KernelRun {
+                        level,
+                        memory,
+                        cache: &mut self.cache,
+                        linkage: &linkage,
+                        table,
+                        step_count,
+                        blocks,
+                    });
                 }
                 Action::Fetch { table } => {
                     fetch(&self.executable.bindings.tables[table as usize], memory, &linkage, blocks)
@@ -95,7 +104,12 @@ impl<'a> Machine<'a> {
     }
 
     fn link(&self, function: usize, step: &Step) -> Linkage {
-        let mut linkage = Linkage { arguments: Default::default(), results: Default::default(), wanted: step.wanted() };
+        let mut linkage = Linkage {
+            arguments: Default::default(),
+            results: Default::default(),
+            wanted: step.wanted(),
+            argument_count: step.arguments.len(),
+        };
         for (address, &slot) in linkage.arguments.iter_mut().zip(&step.arguments) {
             *address = self.memory.address(function, slot);
         }
@@ -180,6 +194,8 @@ struct KernelRun<'a> {
     level: Level,
     memory: &'a mut Memory,
     cache: &'a mut CellCache,
+    table: &'a [[f32; 4]],
+    step_count: usize,
     linkage: &'a Linkage,
     blocks: usize,
 }
@@ -193,8 +209,8 @@ impl Runner for KernelRun<'_> {
 impl<F: Formula> Job for (F, KernelRun<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (formula, KernelRun { memory, cache, linkage, blocks, .. }) = self;
-        let mut lanes = SimdLanes::new(simd, memory, cache, linkage);
+        let (formula, KernelRun { memory, cache, linkage, table, step_count, blocks, .. }) = self;
+        let mut lanes = SimdLanes::new(simd, memory, cache, linkage, table, step_count);
         for block in 0..blocks {
             lanes.block = block;
             formula.evaluate(&mut lanes);

@@ -4,7 +4,7 @@ use fearless_simd::{
     Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, f32x8, i32x8, mask32x8, u32x8,
 };
 
-use super::memory::{Address, Block, Memory};
+use super::memory::{Address, Block, LANES, Memory};
 use crate::kernels::{Lanes, MAX_ROUNDS, Mask, Operand, Real, Site, Word, constant_operators, operators};
 
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ impl<S: Simd> Word for Ints<S> {
     }
 }
 
-const PLACES: usize = 4;
+const PLACES: usize = 5;
 pub const MAX_ARGUMENTS: usize = 16;
 pub const MAX_RESULTS: usize = 12;
 
@@ -116,7 +116,7 @@ struct Remembered {
     /// The [`CellCache::run`] that wrote it.
     run: u64,
     vectors: [[Block; 4]; 4],
-    sites: Vec<[Block; 7]>,
+    sites: Vec<[Block; 8]>,
 }
 
 /// Lattice work kept from one block of samples to the next, within one run of a kernel.
@@ -139,6 +139,9 @@ pub struct SimdLanes<'a, S> {
     arguments: [Address; MAX_ARGUMENTS],
     results: [Address; MAX_RESULTS],
     wanted: u32,
+    argument_count: usize,
+    step_count: usize,
+    table: &'a [[f32; 4]],
     run: u64,
     cache: &'a mut [Remembered],
 }
@@ -148,13 +151,21 @@ pub struct Linkage {
     pub arguments: [Address; MAX_ARGUMENTS],
     pub results: [Address; MAX_RESULTS],
     pub wanted: u32,
+    pub argument_count: usize,
 }
 
 impl<'a, S: Simd> SimdLanes<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, memory: &'a mut Memory, cache: &'a mut CellCache, linkage: &Linkage) -> Self {
+    pub fn new(
+        simd: S,
+        memory: &'a mut Memory,
+        cache: &'a mut CellCache,
+        linkage: &Linkage,
+        table: &'a [[f32; 4]],
+        step_count: usize,
+    ) -> Self {
         cache.run += 1;
-        let Linkage { arguments, results, wanted } = *linkage;
+        let Linkage { arguments, results, wanted, argument_count } = *linkage;
         Self {
             simd,
             block: 0,
@@ -162,6 +173,9 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
             arguments,
             results,
             wanted,
+            argument_count,
+            step_count,
+            table,
             run: cache.run,
             cache: &mut cache.entries,
         }
@@ -214,6 +228,46 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         fn float(&self, value: f32) -> Floats<S> = Floats::splat(self.simd, value);
         fn int(&self, value: i32) -> Ints<S> = Ints(i32x8::splat(self.simd, value));
         fn only_round(&self) -> usize = 0;
+        fn step_count(&self) -> usize = self.step_count;
+        fn trailing(&self, index: usize) -> Floats<S> = self.argument(self.argument_count - 1 - index);
+    }
+
+    #[inline(always)]
+    fn entry(&self, index: Ints<S>) -> [Floats<S>; 4] {
+        let entries = each![lane < LANES => &self.table[(index.0[lane] as usize).min(self.table.len() - 1)]];
+        each![channel < 4 => Floats::load(self.simd, &Block(each![lane < LANES => entries[lane][channel]]))]
+    }
+
+    #[inline(always)]
+    fn entry_for_round(&self, round: usize, stride: usize, offset: usize) -> [Floats<S>; 4] {
+        let entry = &self.table[(round * stride + offset).min(self.table.len() - 1)];
+        each![channel < 4 => self.float(entry[channel])]
+    }
+
+    #[inline(always)]
+    fn rarely<const N: usize>(
+        &mut self,
+        condition: Masks<S>,
+        state: [Floats<S>; N],
+        body: impl FnOnce(&mut Self, [Floats<S>; N]) -> [Floats<S>; N],
+    ) -> [Floats<S>; N] {
+        #[cold]
+        #[inline(never)]
+        fn out_of_line<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+            simd.vectorize(work)
+        }
+        if !condition.0.any_true() {
+            return state;
+        }
+        merge(
+            condition,
+            out_of_line(
+                self.simd,
+                #[inline(always)]
+                || body(self, state),
+            ),
+            state,
+        )
     }
 
     #[inline(always)]
@@ -258,7 +312,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         round: usize,
         place: usize,
         cell: [Floats<S>; D],
-        compute: impl FnOnce(&Self) -> [[Floats<S>; D]; 4],
+        compute: impl FnOnce(&mut Self) -> [[Floats<S>; D]; 4],
     ) -> [[Floats<S>; D]; 4] {
         let entry = round * PLACES + place;
         if self.claim(entry, cell, None) {
@@ -278,8 +332,8 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
     fn fold_window<const D: usize, const N: usize>(
         &mut self,
         (round, place, cell, extra): (usize, usize, [Floats<S>; D], Floats<S>),
-        radius: i32,
-        site: impl Fn(&Self, [Floats<S>; D]) -> Site<Floats<S>, D>,
+        [low, high]: [i32; 2],
+        site: impl Fn(&mut Self, [Floats<S>; D]) -> Site<Floats<S>, D>,
         mut state: [Floats<S>; N],
         mut step: impl FnMut(&mut Self, [Floats<S>; N], Site<Floats<S>, D>) -> [Floats<S>; N],
     ) -> [Floats<S>; N] {
@@ -287,19 +341,19 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         let stale = self.claim(entry, cell, Some(extra));
         let mut sites = std::mem::take(&mut self.cache[entry].sites);
         if stale {
-            let side = 2 * radius + 1;
+            let side = high - low + 1;
             sites.resize(side.pow(D as u32) as usize, Default::default());
             for (number, known) in (0..).zip(&mut sites) {
-                let offset = each![axis < D => self.float((number / side.pow(axis as u32) % side - radius) as f32)];
+                let offset = each![axis < D => self.float((number / side.pow(axis as u32) % side + low) as f32)];
                 let Site { position, payload } = site(self, offset);
-                for i in 0..3 + D {
-                    known[i] = if i < 3 { payload[i].store() } else { position[i - 3].store() };
+                for i in 0..4 + D {
+                    known[i] = if i < 4 { payload[i].store() } else { position[i - 4].store() };
                 }
             }
         }
         for known in &sites {
-            let payload = each![i < 3 => Floats::load(self.simd, &known[i])];
-            let position = each![axis < D => Floats::load(self.simd, &known[3 + axis])];
+            let payload = each![i < 4 => Floats::load(self.simd, &known[i])];
+            let position = each![axis < D => Floats::load(self.simd, &known[4 + axis])];
             state = step(self, state, Site { position, payload });
         }
         self.cache[entry].sites = sites;

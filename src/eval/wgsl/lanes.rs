@@ -10,6 +10,7 @@ pub struct WgslLanes<'r> {
     pub arguments: Vec<Float<'r>>,
     pub results: Vec<Float<'r>>,
     pub wanted: u32,
+    pub step_count: usize,
 }
 
 impl Runner for &mut WgslLanes<'_> {
@@ -70,6 +71,23 @@ impl<'r> Lanes for WgslLanes<'r> {
         self.results[index] = value;
     }
 
+    fn step_count(&self) -> usize {
+        self.step_count
+    }
+
+    fn trailing(&self, index: usize) -> Float<'r> {
+        self.arguments[self.arguments.len() - 1 - index]
+    }
+
+    fn entry(&self, index: Self::Int) -> [Float<'r>; 4] {
+        let entry = self.recorder.define::<()>("table_entry(table, f32(#), 0.0)", &[index.term]);
+        std::array::from_fn(|channel| self.recorder.define(&format!("#[{channel}]"), &[entry.term]))
+    }
+
+    fn entry_for_round(&self, round: Self::Round, stride: usize, offset: usize) -> [Float<'r>; 4] {
+        self.entry(round * stride as i32 + offset as i32)
+    }
+
     fn float(&self, value: f32) -> Float<'r> {
         self.recorder.constant(Term::Float(value))
     }
@@ -111,7 +129,7 @@ impl<'r> Lanes for WgslLanes<'r> {
         _: Self::Round,
         _: usize,
         _: [Float<'r>; D],
-        compute: impl FnOnce(&Self) -> [[Float<'r>; D]; 4],
+        compute: impl FnOnce(&mut Self) -> [[Float<'r>; D]; 4],
     ) -> [[Float<'r>; D]; 4] {
         compute(self)
     }
@@ -119,16 +137,17 @@ impl<'r> Lanes for WgslLanes<'r> {
     fn fold_window<const D: usize, const N: usize>(
         &mut self,
         _: (Self::Round, usize, [Float<'r>; D], Float<'r>),
-        radius: i32,
-        site: impl Fn(&Self, [Float<'r>; D]) -> Site<Float<'r>, D>,
+        [low, high]: [i32; 2],
+        site: impl Fn(&mut Self, [Float<'r>; D]) -> Site<Float<'r>, D>,
         state: [Float<'r>; N],
         mut step: impl FnMut(&mut Self, [Float<'r>; N], Site<Float<'r>, D>) -> [Float<'r>; N],
     ) -> [Float<'r>; N] {
         let variables = Variables::declare(self.recorder, state);
-        let side = 2 * radius + 1;
+        let side = high - low + 1;
         let number = self.open_loop(side.pow(D as u32));
-        let digit = |axis| format!("f32(# / {} % {side} - {radius})", side.pow(axis as u32));
-        let site = site(self, std::array::from_fn(|axis| self.recorder.define(&digit(axis), &[number.term])));
+        let digit = |axis| format!("f32(# / {} % {side} - {})", side.pow(axis as u32), -low);
+        let offset = std::array::from_fn(|axis| self.recorder.define(&digit(axis), &[number.term]));
+        let site = site(self, offset);
         variables.assign_and_close(step(self, variables.read(), site))
     }
 }

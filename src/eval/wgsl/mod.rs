@@ -11,7 +11,7 @@ use lanes::WgslLanes;
 use recorder::{Expr, PRELUDE, Recorder, Term};
 
 use crate::kernels::Kernel;
-use crate::program::{Action, Function, Program, Slot};
+use crate::program::{Action, Function, KernelUse, Program, Slot};
 
 /// The name of the function from the program's inputs to an array of its outputs.
 pub const ENTRY: &str = "evaluate";
@@ -39,7 +39,7 @@ struct Printer<'a> {
     program: &'a Program,
     uniforms: Option<&'a [f32]>,
     /// Each kernel is printed once for each set of results that is asked of it.
-    kernels: IndexMap<(Kernel, u32), String>,
+    kernels: IndexMap<(Kernel, usize, u32), String>,
     text: String,
 }
 
@@ -57,7 +57,9 @@ impl Printer<'_> {
                     step.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
                     continue;
                 }
-                Action::Kernel(kernel) => format!("{}(", self.kernel(kernel, values.len(), step.wanted())),
+                Action::Kernel(used) => {
+                    format!("{}({}u, ", self.kernel(used, values.len(), step.wanted()), used.table.unwrap_or(0))
+                }
                 Action::Fetch { table } => format!("table_entry({table}u, "),
                 Action::Call { function } => format!("elsewhere_{function}("),
             };
@@ -69,7 +71,7 @@ impl Printer<'_> {
             }
         }
         let results: Vec<_> = function.results.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
-        self.finish(name, &recorder, &arguments, &results);
+        self.finish(name, "", &recorder, &arguments, &results);
     }
 
     fn value<'r>(&self, recorder: &'r Recorder, registers: &[Expr<'r, f32>], slot: Slot) -> Expr<'r, f32> {
@@ -83,8 +85,13 @@ impl Printer<'_> {
         }
     }
 
-    fn kernel(&mut self, kernel: Kernel, argument_count: usize, wanted: u32) -> String {
-        if let Some(name) = self.kernels.get(&(kernel, wanted)) {
+    fn kernel(
+        &mut self,
+        KernelUse { kernel, step_count, .. }: KernelUse,
+        argument_count: usize,
+        wanted: u32,
+    ) -> String {
+        if let Some(name) = self.kernels.get(&(kernel, step_count, wanted)) {
             return name.clone();
         }
         let description = format!("{kernel:?}").to_lowercase();
@@ -93,23 +100,40 @@ impl Printer<'_> {
         let recorder = Recorder::default();
         let arguments = (0..argument_count).map(|_| recorder.constant(recorder.name())).collect();
         let zero = recorder.constant(Term::Float(0.0));
-        let mut lanes =
-            WgslLanes { recorder: &recorder, arguments, results: vec![zero; kernel.result_count()], wanted };
+        let mut lanes = WgslLanes {
+            recorder: &recorder,
+            arguments,
+            results: vec![zero; kernel.result_count()],
+            wanted,
+            step_count,
+        };
         kernel.dispatch(&mut lanes);
         let results: Vec<_> = (0..)
             .zip(lanes.results)
             .map(|(part, result)| if wanted >> part & 1 == 1 { result } else { zero })
             .collect();
-        self.finish(&name, &recorder, &lanes.arguments, &results);
-        self.kernels.insert((kernel, wanted), name.clone());
+        self.finish(&name, "table: u32, ", &recorder, &lanes.arguments, &results);
+        self.kernels.insert((kernel, step_count, wanted), name.clone());
         name
     }
 
-    fn finish(&mut self, name: &str, recorder: &Recorder, arguments: &[Expr<f32>], results: &[Expr<f32>]) {
+    fn finish(
+        &mut self,
+        name: &str,
+        first_parameters: &str,
+        recorder: &Recorder,
+        arguments: &[Expr<f32>],
+        results: &[Expr<f32>],
+    ) {
         let array = format!("array<f32, {}>", results.len());
         recorder.statement(&format!("return {array}({});", holes(results.len())), &terms(results));
         let parameters: Vec<_> = arguments.iter().map(|argument| format!("{}: f32", argument.term)).collect();
-        let _ = write!(self.text, "\nfn {name}({}) -> {array} {{\n{}}}\n", parameters.join(", "), recorder.body());
+        let _ = write!(
+            self.text,
+            "\nfn {name}({first_parameters}{}) -> {array} {{\n{}}}\n",
+            parameters.join(", "),
+            recorder.body()
+        );
     }
 }
 

@@ -73,6 +73,33 @@ impl Operation {
         }
     }
 
+    /// Of the first operand, where the operation has one.
+    fn period<'p>(self, b: Float<'p>, c: Float<'p>) -> Option<Float<'p>> {
+        match self {
+            Self::Sine | Self::Cosine => Some(b.lift(2.0 * PI)),
+            Self::Tangent => Some(b.lift(PI)),
+            Self::FlooredModulo => Some(b),
+            Self::PingPong => Some(b * 2.0),
+            Self::Wrap => Some(b - c),
+            _ => None,
+        }
+    }
+
+    /// The operations that cut space into cells. In a graph that tiles, a vector's axes must be cut together.
+    pub fn on_lattice<'p>(self, point: &[Float<'p>], increments: &[Float<'p>]) -> Vec<Float<'p>> {
+        let builder = point[0].origin();
+        let each = |values: &[Float<'p>], change: &dyn Fn(Float<'p>, Float<'p>) -> Float<'p>| {
+            values.iter().zip(increments).map(|(&value, &increment)| change(value, increment)).collect::<Vec<_>>()
+        };
+        match self {
+            Self::Fract => each(&builder.lattice(point).0, &|value, _| value.fract()),
+            Self::Round => builder.cells(&each(point, &|value, _| value + 0.5)),
+            Self::Ceil => each(&builder.cells(&each(point, &|value, _| -value)), &|cell, _| -cell),
+            Self::Snap => each(&builder.cells(&each(point, &Real::safe_div)), &|cell, increment| increment * cell),
+            _ => builder.cells(point),
+        }
+    }
+
     pub fn apply<'p>(self, [a, b, c]: [Float<'p>; 3]) -> Float<'p> {
         use Operation::*;
         let rounding = || {
@@ -80,6 +107,7 @@ impl Operation {
             overlap * overlap * overlap * c * (1.0 / 6.0)
         };
         let other_leg = |sine: Float<'p>| (sine.one_minus() * (sine + 1.0)).sqrt();
+        let a = self.period(b, c).map_or(a, |period| a.repeating(period));
         match self {
             Add => a + b,
             Subtract => a - b,
@@ -100,15 +128,17 @@ impl Operation {
             Compare => (a - b).abs().at_most(c.max(f32::EPSILON)).0,
             SmoothMin => a.min(b) - rounding(),
             SmoothMax => a.max(b) + rounding(),
-            Round => (a + 0.5).floor(),
-            Floor => a.floor(),
-            Ceil => a.ceil(),
+            Round | Floor | Ceil | Snap | Fract => self.on_lattice(&[a], &[b])[0],
             Trunc => a.trunc(),
-            Fract => a.fract(),
+
+            // The truncated remainder changes sign at 0, and so cannot repeat.
+            Modulo if a.twin().has_steps() => {
+                a.drifts().select(FlooredModulo.apply([a, b.abs(), c]), a.repeating(b).remainder(b))
+            }
             Modulo => a.remainder(b),
             FlooredModulo => b.equals(0.0).select(0.0, a - b * (a / b).floor()),
             Wrap => b.equals(c).select(c, a - (b - c) * ((a - c) / (b - c)).floor()),
-            Snap => b * a.safe_div(b).floor(),
+
             PingPong => b.equals(0.0).select(0.0, (((a - b) / (b * 2.0)).fract() * b * 2.0 - b).abs()),
             Sine => a.sin(),
             Cosine => a.cos(),

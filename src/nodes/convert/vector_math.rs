@@ -63,6 +63,10 @@ impl Operation {
     fn apply<'p>(self, [a, b, c]: [Vector<'p>; 3], scale: Float<'p>) -> Vector<'p> {
         use Operation::*;
         let each = |operation: Scalar| Vector::from_fn(|i| operation.apply([a.0[i], b.0[i], c.0[i]]));
+        let together = |operation: Scalar| {
+            let results = operation.on_lattice(&a.0, &b.0);
+            Vector::from_fn(|axis| results[axis])
+        };
         match self {
             Add => each(Scalar::Add),
             Subtract => each(Scalar::Subtract),
@@ -74,13 +78,13 @@ impl Operation {
             Sign => each(Scalar::Sign),
             Minimum => each(Scalar::Minimum),
             Maximum => each(Scalar::Maximum),
-            Round => each(Scalar::Round),
-            Floor => each(Scalar::Floor),
-            Ceil => each(Scalar::Ceil),
-            Fraction => each(Scalar::Fract),
+            Round => together(Scalar::Round),
+            Floor => together(Scalar::Floor),
+            Ceil => together(Scalar::Ceil),
+            Fraction => together(Scalar::Fract),
             Modulo => each(Scalar::Modulo),
             Wrap => each(Scalar::Wrap),
-            Snap => each(Scalar::Snap),
+            Snap => together(Scalar::Snap),
             Sine => each(Scalar::Sine),
             Cosine => each(Scalar::Cosine),
             Tangent => each(Scalar::Tangent),

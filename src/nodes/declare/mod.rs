@@ -68,6 +68,13 @@ pub struct Alias {
     pub settings: Vec<(&'static str, Value)>,
 }
 
+/// Settings and inputs that give a well-known look.
+pub struct Preset {
+    pub name: &'static str,
+    pub settings: Vec<(&'static str, Value)>,
+    pub inputs: Vec<(&'static str, f32)>,
+}
+
 /// Everything that there is to know about one type of node.
 pub struct NodeType {
     /// The `type` in a graph file.
@@ -77,6 +84,7 @@ pub struct NodeType {
     pub category: Category,
     pub role: Role,
     pub aliases: Vec<Alias>,
+    pub presets: Vec<Preset>,
     pub settings: Vec<Setting>,
     pub inputs: Vec<Socket>,
     pub outputs: Vec<Socket>,
@@ -99,6 +107,16 @@ impl NodeType {
         settings: [(&'static str, Value); N],
     ) -> Self {
         self.aliases.push(Alias { name, settings: settings.into() });
+        self
+    }
+
+    pub(super) fn preset(
+        mut self,
+        name: &'static str,
+        settings: Vec<(&'static str, Value)>,
+        inputs: Vec<(&'static str, f32)>,
+    ) -> Self {
+        self.presets.push(Preset { name, settings, inputs });
         self
     }
 
@@ -186,6 +204,7 @@ macro_rules! node {
                 category: declare::Category::$category,
                 role: declare::Role::Compute,
                 aliases: Vec::new(),
+                presets: Vec::new(),
                 settings: vec![$($(
                     Setting::$setting_kind($($setting_default)?)
                         .named(stringify!($setting), concat!($($setting_help),+))

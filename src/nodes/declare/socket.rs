@@ -18,6 +18,9 @@ pub enum SocketType {
     Vector,
     Color,
     Shader,
+    /// An attribute's name. It is kept for Blender, and has no effect.
+    #[serde(skip)]
+    Text,
 }
 
 impl SocketType {
@@ -30,7 +33,7 @@ impl SocketType {
         value.is_finite()
             && match (self, value) {
                 (Self::Int, Value::Number(number)) => number.fract() == 0.0,
-                (Self::Float, Value::Number(_)) | (Self::Bool, Value::Flag(_)) => true,
+                (Self::Text, Value::Text(_)) | (Self::Float, Value::Number(_)) | (Self::Bool, Value::Flag(_)) => true,
                 (Self::Vector | Self::Color, Value::Triple(_)) | (Self::Color, Value::Color(_)) => true,
                 _ => false,
             }
@@ -44,6 +47,7 @@ impl SocketType {
             Self::Bool => "true or false",
             Self::Vector => "three numbers, as in [1, 0, 0.5]",
             Self::Color => "three or four numbers, as in [0.8, 0.2, 0.1]",
+            Self::Text => "text in quotes",
             Self::Shader => "a link, and no value",
         }
     }
@@ -124,6 +128,14 @@ impl Socket {
     /// A number that is meant to lie between 0 and 1.
     pub(crate) fn factor(default: f32) -> Self {
         Self::float(default).range(0.0, 1.0)
+    }
+
+    pub(crate) fn whole(default: i16) -> Self {
+        Self::new(SocketType::Int, f32::from(default))
+    }
+
+    pub(crate) fn text(default: &str) -> Self {
+        Self::new(SocketType::Text, default).link_only()
     }
 
     pub(crate) fn flag(default: bool) -> Self {

@@ -3,4 +3,5 @@
 pub mod constant;
 pub mod coordinates;
 pub mod geometry;
+pub mod time;
 pub mod view;

@@ -4,6 +4,7 @@ pub mod combine;
 pub mod output;
 pub mod principled;
 pub mod simple;
+pub mod volume;
 
 use super::Context;
 use super::prelude::*;
@@ -22,6 +23,9 @@ pub struct Shader<'p> {
     pub transparency: Float<'p>,
     /// The weight of the Transparent BSDFs, over which the other channels are not averaged.
     pub hollowness: Float<'p>,
+    /// Of a volume: its color times its density.
+    pub scattering: Vector<'p>,
+    pub density: Float<'p>,
     /// Whether the emission may be other than black. It decides the default maps, and never shapes the program.
     pub emits: bool,
     /// Likewise whether the alpha may be other than 1.
@@ -40,6 +44,8 @@ impl<'p> Shader<'p> {
             emission: black,
             transparency: zero,
             hollowness: zero,
+            scattering: black,
+            density: zero,
             emits: false,
             shows_through: false,
         }
@@ -47,7 +53,7 @@ impl<'p> Shader<'p> {
 
     pub fn emitting(emission: Vector<'p>) -> Self {
         let builder = emission.0[0].origin();
-        Self { emission, emits: true, roughness: builder.literal(1.0), ..Self::empty(builder) }
+        Self { emission: emission.finished(), emits: true, roughness: builder.literal(1.0), ..Self::empty(builder) }
     }
 
     /// An opaque surface. A Normal that is zero counts as unlinked.
@@ -59,7 +65,13 @@ impl<'p> Shader<'p> {
         normal: Vector<'p>,
     ) -> Self {
         let normal = Vector::select(normal.is_zero(), cx.surface.shading_normal, normal.unit());
-        Self { base_color, metallic, roughness, normal, ..Self::empty(cx.builder) }
+        Self {
+            base_color: base_color.finished(),
+            metallic: metallic.finished(),
+            roughness: roughness.finished(),
+            normal,
+            ..Self::empty(cx.builder)
+        }
     }
 
     fn weighted_sum(terms: &[(Self, Float<'p>)]) -> Self {
@@ -76,6 +88,8 @@ impl<'p> Shader<'p> {
             emission: vector(|shader| shader.emission),
             transparency,
             hollowness: vector(|shader| Vector::splat(shader.hollowness)).0[0],
+            scattering: vector(|shader| shader.scattering),
+            density: vector(|shader| Vector::splat(shader.density)).0[0],
             emits: terms.iter().any(|(shader, _)| shader.emits),
             shows_through: terms.iter().any(|(shader, _)| shader.shows_through),
         }

@@ -22,8 +22,8 @@ node! {
     inputs {
         /// The shader that gives base color, metallic, roughness, normal, emission and alpha.
         surface: shader();
-        /// Kept for Blender. It reaches no map.
-        volume: shader().advanced();
+        /// Smoke or cloud, which the 3D preview shows if Surface is unlinked. It reaches no map.
+        volume: shader();
         /// How far the surface is raised. It gives the height map, and shapes the normal map.
         displacement: linked_vector();
         /// Kept for Blender. It reaches no map.

@@ -2,6 +2,7 @@
 
 use crate::kernels::Kernel;
 use crate::nodes::prelude::*;
+use crate::program::gcd;
 
 node! {
     /// Rows of bricks with mortar between them: walls, tiles, planks.
@@ -51,8 +52,16 @@ node! {
             squash: cx.parameter(squash),
             frequencies: [offset_frequency, squash_frequency].map(|rows| cx.parameter(rows as f32)),
         };
-        let Brick { column, row, edge } = bond.brick_at(vector * scale);
-        let [tint] = cx.builder.kernel(Kernel::BrickTint, &[column, row]);
+        let point = (vector * scale).map(Float::twin);
+        let Brick { column, row, edge } = if point.0[..2].iter().any(|axis| axis.has_steps()) {
+            let counts = [offset_frequency, if squash == 1.0 { 1 } else { squash_frequency }].map(|rows| i128::from(rows.max(1)));
+            let rows = cx.parameter((counts[0] * counts[1] / gcd(counts[0], counts[1])) as f32);
+            cx.report_fit(scale, &[point.0[0] / brick_width, point.0[1] / (row_height * rows)], 1.0);
+            bond.tiling_brick_at(point, rows)
+        } else {
+            bond.brick_at(point)
+        };
+        let [tint] = cx.builder.kernel(Kernel::BrickTint, &[column, row + cx.builder.seed()]);
         let soft = mortar_smooth.equals(0.0).select(1.0, ((edge / mortar_size).one_minus() / mortar_smooth).ease());
         let factor = edge.at_least(mortar_size).select(0.0, soft);
         (color1.lerp(color2, (tint + bias).saturate()).lerp(mortar, factor), factor)
@@ -84,6 +93,21 @@ impl<'p> Bond<'p> {
 
     fn edge(&self, width: Float<'p>, along: Float<'p>, up: Float<'p>) -> Float<'p> {
         along.min(up).min((width - along).min(self.size[1] - up))
+    }
+
+    /// The bond repeats after `rows` rows. Squashed bricks are another width, so they are fitted to the tile apart.
+    fn tiling_brick_at(&self, Vector([x, y, _]): Vector<'p>, rows: Float<'p>) -> Brick<'p> {
+        let lattices = [self.size[0], self.size[0] * self.squash]
+            .map(|width| x.origin().lattice(&[x / width, y / (self.size[1] * rows)]));
+        let up = lattices[0].0[1];
+        let row = (up.fract() * rows).floor().min(rows - 1.0);
+        let (width, shift) = self.course(row);
+        let [plain, squashed] = lattices.map(|(point, reduce)| {
+            let twin = reduce(&[(point[0] + shift).floor(), up.floor()]);
+            Vector([twin[0], twin[1].mul_add(rows, row), (point[0] + shift).fract()])
+        });
+        let Vector([column, twin_row, along]) = Vector::select(width.equals(self.size[0]), plain, squashed);
+        Brick { column, row: twin_row, edge: self.edge(width, along * width, (up.fract() * rows - row) * self.size[1]) }
     }
 
     fn brick_at(&self, Vector([x, y, _]): Vector<'p>) -> Brick<'p> {

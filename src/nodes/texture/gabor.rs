@@ -48,8 +48,9 @@ node! {
             GaborType::Solid => (3, [(x * x + y * y).sqrt().atan2(z), y.atan2(x)], 5.045_378_5),
         };
         let shape = [frequency.max(0.001), anisotropy.saturate().one_minus() * PI, angles[0], angles[1]];
-        let point = vector * scale;
-        let [real, imaginary] = cx.builder.kernel(Kernel::Gabor { dimensions }, &[&point.0[..dimensions], &shape].concat());
+        let point = &(vector * scale).0[..dimensions];
+        cx.report_fit(scale, point, 1.0);
+        let [real, imaginary] = cx.builder.on_lattice(Kernel::Gabor { dimensions }, point, &shape, None, &[]);
         let intensity = (real * real + imaginary * imaginary).sqrt() / deviation;
         (imaginary.mul_add(0.5 / deviation, 0.5), (imaginary.atan2(real) + PI) / TAU, intensity)
     }

@@ -84,8 +84,8 @@ node! {
         // As in Cycles, the color is divided by the alpha again only if something reads the alpha.
         let divides = !is_packed && cx.is_read("alpha");
         let is_srgb = color_space == ColorSpace::Srgb || color_space == ColorSpace::Automatic && !holds_floats;
-        let sample = |uv| {
-            let [red, green, blue, alpha] = sampler.at(uv);
+        let sample = |uv: [_; 2]| {
+            let [red, green, blue, alpha] = sampler.at(sampler.repeating(uv));
             let color = Vector([red, green, blue]);
             let color = if divides { color.map(|channel| alpha.equals(0.0).select(channel, channel / alpha)) } else { color };
             (if is_srgb { color.map(linear_from_srgb) } else { color }, alpha)

@@ -41,7 +41,9 @@ node! {
         factor: float();
     }
     |cx| {
-        let Vector([x, y, z]) = (vector * scale).map(|axis| axis.remainder(TAU));
+        cx.report_fit(scale, &(vector * scale).0, TAU / 5.0);
+        let point = cx.builder.repeating(&(vector * scale).0, cx.literal(TAU / 5.0));
+        let [x, y, z] = [0, 1, 2].map(|axis| point[axis].remainder(TAU));
         let mut state = Vector([((x + y + z) * 5.0).sin(), ((-x + y - z) * 5.0).cos(), -((-x - y + z) * 5.0).cos()]);
         if turbulence_depth > 0 {
             state = state * distortion;

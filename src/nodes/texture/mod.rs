@@ -1,11 +1,13 @@
 //! Nodes that make a pattern from coordinates.
 
 pub mod brick;
+pub mod fractal_noise;
 pub mod gabor;
 pub mod image;
 mod image_file;
 pub mod magic;
 pub mod noise;
+mod seed_table;
 pub mod simple;
 pub mod voronoi;
 pub mod wave;

@@ -3,6 +3,7 @@
 use super::{Dimensions, MAX_DETAIL, octave_count};
 use crate::kernels::{FractalKind, Kernel};
 use crate::nodes::prelude::*;
+use crate::program::Octaves;
 
 choices! {
     enum NoiseType {
@@ -58,15 +59,17 @@ node! {
     |cx| {
         let dimensions = noise_dimensions.count();
         let point: Vec<_> = noise_dimensions.point(vector, w).into_iter().map(|axis| axis * scale).collect();
+        cx.report_fit(scale, &point, 1.0);
         let distorted: Vec<_> = (0..dimensions).map(|axis| {
-            let arguments = [shifted(&point, axis), vec![distortion]].concat();
-            point[axis] + cx.builder.kernel::<1>(Kernel::Perlin { dimensions }, &arguments)[0]
+            let [push] = cx.builder.on_lattice(Kernel::Perlin { dimensions }, &shifted(&point, axis), &[distortion], None, &[]);
+            point[axis].twin() + push
         }).collect();
 
         let fractal = Kernel::Fractal { dimensions, kind: fractal_kind(noise_type, normalize) };
-        let octaves = vec![detail.clamp(0.0, MAX_DETAIL), roughness.max(0.0), lacunarity, offset, gain];
+        let rest = [detail.clamp(0.0, MAX_DETAIL), roughness.max(0.0), lacunarity, offset, gain];
+        let octaves = Some(Octaves { count: rest[0] + 1.0, lacunarity });
         let points = [distorted.clone(), shifted(&distorted, dimensions), shifted(&distorted, dimensions + 1)];
-        let color = Vector(points.map(|point| cx.builder.kernel::<1>(fractal, &[point, octaves.clone()].concat())[0]));
+        let color = Vector(points.map(|point| cx.builder.on_lattice::<1>(fractal, &point, &rest, octaves, &[])[0]));
         (color.0[0], color)
     }
 }

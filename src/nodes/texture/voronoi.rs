@@ -3,6 +3,7 @@
 use super::{Dimensions, MAX_DETAIL, octave_count};
 use crate::kernels::{Feature, Kernel, Metric};
 use crate::nodes::prelude::*;
+use crate::program::Octaves;
 
 choices! {
     impl Feature {
@@ -76,11 +77,17 @@ node! {
     |cx| {
         let dimensions = voronoi_dimensions.count();
         let randomness = randomness.saturate();
-        let mut arguments: Vec<_> = voronoi_dimensions.point(vector, w).into_iter().map(|axis| axis * scale).collect();
-        arguments.extend([detail.clamp(0.0, MAX_DETAIL), roughness.saturate(), lacunarity]);
-        arguments.extend([smoothness.saturate() * 0.5, exponent, randomness]);
-        let [mut length, total, red, green, blue, site @ ..] =
-            cx.builder.kernel::<9>(Kernel::Voronoi { dimensions, feature, metric: distance }, &arguments);
+        let unscaled = voronoi_dimensions.point(vector, w);
+        let point: Vec<_> = unscaled.iter().map(|&axis| axis * scale).collect();
+        cx.report_fit(scale, &point, 1.0);
+        let detail = detail.clamp(0.0, MAX_DETAIL);
+        let rest = [detail, roughness.saturate(), lacunarity, smoothness.saturate() * 0.5, exponent, randomness];
+        let octaves = (feature != Feature::NSphereRadius).then(|| Octaves { count: detail + 1.0, lacunarity });
+        let search = |relative| {
+            let kernel = Kernel::Voronoi { dimensions, feature, metric: distance, relative };
+            cx.builder.on_lattice::<9>(kernel, &point, &rest, octaves, &[])
+        };
+        let [mut length, total, red, green, blue, site @ ..] = search(false);
 
         let mut color = Vector([red, green, blue]);
         if normalize && finds_a_site(feature) {
@@ -90,7 +97,15 @@ node! {
         } else if normalize && feature == Feature::DistanceToEdge {
             length = length / total;
         }
-        let [x, y, z, fourth] = site.map(|axis| axis.safe_div(scale));
+        // In a sum with coordinates, Position moves on from tile to tile as they do. Elsewhere it repeats,
+        // unless it is a blend of several sites, which would jump at the edge.
+        let [x, y, z, fourth] = [0, 1, 2, 3].map(|axis| match unscaled.get(axis).map(|axis| axis.twin()) {
+            Some(input) if input.has_steps() => {
+                let moving = input + search(true)[5 + axis].safe_div(scale);
+                if feature == Feature::SmoothF1 { moving } else { moving.with_twin(site[axis].safe_div(scale)) }
+            }
+            _ => site[axis].safe_div(scale),
+        });
         let position = Vector([x, y, if dimensions == 2 { cx.literal(0.0) } else { z }]);
         (length, color, position, if dimensions == 1 { x } else { fourth }, length)
     }

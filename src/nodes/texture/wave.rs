@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use super::{MAX_DETAIL, nudged, octave_count};
 use crate::kernels::{FractalKind, Kernel};
 use crate::nodes::prelude::*;
+use crate::program::Octaves;
 
 choices! {
     enum WaveType {
@@ -84,10 +85,12 @@ node! {
         // A Detail of −1 is no octaves at all, so an undistorted wave costs nothing.
         let is_straight = distortion.equals(0.0);
         let detail = is_straight.select(-1.0, detail.less(0.0).select(detail + 1.0, detail));
-        let octaves = [detail, detail_roughness, cx.literal(2.0), cx.literal(0.0), cx.literal(0.0)];
+        let rest = [detail, detail_roughness, cx.literal(2.0), cx.literal(0.0), cx.literal(0.0)];
         let fbm = Kernel::Fractal { dimensions: 3, kind: FractalKind::NormalizedFbm };
-        let [noise] = cx.builder.kernel(fbm, &[&(point * detail_scale).0[..], &octaves].concat());
-        let angle = angle + phase_offset + is_straight.select(0.0, distortion * noise.mul_add(2.0, -1.0));
+        let octaves = Octaves { count: detail + 1.0, lacunarity: rest[2] };
+        let [noise] = cx.builder.on_lattice(fbm, &(point * detail_scale).0, &rest, Some(octaves), &[]);
+        cx.report_fit(scale, &[angle], TAU);
+        let angle = (angle + phase_offset).repeating(TAU) + is_straight.select(0.0, distortion * noise.mul_add(2.0, -1.0));
 
         let turns = angle / TAU;
         let factor = match wave_profile {

@@ -27,7 +27,10 @@ node! {
     }
     |cx| {
         let kernel = Kernel::WhiteNoise { dimensions: noise_dimensions.count() };
-        let color = cx.builder.kernel(kernel, &noise_dimensions.point(vector, w));
+        let mut key = noise_dimensions.point(vector, w);
+        // Taking 0 away keeps the sign of a zero, where adding it would not.
+        key[0] = key[0] - cx.builder.seed() * (1.0 / 4096.0);
+        let color = cx.builder.kernel(kernel, &key);
         (color[0], Vector(color))
     }
 }

@@ -1,0 +1,212 @@
+//! The noises that Blender lacks, with their analytic gradients, and the classic ways to sum them.
+//!
+//! The kernel's table holds a permutation of 0 to 255 in its first 256 entries, and in the next 256
+//! the gradient or value that the last step of hashing leads to.
+
+use super::lattice::Lattice;
+use super::perlin::dot;
+use super::{Formula, Lanes, Mask, Real, Site, Word};
+
+/// How many entries the permutation and the gradients take.
+pub const SEED_ENTRIES: usize = 512;
+
+/// How one octave is made from what its lattice points hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blend {
+    /// Slopes at the corners of a cube.
+    Gradients(Fade),
+    /// Values at the corners of a cube.
+    Values(Fade),
+    /// Slopes at the corners of a simplex. The point is in the lattice's skewed coordinates.
+    Simplex,
+}
+
+/// The curve along which a cube's corners blend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fade {
+    /// 3t² − 2t³
+    Cubic,
+    /// 6t⁵ − 15t⁴ + 10t³
+    Quintic,
+}
+
+/// How octaves add up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sum {
+    Fbm,
+    Turbulence,
+    Ridges,
+    /// Giliam de Carpentier's: ridges, each warped by the slopes before it and damped by the sum so far.
+    Swiss,
+}
+
+/// What is added to each coordinate, for each unit of their sum, to reach the simplex lattice's own.
+pub fn skew(dimensions: usize) -> f32 {
+    ((dimensions as f32 + 1.0).sqrt() - 1.0) / dimensions as f32
+}
+
+#[inline(always)]
+fn skewed<F: Real, const D: usize>(vector: [F; D], factor: f32) -> [F; D] {
+    let shift = dot(vector, [vector[0].lift(factor); D]);
+    each![axis < D => vector[axis] + shift]
+}
+
+/// What the lattice point holds.
+#[inline(always)]
+fn held_at<L: Lanes, const D: usize>(lanes: &mut L, lattice: Lattice<L>, cell: [L::Float; D]) -> [L::Float; 4] {
+    let cell = lattice.reduced(lanes, cell);
+    let mut hash = L::Int::from_whole(cell[0]) & 255;
+    for &coordinate in &cell[1..] {
+        hash = (L::Int::from_whole(lanes.entry(hash)[0]) + L::Int::from_whole(coordinate)) & 255;
+    }
+    lanes.entry(hash + 256)
+}
+
+#[derive(Clone, Copy)]
+pub struct Family<const D: usize> {
+    pub blend: Blend,
+    pub sum: Sum,
+}
+
+impl<const D: usize> Family<D> {
+    #[inline(always)]
+    fn needs_gradient<L: Lanes>(self, lanes: &L) -> bool {
+        self.sum == Sum::Swiss || lanes.wanted() >> 2 != 0
+    }
+
+    /// The value, and then its gradient.
+    #[inline(always)]
+    fn on_cubes<L: Lanes>(self, lanes: &mut L, lattice: Lattice<L>, point: [L::Float; D], fade: Fade) -> [L::Float; 5] {
+        let cell = each![axis < D => point[axis].floor()];
+        let within = each![axis < D => point[axis] - cell[axis]];
+        let upper = each![axis < D => if fade == Fade::Cubic { within[axis].ease() } else { within[axis].quintic() }];
+        let rate = each![axis < D => {
+            let hump = within[axis] * within[axis].one_minus();
+            if fade == Fade::Cubic { hump * 6.0 } else { hump * hump * 30.0 }
+        }];
+        let (zero, holds_values) = (lanes.float(0.0), matches!(self.blend, Blend::Values(_)));
+        lanes.fold_window(
+            (lattice.round, 0, cell, zero),
+            [0, 1],
+            #[inline(always)]
+            |lanes, corner| Site {
+                position: corner,
+                payload: held_at(lanes, lattice, each![axis < D => cell[axis] + corner[axis]]),
+            },
+            [zero; 5],
+            #[inline(always)]
+            |lanes, mut sum, Site { position: corner, payload }| {
+                let slope = each![axis < D => if holds_values { zero } else { payload[axis] }];
+                let value =
+                    if holds_values { payload[0] } else { dot(slope, each![axis < D => within[axis] - corner[axis]]) };
+                let shares = each![axis < D => corner[axis].equals(0.0).select(upper[axis].one_minus(), upper[axis])];
+                let weight = product_without(shares, D);
+                sum[0] = weight.mul_add(value, sum[0]);
+                if self.needs_gradient(lanes) {
+                    for axis in 0..D {
+                        let weight_rate = rate[axis] * corner[axis].mul_add(2.0, -1.0) * product_without(shares, axis);
+                        sum[1 + axis] = weight_rate.mul_add(value, weight.mul_add(slope[axis], sum[1 + axis]));
+                    }
+                }
+                sum
+            },
+        )
+    }
+
+    /// A reach² of ½ ends at the far side of a simplex, so the noise has no steps.
+    #[inline(always)]
+    fn on_simplices<L: Lanes>(self, lanes: &mut L, lattice: Lattice<L>, point: [L::Float; D]) -> [L::Float; 5] {
+        let cell = each![axis < D => point[axis].floor()];
+        let within = each![axis < D => point[axis] - cell[axis]];
+        // The way across the cube takes the axes in order of how far along each the point is.
+        let mut place = [lanes.float(0.0); D];
+        for a in 0..D {
+            for b in 0..a {
+                let comes_later = within[a].at_most(within[b]).select(1.0, 0.0);
+                (place[a], place[b]) = (place[a] + comes_later, place[b] + comes_later.one_minus());
+            }
+        }
+        let mut sum = [lanes.float(0.0); 5];
+        for number in 0..=D {
+            let corner = each![axis < D => place[axis].less(number as f32).select(1.0, 0.0)];
+            let at = each![axis < D => cell[axis] + corner[axis]];
+            let [slope, ..] = lanes.per_cell(
+                lattice.round,
+                number,
+                at,
+                #[inline(always)]
+                |lanes| {
+                    let held = held_at(lanes, lattice, at);
+                    [each![axis < D => held[axis]]; 4]
+                },
+            );
+            let offset = skewed(each![axis < D => within[axis] - corner[axis]], -skew(D) / (1.0 + D as f32 * skew(D)));
+            let (room, value) = ((-dot(offset, offset) + 0.5).max(0.0), dot(slope, offset));
+            let cube = room * room * room;
+            sum[0] = (cube * room).mul_add(value, sum[0]);
+            for axis in 0..D {
+                sum[1 + axis] = cube.mul_add(room * slope[axis] - value * offset[axis] * 8.0, sum[1 + axis]);
+            }
+        }
+        sum
+    }
+}
+
+#[inline(always)]
+fn product_without<F: Real, const D: usize>(factors: [F; D], left_out: usize) -> F {
+    let mut product = factors[0].lift(1.0);
+    for (axis, &factor) in factors.iter().enumerate() {
+        if axis != left_out {
+            product = product * factor;
+        }
+    }
+    product
+}
+
+impl<const D: usize> Formula for Family<D> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let [octaves, lacunarity, persistence, warp] = each![i < 4 => lanes.argument(D + i)];
+        // The sum, the total amplitude, the gradient (4), then the amplitude, its damping and the frequency.
+        let mut start = [lanes.float(0.0); 9];
+        start[6..].fill(lanes.float(1.0));
+        let results = lanes.repeat(
+            octaves,
+            start,
+            #[inline(always)]
+            |lanes, round, index, mut state| {
+                let [.., amplitude, damping, frequency] = state;
+                let mut point = each![axis < D => lanes.argument(axis)];
+                if self.sum == Sum::Swiss {
+                    let push = each![axis < D => state[2 + axis] * warp];
+                    let push = if self.blend == Blend::Simplex { skewed(push, skew(D)) } else { push };
+                    point = each![axis < D => point[axis] + push[axis]];
+                }
+                let lattice = Lattice { round, start: SEED_ENTRIES };
+                let point = lattice.sheared(lanes, each![axis < D => point[axis] * frequency]);
+                let [noise, slope @ ..] = match self.blend {
+                    Blend::Gradients(fade) | Blend::Values(fade) => self.on_cubes(lanes, lattice, point, fade),
+                    Blend::Simplex => self.on_simplices(lanes, lattice, point),
+                };
+                let signed = noise.less(0.0).select(-frequency, frequency);
+                let (value, slope_factor) = match self.sum {
+                    Sum::Fbm => (noise, frequency),
+                    Sum::Turbulence => (noise.abs(), signed),
+                    Sum::Ridges => (noise.abs().one_minus(), -signed),
+                    Sum::Swiss => (noise.abs().one_minus(), -noise),
+                };
+                let weight = amplitude * (octaves - index).min(1.0);
+                (state[0], state[1]) = ((weight * damping).mul_add(value, state[0]), state[1] + weight);
+                for axis in 0..D {
+                    state[2 + axis] = (weight * damping * slope_factor).mul_add(slope[axis], state[2 + axis]);
+                }
+                let damping = if self.sum == Sum::Swiss { damping * state[0].saturate() } else { damping };
+                (state[6], state[7], state[8]) = (amplitude * persistence, damping, frequency * lacunarity);
+                state
+            },
+        );
+        for (index, &result) in results[..6].iter().enumerate() {
+            lanes.give(index, result);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The Fractal Noise node: the noises that Blender lacks.
+
+use super::seed_table::{Basis, seed_table};
+use crate::kernels::{Blend, Fade, Kernel, Sum, skew};
+use crate::nodes::prelude::*;
+use crate::nodes::{Choice, NodeType};
+use crate::program::Octaves;
+
+const MAX_OCTAVES: f32 = 16.0;
+
+choices! {
+    enum Dimensions {
+        Two = "2D" "2D",
+        Three = "3D" "3D",
+        Four = "4D" "4D",
+    }
+}
+
+choices! {
+    enum FadeChoice {
+        Automatic = "AUTO" "Usual Fade",
+        Cubic = "CUBIC" "Cubic Fade",
+        Quintic = "QUINTIC" "Quintic Fade",
+    }
+}
+
+choices! {
+    impl Sum {
+        Fbm = "FBM" "fBm",
+        Turbulence = "TURBULENCE" "Turbulence",
+        Ridges = "RIDGES" "Ridges",
+        Swiss = "SWISS" "Swiss Turbulence",
+    }
+}
+
+fn is_simplex(basis: Basis) -> bool {
+    matches!(basis, Basis::Simplex | Basis::OpenSimplex2)
+}
+
+node! {
+    /// The classic noises, with a seed and a gradient. Blender has no such node.
+    fractal_noise("Fractal Noise", Texture).with_presets();
+    settings {
+        /// How many coordinates the noise depends on. In 4D, W makes the pattern evolve in place.
+        dimensions: choice(Dimensions::Three);
+        /// The noise of one octave. The simplex ones show the axes least, and value noise is blocky.
+        basis: choice(Basis::ImprovedPerlin).searchable();
+        /// How cells blend. Cubic, usual for the original Perlin, leaves creases in a normal map; quintic does not.
+        fade: choice(FadeChoice::Automatic) if !is_simplex(basis);
+        /// fBm is soft, turbulence billows, ridges have crests, and Swiss gives rough peaks over smooth valleys.
+        sum: choice(Sum::Fbm).searchable();
+        /// Scales the result to lie between 0 and 1.
+        normalize: flag(true);
+    }
+    inputs {
+        /// Where to sample the noise. Unlinked, it is the Generated coordinates.
+        vector: coordinates();
+        /// One more coordinate, along which the pattern changes smoothly.
+        w: float(0.0).slider(-10.0, 10.0) if dimensions == Dimensions::Four;
+        /// Each whole number gives an unrelated pattern.
+        seed: whole(0).slider(0.0, 100.0);
+        /// Higher makes the features smaller: about this many fit across.
+        scale: float(5.0).slider(0.0, 50.0);
+        /// How many layers there are, from coarse to fine. A fraction fades the last one in.
+        octaves: float(4.0).range(1.0, MAX_OCTAVES);
+        /// How much finer each octave is than the one before.
+        lacunarity: float(2.0).positive(4.0);
+        /// How strong each octave is beside the one before: its gain.
+        persistence: factor(0.5);
+        /// How far slopes push the finer octaves aside, which draws gullies down them.
+        warp: float(0.15).slider(0.0, 0.5) if sum == Sum::Swiss;
+    }
+    outputs {
+        /// The noise.
+        factor: float();
+        /// How fast Factor rises along each axis of Vector.
+        gradient: vector();
+    }
+    |cx| {
+        let count = dimensions as usize + 2;
+        let is_cubic = fade == FadeChoice::Cubic || fade == FadeChoice::Automatic && basis == Basis::OriginalPerlin;
+        let fade = if is_cubic { Fade::Cubic } else { Fade::Quintic };
+        let blend = match basis {
+            Basis::Value => Blend::Values(fade),
+            _ if is_simplex(basis) => Blend::Simplex,
+            _ => Blend::Gradients(fade),
+        };
+        let seed = seed.now().unwrap_or_else(|| {
+            cx.fail("Seed is one number for the whole surface, and cannot take a link that varies");
+            0.0
+        });
+        let table = seed_table(basis, count, seed as i64 + (i64::from(cx.surface.seed) << 32));
+        let axes = if basis == Basis::OpenSimplex2 && count == 3 { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] };
+        let axes = axes.map(|axis| cx.builder.vector(axis));
+        let in_lattice = |Vector(vector)| {
+            let Vector([x, y, z]) = Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], vector[axis] * scale)));
+            let point = &[x, y, z, w * scale][..count];
+            let shift = point[1..].iter().fold(x, |sum, &axis| sum + axis) * skew(count);
+            point.iter().map(|&axis| if is_simplex(basis) { axis + shift } else { axis }).collect::<Vec<_>>()
+        };
+        let octaves = Octaves { count: octaves.clamp(1.0, MAX_OCTAVES), lacunarity };
+        let evaluate = |vector| {
+            let kernel = Kernel::Family { dimensions: count, blend, sum };
+            let rest = [octaves.count, lacunarity, persistence, warp];
+            let [value, total, x, y, z] = cx.builder.on_lattice(kernel, &in_lattice(vector), &rest, Some(octaves), &table);
+            let (gain, lift) = match (normalize, sum) {
+                (false, _) => (cx.literal(1.0), 0.0),
+                (true, Sum::Fbm) => (cx.literal(0.5).safe_div(total), 0.5),
+                (true, _) => (cx.literal(1.0).safe_div(total), 0.0),
+            };
+            (value.mul_add(gain, lift), Vector(axes.map(|axis| axis.dot(Vector([x, y, z])) * scale * gain)))
+        };
+        cx.report_fit(scale, &in_lattice(vector), 1.0);
+        let (factor, gradient) = evaluate(vector);
+        // Each warp depends on the slopes before it, so the true gradient would need their curvature too.
+        let step = (scale * lacunarity.max(1.0).pow(octaves.count - 1.0)).abs().max(1e-3).pow(-1.0) * 0.002;
+        let difference = |axis: usize| {
+            let [ahead, behind] = [step, -step].map(|step| Vector::from_fn(|other| if other == axis { vector.0[axis] + step } else { vector.0[other] }));
+            (evaluate(ahead).0 - evaluate(behind).0) / (step * 2.0)
+        };
+        (factor, if sum == Sum::Swiss { Vector::from_fn(difference) } else { gradient })
+    }
+}
+
+/// Where X, Y and Z go so that Z runs along the lattice's long diagonal. Slices in X and Y then look best.
+const DIAGONAL_UP: [[f32; 3]; 3] =
+    [[0.788_675_1, -0.211_324_87, -0.577_350_26], [-0.211_324_87, 0.788_675_1, -0.577_350_26], [0.577_350_26; 3]];
+
+impl NodeType {
+    fn with_presets(self) -> Self {
+        use Basis::*;
+        // Blender's legacy Clouds texture at its defaults. Scale is 1 / Size, and Octaves is Depth + 1.
+        let presets = [
+            ("Clouds", OpenSimplex2, Sum::Fbm, [2.5, 8.0, 0.55]),
+            ("Marble", ImprovedPerlin, Sum::Turbulence, [2.0, 8.0, 0.5]),
+            ("Fire", Simplex, Sum::Turbulence, [3.0, 5.0, 0.6]),
+            ("Hills", ImprovedPerlin, Sum::Fbm, [3.0, 5.0, 0.35]),
+            ("Mountains", ImprovedPerlin, Sum::Swiss, [3.0, 7.0, 0.55]),
+            ("Legacy Clouds, Soft", ImprovedPerlin, Sum::Fbm, [4.0, 3.0, 0.5]),
+            ("Legacy Clouds, Hard", ImprovedPerlin, Sum::Turbulence, [4.0, 3.0, 0.5]),
+            ("Legacy Clouds, Soft, Original Perlin", OriginalPerlin, Sum::Fbm, [4.0, 3.0, 0.5]),
+            ("Legacy Clouds, Hard, Original Perlin", OriginalPerlin, Sum::Turbulence, [4.0, 3.0, 0.5]),
+        ];
+        presets.into_iter().fold(self, |kind, (name, basis, sum, [scale, octaves, persistence])| {
+            let settings =
+                vec![("basis", basis.info().id.into()), ("sum", sum.info().id.into()), ("normalize", true.into())];
+            kind.preset(
+                name,
+                settings,
+                vec![("scale", scale), ("octaves", octaves), ("lacunarity", 2.0), ("persistence", persistence)],
+            )
+        })
+    }
+}

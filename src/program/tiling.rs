@@ -1,0 +1,254 @@
+//! The operations that turn a value with steps into one that repeats. Without steps, each is the plain operation.
+
+use std::collections::HashSet;
+
+use glam::DVec4;
+
+use super::builder::{Code, Value};
+use super::facts::{Axis, is_significant};
+use super::period::{Period, rounded};
+use super::{Basic, Builder, Float, KernelUse, Table};
+use crate::kernels::{Kernel, MAX_ROUNDS, Real};
+
+/// How a kernel's point is scaled from one round to the next.
+#[derive(Clone, Copy)]
+pub struct Octaves<'p> {
+    pub count: Float<'p>,
+    pub lacunarity: Float<'p>,
+}
+
+/// How a pattern's first octave was changed to fit the tile.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    /// The scale in effect over the scale asked for.
+    pub ratio: f32,
+    /// How many cells lie along the tile's shorter side.
+    pub cells: f32,
+}
+
+/// The steps of a point, along those axes where it has any.
+struct Steps<'p> {
+    phases: Vec<Float<'p>>,
+    steps: Vec<DVec4>,
+    in_space: usize,
+}
+
+impl<'p> Float<'p> {
+    pub(super) fn step(self, axis: Axis) -> Option<f64> {
+        self.builder.facts(self.value).steps[axis as usize]
+    }
+
+    pub(super) fn constant_along(self, axis: Axis) -> Option<f64> {
+        self.now().filter(|_| axis != Axis::Time || !self.builder.facts(self.value).depends_on_time).map(f64::from)
+    }
+
+    /// Whether it can change from one tile or loop to the next. This is so only in a program that repeats.
+    pub fn has_steps(self) -> bool {
+        Axis::ALL.into_iter().any(|axis| self.step(axis).is_some())
+    }
+
+    /// Whether it does change from one tile or loop to the next, with the parameters as they are now.
+    pub fn drifts(self) -> super::Truth<'p> {
+        super::Truth(
+            self.builder
+                .parameter(f32::from(Axis::ALL.into_iter().filter_map(|axis| self.step(axis)).any(is_significant))),
+        )
+    }
+
+    /// Its form without steps, if it has one.
+    pub fn twin(self) -> Self {
+        Self { value: self.builder.facts(self.value).twin.unwrap_or(self.value), ..self }
+    }
+
+    /// Declares that `twin` may stand for this value wherever its steps would spoil the repeat.
+    pub fn with_twin(self, twin: Self) -> Self {
+        if self.has_steps() {
+            self.builder.amend(self.value, |facts| facts.twin = Some(twin.value));
+        }
+        self
+    }
+
+    /// The value where it must repeat: at a map, say. If it does not, the current owner is blamed.
+    pub fn finished(self) -> Self {
+        if self.has_steps() { self.builder.basic(Basic::Finish, &[self]) } else { self }
+    }
+
+    /// Made to move by whole periods, for a function that has this period.
+    pub fn repeating(self, period: impl crate::kernels::Operand<Self>) -> Self {
+        self.builder.repeating(&[self], self.lift(period))[0]
+    }
+}
+
+impl Builder {
+    /// Makes the program repeat each time that `phase`, an input or a parameter, grows by 1.
+    pub fn repeat_along(&self, axis: Axis, phase: Float<'_>) {
+        let mut phases = self.phases.get();
+        phases[axis as usize] = Some(phase.value);
+        self.phases.set(phases);
+        self.amend(phase.value, |facts| {
+            facts.steps[axis as usize] = Some(1.0);
+            facts.depends_on_time = axis == Axis::Time;
+        });
+    }
+
+    /// Gives every lattice other hashes. A whole number; 0 leaves them as in Blender.
+    pub fn set_seed(&self, seed: Float<'_>) {
+        self.seed.set(Some(seed.value));
+    }
+
+    pub fn seed(&self) -> Float<'_> {
+        self.seed.get().map_or_else(|| self.literal(0.0), |value| Float { builder: self, value })
+    }
+
+    /// In units of `period`.
+    fn steps_of<'p>(&'p self, point: &[Float<'p>], period: f32) -> Steps<'p> {
+        let mut found = Steps { phases: Vec::new(), steps: Vec::new(), in_space: 0 };
+        for (axis, phase) in Axis::ALL.into_iter().zip(self.phases.get()) {
+            if let Some(value) = phase.filter(|_| point.iter().any(|component| component.step(axis).is_some())) {
+                let step = DVec4::from_array(std::array::from_fn(|i| {
+                    point.get(i).and_then(|component| component.step(axis)).unwrap_or(0.0)
+                })) / f64::from(period);
+                found.phases.push(Float { builder: self, value });
+                found.steps.push(if step.is_finite() { step } else { DVec4::ZERO });
+                found.in_space += usize::from(axis != Axis::Time);
+            }
+        }
+        found
+    }
+
+    /// The point, moved so that its steps are `whole`, and then taken to have none.
+    fn sheared<'p>(&'p self, point: &[Float<'p>], found: &Steps<'p>, whole: &[DVec4], period: f32) -> Vec<Float<'p>> {
+        let shear = |(axis, &component): (usize, &Float<'p>)| {
+            let shears = found.phases.iter().zip(whole.iter().zip(&found.steps));
+            let moved = || {
+                shears.fold(component, |sum, (phase, (whole, step))| {
+                    phase.mul_add(self.parameter((whole[axis] - step[axis]) as f32 * period), sum)
+                })
+            };
+            if component.has_steps() { self.basic(Basic::Settle, &[moved()]) } else { component }
+        };
+        point.iter().enumerate().map(shear).collect()
+    }
+
+    /// The point, made to move by whole periods, for a function that has this period along each of its axes.
+    pub fn repeating<'p>(&'p self, point: &[Float<'p>], period: Float<'p>) -> Vec<Float<'p>> {
+        let point = twins(point);
+        let Some(period) = period.now() else { return point };
+        let found = self.steps_of(&point, period);
+        self.sheared(&point, &found, &found.steps.iter().map(|&step| rounded(step)).collect::<Vec<_>>(), period)
+    }
+
+    /// The cell of the unit lattice that the point lies in.
+    ///
+    /// In sums with coordinates it keeps the point's steps. Anywhere else it is the cell's twin in the first tile.
+    pub fn cells<'p>(&'p self, point: &[Float<'p>]) -> Vec<Float<'p>> {
+        let (fitted, reduce) = self.lattice(point);
+        let cells: Vec<_> = fitted.iter().map(|component| component.floor()).collect();
+        let (point, reduced) = (twins(point), reduce(&cells));
+        let form = |axis: usize| {
+            if point[axis].has_steps() {
+                (point[axis] + (cells[axis] - fitted[axis])).with_twin(reduced[axis])
+            } else {
+                cells[axis]
+            }
+        };
+        (0..point.len()).map(form).collect()
+    }
+
+    /// The point made to move by whole cells, and the function that takes a cell to its twin in the first tile.
+    pub fn lattice<'p>(
+        &'p self,
+        point: &[Float<'p>],
+    ) -> (Vec<Float<'p>>, impl Fn(&[Float<'p>]) -> Vec<Float<'p>> + use<'p>) {
+        let point = twins(point);
+        let found = self.steps_of(&point, 1.0);
+        let (period, step_count) = (Period::keeping_whole_steps(&found.steps, found.in_space), found.steps.len());
+        let table = (step_count > 0).then(|| self.table(Table::row(period.entries(&found.steps))).0);
+        let reduce = move |cell: &[Float<'p>]| {
+            let code = Code::Kernel(KernelUse { kernel: Kernel::Reduce { dimensions: cell.len() }, table, step_count });
+
+            if table.is_none() { cell.to_vec() } else { self.record(code, cell, 0).parts::<4>()[..cell.len()].to_vec() }
+        };
+        (self.sheared(&point, &found, &period.steps, 1.0), reduce)
+    }
+
+    /// The first `N` results of a kernel that hashes a lattice. Its table starts with `own_entries`.
+    pub fn on_lattice<'p, const N: usize>(
+        &'p self,
+        kernel: Kernel,
+        point: &[Float<'p>],
+        rest: &[Float<'p>],
+        octaves: Option<Octaves<'p>>,
+        own_entries: &[[f32; 4]],
+    ) -> [Float<'p>; N] {
+        let point = twins(point);
+        let rounds = octaves.map_or(1, |octaves| {
+            octaves.count.now().map_or(MAX_ROUNDS, |count| (count.ceil() as usize).clamp(1, MAX_ROUNDS))
+        });
+        // A lacunarity that varies gives each sample steps of its own, and so nothing can be fitted.
+        let lacunarity = octaves.map_or(Some(1.0), |octaves| octaves.lacunarity.now());
+        let found = self.steps_of(if lacunarity.is_some() { &point } else { &[] }, 1.0);
+        let mut entries = own_entries.to_vec();
+        for frequency in std::iter::successors(Some(1f32), |frequency| Some(frequency * lacunarity?)).take(rounds) {
+            let steps: Vec<_> = found
+                .steps
+                .iter()
+                .map(|&step| step * f64::from(frequency))
+                .map(|step| if step.is_finite() { step } else { DVec4::ZERO })
+                .collect();
+            entries.extend(Period::new(&steps, found.in_space).entries(&steps));
+        }
+        let table = (!entries.is_empty()).then(|| self.table(Table::row(entries)).0);
+        let phases = found.phases.iter().map(|&phase| self.basic(Basic::Settle, &[phase]));
+        let arguments: Vec<_> = point.iter().chain(rest).copied().chain([self.seed()]).chain(phases).collect();
+        self.record(
+            Code::Kernel(KernelUse { kernel, table, step_count: found.steps.len() }),
+            &arguments,
+            if lacunarity.is_some() { point.len() } else { 0 },
+        )
+        .parts()
+    }
+
+    /// What fitting the point to a lattice of this period does to it. None if it does not move across the tile.
+    pub fn fit<'p>(&'p self, point: &[Float<'p>], period: f32) -> Option<Fit> {
+        let found = self.steps_of(&twins(point), period);
+        let whole = Period::new(&found.steps, found.in_space);
+        let total = |steps: &[DVec4]| steps[..found.in_space].iter().map(|step| step.length()).sum::<f64>();
+        Some(Fit {
+            cells: whole.fewest_cells(found.in_space)? as f32,
+            ratio: (total(&whole.steps) / total(&found.steps)) as f32,
+        })
+    }
+
+    /// The owners of the operations that keep these outputs from repeating, and along which axis.
+    pub fn breaks(&self, outputs: &[Float<'_>]) -> Vec<(Axis, u32)> {
+        let operations = self.operations.borrow();
+        let (mut pending, mut seen): (Vec<Value>, _) =
+            (outputs.iter().map(|output| output.value).collect(), HashSet::new());
+        let mut breaks = Vec::new();
+        while let Some(value) = pending.pop() {
+            let Some((operation, facts)) =
+                operations.get_index(value.operation as usize).filter(|_| seen.insert(value.operation))
+            else {
+                continue;
+            };
+            breaks.extend(&facts.breaks);
+            let first = operation
+                .arguments
+                .first()
+                .and_then(|&value| Float { builder: self, value }.constant_along(Axis::Time));
+            match (operation.code, first) {
+                (Code::Basic(Basic::Select), Some(condition)) => {
+                    pending.push(operation.arguments[if is_significant(condition) { 1 } else { 2 }])
+                }
+                (Code::At(callee), _) => pending.extend(operation.arguments.iter().chain([&callee])),
+                _ => pending.extend(&operation.arguments),
+            }
+        }
+        breaks
+    }
+}
+
+fn twins<'p>(point: &[Float<'p>]) -> Vec<Float<'p>> {
+    point.iter().map(|component| component.twin()).collect()
+}
