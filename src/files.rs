@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+/// What starts the name of something that is built in, where a path could stand.
+pub const LIBRARY_PREFIX: &str = "library:";
+
 /// A file that is being written beside its destination. Dropped without [`PendingFile::commit`], it is deleted.
 pub struct PendingFile {
     temporary: NamedTempFile,

@@ -14,6 +14,7 @@ pub mod files;
 pub mod geometry;
 pub mod graph;
 pub mod import;
+pub mod library;
 pub mod limits;
 pub mod nodes;
 pub mod program;

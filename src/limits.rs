@@ -22,3 +22,10 @@ pub const SHADER_TEXELS: usize = 65_536;
 pub const IMAGE_TEXELS: u64 = 1 << 26;
 /// Frames in an animation, or in one bake.
 pub const FRAMES: u32 = 10_000;
+
+/// The size of a model's file.
+pub const MESH_BYTES: u64 = 1 << 30;
+/// The triangles of a model.
+pub const TRIANGLES: usize = 5_000_000;
+/// The quads along a side of an exported terrain.
+pub const TERRAIN_SIDE: u32 = 2048;

@@ -14,31 +14,55 @@ use exr::meta::header::Header;
 use exr::prelude::{Compression, Vec2};
 use rayon::prelude::*;
 
-use super::plan::Output;
-use super::{Format, Size};
+use super::Format;
 use crate::eval::Region;
 
-/// One tile of one output, as [`super::finish::pack`] gives it.
+/// One tile of one output: rows of interleaved channels, or for an EXR one plane a channel.
 pub type Packed<'a> = (Region, &'a [u8]);
+
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub format: Format,
+    pub size: [u32; 2],
+    /// 1, 3 or 4.
+    pub channels: usize,
+    pub is_srgb: bool,
+    /// Whether to spend time on a smaller file.
+    pub is_small: bool,
+}
 
 pub enum Encoder {
     Png(Box<PngEncoder>),
     Exr(Box<ExrEncoder>),
+    Raw(BufWriter<File>),
+}
+
+fn write_rows(out: &mut impl Write, tiles: &[Packed<'_>]) -> io::Result<()> {
+    let (height, mut row) = (tiles[0].0.height as usize, Vec::new());
+    (0..height).try_for_each(|y| {
+        row.clear();
+        tiles
+            .iter()
+            .for_each(|(_, bytes)| row.extend_from_slice(&bytes[y * bytes.len() / height..][..bytes.len() / height]));
+        out.write_all(&row)
+    })
 }
 
 impl Encoder {
-    pub fn new(file: File, output: &Output, size: Size) -> io::Result<Self> {
-        Ok(match output.format {
-            Format::Exr => Self::Exr(Box::new(ExrEncoder::new(file, size))),
-            _ => Self::Png(Box::new(PngEncoder::new(file, output, size)?)),
+    pub fn new(file: File, image: Image) -> io::Result<Self> {
+        Ok(match image.format {
+            Format::Png | Format::Png16 => Self::Png(Box::new(PngEncoder::new(file, image)?)),
+            Format::Exr => Self::Exr(Box::new(ExrEncoder::new(file, image))),
+            Format::Raw => Self::Raw(BufWriter::new(file)),
         })
     }
 
     /// Takes the next tiles, which lie side by side and span the image.
     pub fn write_band(&mut self, tiles: &[Packed<'_>]) -> io::Result<()> {
         match self {
-            Self::Png(png) => png.write_band(tiles),
+            Self::Png(png) => write_rows(&mut png.stream, tiles),
             Self::Exr(exr) => exr.write_band(tiles),
+            Self::Raw(file) => write_rows(file, tiles),
         }
     }
 
@@ -46,6 +70,7 @@ impl Encoder {
         match self {
             Self::Png(png) => png.finish(),
             Self::Exr(mut exr) => exr.finish(),
+            Self::Raw(mut file) => file.flush(),
         }
     }
 }
@@ -53,31 +78,22 @@ impl Encoder {
 pub struct PngEncoder {
     stream: png::StreamWriter<'static, File>,
     file: File,
-    row: Vec<u8>,
 }
 
 impl PngEncoder {
-    fn new(file: File, output: &Output, size: Size) -> io::Result<Self> {
-        let mut encoder = png::Encoder::new(file.try_clone()?, size.width(), size.height());
-        encoder.set_color(if output.channel_count == 1 { png::ColorType::Grayscale } else { png::ColorType::Rgb });
-        encoder.set_depth(if output.format == Format::Png16 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
-        encoder.set_compression(png::Compression::Fastest);
-        if output.srgb {
+    fn new(file: File, image: Image) -> io::Result<Self> {
+        let mut encoder = png::Encoder::new(file.try_clone()?, image.size[0], image.size[1]);
+        encoder.set_color(match image.channels {
+            1 => png::ColorType::Grayscale,
+            3 => png::ColorType::Rgb,
+            _ => png::ColorType::Rgba,
+        });
+        encoder.set_depth(if image.format == Format::Png16 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+        encoder.set_compression(if image.is_small { png::Compression::Balanced } else { png::Compression::Fastest });
+        if image.is_srgb {
             encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         }
-        Ok(Self { stream: encoder.write_header()?.into_stream_writer_with_size(1 << 18)?, file, row: Vec::new() })
-    }
-
-    fn write_band(&mut self, tiles: &[Packed<'_>]) -> io::Result<()> {
-        let height = tiles[0].0.height as usize;
-        for row in 0..height {
-            self.row.clear();
-            for (_, bytes) in tiles {
-                self.row.extend_from_slice(&bytes[row * bytes.len() / height..][..bytes.len() / height]);
-            }
-            self.stream.write_all(&self.row)?;
-        }
-        Ok(())
+        Ok(Self { stream: encoder.write_header()?.into_stream_writer_with_size(1 << 18)?, file })
     }
 
     fn finish(mut self) -> io::Result<()> {
@@ -96,6 +112,8 @@ impl PngEncoder {
 /// sent the compressed blocks.
 pub struct ExrEncoder {
     header: Header,
+    /// Rows that do not fill a block yet, and the number of the first.
+    waiting: (Vec<u8>, usize),
     chunks: Option<SyncSender<(usize, Chunk)>>,
     writer: Option<JoinHandle<exr::error::UnitResult>>,
 }
@@ -103,11 +121,11 @@ pub struct ExrEncoder {
 impl ExrEncoder {
     const COMPRESSION: Compression = Compression::ZIP16;
 
-    fn new(file: File, size: Size) -> Self {
-        let channels = ["B", "G", "R"].map(|name| ChannelDescription::named(name, SampleType::F32));
-        let mut header =
-            Header::new("map".into(), (size.width() as usize, size.height() as usize), channels.into_iter().collect())
-                .with_encoding(Self::COMPRESSION, BlockDescription::ScanLines, LineOrder::Increasing);
+    fn new(file: File, Image { size: [width, height], channels, .. }: Image) -> Self {
+        let channels =
+            ["A", "B", "G", "R"][4 - channels..].iter().map(|&name| ChannelDescription::named(name, SampleType::F32));
+        let mut header = Header::new("map".into(), (width as usize, height as usize), channels.collect())
+            .with_encoding(Self::COMPRESSION, BlockDescription::ScanLines, LineOrder::Increasing);
         header.own_attributes.layer_name = None;
         let (chunks, received) = mpsc::sync_channel(8);
         let headers = [header.clone()].into_iter().collect();
@@ -116,28 +134,36 @@ impl ExrEncoder {
                 received.iter().try_for_each(|(index, chunk)| writer.write_chunk(index, chunk))
             })
         });
-        Self { header, chunks: Some(chunks), writer: Some(writer) }
+        Self { header, waiting: (Vec::new(), 0), chunks: Some(chunks), writer: Some(writer) }
     }
 
     fn write_band(&mut self, tiles: &[Packed<'_>]) -> io::Result<()> {
-        let (top, height) = (tiles[0].0.y as usize, tiles[0].0.height as usize);
-        let lines = Self::COMPRESSION.scan_lines_per_block();
-        let compress = |first: usize| {
-            let rows = first..height.min(first + lines);
-            let mut data = Vec::new();
-            for (row, channel) in rows.clone().flat_map(|row| [2, 1, 0].map(|channel| (row, channel))) {
-                for (region, bytes) in tiles {
-                    let length = region.width as usize * size_of::<f32>();
-                    data.extend_from_slice(&bytes[(channel * height + row) * length..][..length]);
-                }
+        let (height, channels, Vec2(width, all_rows)) =
+            (tiles[0].0.height as usize, self.header.channels.list.len(), self.header.layer_size);
+        let (waiting, top) = &mut self.waiting;
+        for (row, channel) in (0..height).flat_map(|row| (0..channels).rev().map(move |channel| (row, channel))) {
+            for (region, bytes) in tiles {
+                let length = region.width as usize * size_of::<f32>();
+                waiting.extend_from_slice(&bytes[(channel * height + row) * length..][..length]);
             }
-            let size = Vec2(self.header.layer_size.0, rows.len());
-            let index =
-                BlockIndex { layer: 0, pixel_position: Vec2(0, top + first), pixel_size: size, level: Vec2(0, 0) };
-            let chunk = UncompressedBlock { index, data }.compress_to_chunk(std::slice::from_ref(&self.header));
-            Ok(((top + first) / lines, chunk.map_err(io::Error::other)?))
+        }
+        let (lines, row_bytes) = (Self::COMPRESSION.scan_lines_per_block(), width * channels * size_of::<f32>());
+        let rows = waiting.len() / row_bytes;
+        let rows = if *top + rows == all_rows { rows } else { rows - rows % lines };
+        let compress = |(block, data): (usize, &[u8])| {
+            let (pixel_position, pixel_size) = (Vec2(0, *top + block * lines), Vec2(width, data.len() / row_bytes));
+            let index = BlockIndex { layer: 0, pixel_position, pixel_size, level: Vec2(0, 0) };
+            let chunk =
+                UncompressedBlock { index, data: data.to_vec() }.compress_to_chunk(std::slice::from_ref(&self.header));
+            Ok((*top / lines + block, chunk.map_err(io::Error::other)?))
         };
-        let chunks: Vec<_> = (0..height).into_par_iter().step_by(lines).map(compress).collect::<io::Result<_>>()?;
+        let chunks: Vec<_> = waiting[..rows * row_bytes]
+            .par_chunks(lines * row_bytes)
+            .enumerate()
+            .map(compress)
+            .collect::<io::Result<_>>()?;
+        waiting.drain(..rows * row_bytes);
+        *top += rows;
         let delivered =
             self.chunks.as_ref().is_some_and(|sender| chunks.into_iter().all(|chunk| sender.send(chunk).is_ok()));
         if delivered { Ok(()) } else { self.finish() }

@@ -1,20 +1,34 @@
 //! From a graph to image files, or to values at points.
 
 mod encode;
+mod engine;
 mod finish;
+mod mesh;
+mod outputs;
+mod pack;
+mod painter;
 mod plan;
+mod preset;
 mod run;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "gpu")]
+pub(crate) use mesh::Atlas;
+pub use pack::{Channel, Pack};
+#[cfg(feature = "gpu")]
+pub(crate) use painter::Painter;
 pub use plan::Plan;
+pub use preset::Preset;
 pub use run::{Progress, Report};
-pub use settings::{BakeSettings, Format, Samples, Size};
+pub use settings::{BakeSettings, Format, Frames, Samples, Size};
 
 use crate::compile::{self, CompileError, Target};
 use crate::eval::cpu::Pool;
+use crate::eval::passes::PassCache;
 use crate::eval::{Cancelled, Device, Grid};
+use crate::geometry::ModelError;
 use crate::graph::{Fault, Graph};
 use crate::nodes::{Footprint, Remark};
 
@@ -29,9 +43,11 @@ pub enum BakeError {
     Request(String),
     #[error(transparent)]
     Compile(#[from] CompileError),
+    #[error("the model {}: {source}", .path.display())]
+    Model { path: PathBuf, source: ModelError },
     #[error("cannot write {}: {source}", .path.display())]
     Write { path: PathBuf, source: std::io::Error },
-    #[error("cancelled; no file was changed")]
+    #[error("cancelled; no file was left half written")]
     Cancelled(#[from] Cancelled),
 }
 
@@ -51,13 +67,15 @@ pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) ->
 /// A normal has length 1, in tangent space. Bumps step as they do in Cycles for a map of the default size.
 pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> Result<Vec<[f32; 3]>, BakeError> {
     let target = target.into();
-    plan::check(graph, std::slice::from_ref(&target))?;
+    BakeError::unless_empty(graph.faults())?;
+    plan::check(graph, &target)?;
     let size = Size::default();
     let compiled =
         compile::compile(graph, &[target], Footprint::exact(Grid::new(size.width(), size.height(), 1).texel()))?;
     BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
     let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
-    let values = Pool::new(&compiled.executable).samples(&inputs, points.len());
+    let executable = PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false)?;
+    let values = Pool::new(&executable).samples(&inputs, points.len());
     Ok((0..points.len())
         .map(|point| compiled.channels[0].outputs.map(|output| values[output * points.len() + point]))
         .collect())

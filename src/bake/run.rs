@@ -4,15 +4,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::encode::Encoder;
-use super::finish::{self, Range};
-use super::plan::Output;
-use super::{BakeError, Format, Plan};
-use crate::compile::{self, CompileError, Map, Target};
+use super::encode::{Encoder, Image};
+use super::finish::Ranges;
+use super::mesh::Atlas;
+use super::outputs::Output;
+use super::painter::Painter;
+use super::plan::Sheet;
+use super::{BakeError, Plan, engine};
+use crate::compile::{CompileError, Compiled, Map, Target};
 use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Device, Evaluator, Region, TILE, Tile};
+use crate::eval::passes::PassCache;
+use crate::eval::{Cancelled, Device, Region, Tile};
 use crate::files::PendingFile;
 
 /// Is told how much of a bake is done, from 0 to 1, on any thread. It may stop the bake.
@@ -21,15 +26,10 @@ pub type Progress<'a> = &'a (dyn Fn(f32) -> Result<(), Cancelled> + Sync);
 /// What a bake did.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
+    /// Each file that was written.
     pub files: Vec<PathBuf>,
     /// What the user should know about the values in them.
     pub notes: Vec<String>,
-}
-
-struct PackedTile {
-    region: Region,
-    outputs: Vec<Vec<u8>>,
-    not_finite: Vec<u32>,
 }
 
 /// Counts finished texels over all the passes of a bake.
@@ -40,100 +40,219 @@ struct Meter<'a> {
 }
 
 impl Meter<'_> {
-    fn count(&self, tile: &Tile) -> Result<(), Cancelled> {
-        let area = tile.region.area() as u64;
-        (self.progress)((self.done.fetch_add(area, Ordering::Relaxed) + area) as f32 / self.total as f32)
+    fn count(&self, texels: usize) -> Result<(), Cancelled> {
+        (self.progress)(
+            (self.done.fetch_add(texels as u64, Ordering::Relaxed) + texels as u64) as f32 / self.total as f32,
+        )
     }
+}
+
+struct PackedTile {
+    region: Region,
+    outputs: Vec<Vec<u8>>,
+    /// For each output.
+    not_finite: Vec<u32>,
 }
 
 fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
     move |source| BakeError::Write { path: path.to_owned(), source }
 }
 
-fn needs_range(output: &Output) -> bool {
-    output.target == Target::Map(Map::Height) && output.format != Format::Exr
+struct Run<'a> {
+    plan: &'a Plan,
+    device: &'a Device,
+    atlas: Option<&'a Atlas<'a>>,
+    meter: &'a Meter<'a>,
+    ranges: Ranges,
+    notes: IndexSet<String>,
 }
 
 impl Plan {
     /// Writes the files into `folder`, which is created if need be.
     ///
-    /// Old files are replaced only once all the new ones are complete.
+    /// A frame's old files are replaced only once all its new ones are complete.
     pub fn run(&self, folder: &Path, device: &Device, progress: Progress<'_>) -> Result<Report, BakeError> {
-        let passes = 1 + self.outputs.iter().filter(|output| needs_range(output)).count() as u64;
-        let meter = Meter {
-            progress,
-            done: AtomicU64::new(0),
-            total: passes * u64::from(self.grid.width) * u64::from(self.grid.height),
+        let unfit = |source| BakeError::Model { path: self.settings.mesh.clone().unwrap_or_default(), source };
+        let atlas = self.model.as_ref().map(|model| Atlas::new(model, self.grid)).transpose().map_err(unfit)?;
+        let (unbounded, measured) = self.to_measure();
+        let pictures = measured.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
+        let total = pictures as u64 * u64::from(self.grid.width) * u64::from(self.grid.height);
+        let meter = Meter { progress, done: AtomicU64::new(0), total };
+        let mut run = Run {
+            plan: self,
+            device,
+            atlas: atlas.as_ref(),
+            meter: &meter,
+            ranges: Ranges::new(),
+            notes: self.notes().collect(),
         };
-        let mut report = Report { files: self.paths(folder), notes: self.notes().collect() };
 
         std::fs::create_dir_all(folder).map_err(writing(folder))?;
-        let mut pending = Vec::new();
-        let mut encoders = Vec::new();
-        for (output, path) in self.outputs.iter().zip(&report.files) {
-            let file = PendingFile::create(path).map_err(writing(path))?;
-            encoders
-                .push(file.handle().and_then(|handle| Encoder::new(handle, output, self.size)).map_err(writing(path))?);
-            pending.push(file);
-        }
+        run.measure(&unbounded, &measured)?;
+        self.sheets.iter().try_for_each(|sheet| run.write(sheet, &self.paths_of(sheet, folder)))?;
+        Ok(Report { files: self.paths(folder), notes: run.notes.into_iter().collect() })
+    }
 
-        let ranges = self
-            .outputs
-            .iter()
-            .map(|output| self.range(output, device, &meter, &mut report.notes))
-            .collect::<Result<Vec<_>, _>>()?;
-        let evaluator = Evaluator::new(&self.compiled.executable, device);
-        let not_finite = self.stream(&evaluator, &ranges, &mut encoders, &report.files, &meter)?;
-        report.notes.extend(evaluator.trouble());
-        for (output, channels) in self.outputs.iter().zip(&self.compiled.channels) {
-            if let Some(count @ 1..) = channels.outputs.iter().map(|&plane| not_finite[plane]).max() {
-                report.notes.push(format!(
-                    "{}: {count} samples were infinite or not a number, and were taken as 0",
-                    output.file_name
-                ));
+    /// The maps that may not fit their files, and the frames to find their range over. That is the whole animation,
+    /// so that a frame is the same however the job is split.
+    fn to_measure(&self) -> (Vec<Target>, IndexSet<u32>) {
+        let is_cut =
+            |&map: &Map| self.outputs.iter().any(|output| output.holds(map) && output.format.white().is_some());
+        let maps: Vec<_> = [Map::Height, Map::Emission].into_iter().filter(is_cut).map(Target::from).collect();
+        let is_animated = self.settings.frames.is_some() || self.settings.flipbook;
+        let animation = (0..self.graph.animation.frames).filter(|_| is_animated);
+        let frames = animation
+            .chain(self.sheets.iter().flat_map(|sheet| sheet.frames.clone()))
+            .filter(|_| !maps.is_empty())
+            .collect();
+        (maps, frames)
+    }
+}
+
+impl Run<'_> {
+    /// The program for one frame, with its passes made.
+    fn prepare(&mut self, mut compiled: Compiled) -> Result<Compiled, BakeError> {
+        let mut passes = PassCache::default();
+        compiled.executable = passes.resolve(&compiled.executable, self.device, || self.meter.count(0).is_err())?;
+        self.note_not_finite("the filters", passes.not_finite);
+        Ok(compiled)
+    }
+
+    fn note_not_finite(&mut self, place: &str, count: u64) {
+        self.notes.extend(
+            (count > 0).then(|| format!("{place}: {count} samples were infinite or not a number, and were taken as 0")),
+        );
+    }
+
+    /// Heights and emission that whole numbers would clip or band are stretched to fit them.
+    fn measure(&mut self, targets: &[Target], frames: &IndexSet<u32>) -> Result<(), BakeError> {
+        /// A smaller spread would leave even 16 bits with visible steps.
+        const LEAST_SPREAD: f32 = 1.0 / 16.0;
+
+        let (grid, nothing) = (self.plan.grid, [f32::MAX, f32::MIN]);
+        let widen = |[low, high]: [f32; 2], other: [f32; 2]| {
+            [if other[0] < low { other[0] } else { low }, if other[1] > high { other[1] } else { high }]
+        };
+        let (mut extremes, mut last) = (vec![nothing; targets.len()], None);
+        for &frame in frames {
+            let compiled = self.plan.compile(targets, frame)?;
+            if last.replace(compiled.clone()).is_some_and(|last| last == compiled) {
+                self.meter.count(grid.width as usize * grid.height as usize)?;
+                continue;
+            }
+            let compiled = self.prepare(compiled)?;
+            let of_tile = |tile: Tile| {
+                let of = |outputs: [usize; 3]| {
+                    outputs
+                        .iter()
+                        .flat_map(|&output| tile.plane(output))
+                        .fold(nothing, |range, &value| widen(range, [value; 2]))
+                };
+                self.meter
+                    .count(tile.region.area())
+                    .map(|()| compiled.channels.iter().map(|channels| of(channels.outputs)).collect::<Vec<_>>())
+            };
+            let painter = Painter::new(&compiled, self.device, self.atlas);
+            for regions in grid.batches() {
+                for tile in painter.tiles(&grid, &regions, of_tile)? {
+                    extremes.iter_mut().zip(tile).for_each(|(range, found)| *range = widen(*range, found));
+                }
             }
         }
-
-        for (encoder, path) in encoders.into_iter().zip(&report.files) {
-            encoder.finish().map_err(writing(path))?;
+        for (target, [low, high]) in targets.iter().zip(extremes) {
+            let fits = low >= 0.0 && high <= 1.0 && (low == high || high - low >= LEAST_SPREAD);
+            if *target == Map::Emission.into() && high > 1.0 {
+                self.notes.insert(format!("emission: white is a strength of {high}"));
+                self.ranges.insert(target.clone(), [0.0, high]);
+            } else if *target == Map::Height.into() && !fits {
+                let high = if low == high { low + low.abs().max(1.0) } else { high };
+                self.notes.insert(format!(
+                    "height: black is a height of {low} and white of {high}, so its scale is {}",
+                    high - low
+                ));
+                self.ranges.insert(target.clone(), [low, high]);
+            }
         }
-        for (file, path) in pending.into_iter().zip(&report.files) {
-            file.commit().map_err(writing(path))?;
-        }
-        Ok(report)
+        Ok(())
     }
 
-    /// The tiles, in batches of whole bands that are large enough to keep every thread busy.
-    fn batches(&self) -> impl Iterator<Item = Vec<Region>> {
-        let grid = self.grid;
-        let rows = TILE * (32 * rayon::current_num_threads() as u32).div_ceil(grid.width.div_ceil(TILE));
-        (0..grid.height).step_by(rows as usize).map(move |top| grid.tiles(top..grid.height.min(top + rows)))
+    fn write(&mut self, sheet: &Sheet, paths: &[PathBuf]) -> Result<(), BakeError> {
+        let plan = self.plan;
+        let pending =
+            paths.iter().map(|path| PendingFile::create(path).map_err(writing(path))).collect::<Result<Vec<_>, _>>()?;
+        let (mut encoders, mut not_finite) = (Vec::new(), vec![0; plan.outputs.len()]);
+        for frames in sheet.frames.chunks(sheet.columns() as usize) {
+            let cells = frames
+                .iter()
+                .map(|&frame| self.prepare(plan.compile(&plan.targets, frame)?))
+                .collect::<Result<Vec<_>, _>>()?;
+            for ((output, file), path) in plan.outputs.iter().zip(&pending).zip(paths).skip(encoders.len()) {
+                let image = Image {
+                    format: output.format,
+                    size: sheet.size(&plan.grid),
+                    channels: output.channels.len(),
+                    is_srgb: plan.is_srgb(&output.channels[0], &cells[0].channels),
+                    is_small: plan.settings.smaller,
+                };
+                encoders.push(file.handle().and_then(|handle| Encoder::new(handle, image)).map_err(writing(path))?);
+            }
+            self.stream(&cells, sheet.columns(), (&mut encoders, paths), &mut not_finite)?;
+        }
+        plan.outputs
+            .iter()
+            .zip(not_finite)
+            .for_each(|(output, count)| self.note_not_finite(&sheet.file_name(output), count));
+        encoders.into_iter().zip(paths).try_for_each(|(encoder, path)| encoder.finish().map_err(writing(path)))?;
+        if let (Some(kind), [images @ .., file], [.., path]) = (plan.material_file(), pending.as_slice(), paths) {
+            engine::write(kind, plan, sheet, &self.ranges, images, file).map_err(writing(path))?;
+        }
+        pending.into_iter().zip(paths).try_for_each(|(file, path)| file.commit().map_err(writing(path)))
     }
 
-    /// Gives the count of samples that were not finite in each plane.
+    /// One row of a sheet. Columns that have no frame stay blank.
     fn stream(
-        &self,
-        evaluator: &Evaluator<'_>,
-        ranges: &[Range],
-        encoders: &mut [Encoder],
-        paths: &[PathBuf],
-        meter: &Meter<'_>,
-    ) -> Result<Vec<u64>, BakeError> {
-        let mut not_finite = vec![0; self.compiled.executable.program.main().results.len()];
-        let finish = finish::program(&self.outputs, &self.compiled.channels, ranges, not_finite.len())
-            .map_err(CompileError::from)?;
-        let finish = Pool::new(&finish);
-        let pack = |tile: Tile| {
-            meter.count(&tile)?;
-            Ok(PackedTile {
+        &mut self,
+        cells: &[Compiled],
+        columns: u32,
+        (encoders, paths): (&mut [Encoder], &[PathBuf]),
+        not_finite: &mut [u64],
+    ) -> Result<(), BakeError> {
+        let (plan, planes) = (self.plan, |cell: &Compiled| cell.executable.program.main().results.len());
+        let finishing = cells.iter().map(|cell| plan.finishing(&cell.channels, planes(cell), &self.ranges));
+        let finishing = finishing.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
+        let pools: Vec<_> = finishing.iter().map(Pool::new).collect();
+        let painters: Vec<_> = cells.iter().map(|cell| Painter::new(cell, self.device, self.atlas)).collect();
+        let pack = |column: usize, tile: Tile| {
+            let count = |output: &Output| {
+                let held = plan
+                    .targets
+                    .iter()
+                    .zip(&cells[column].channels)
+                    .filter(|(target, _)| output.channels.iter().any(|channel| channel.target() == Some(target)));
+                held.flat_map(|(_, channels)| channels.outputs).map(|plane| tile.not_finite[plane]).max().unwrap_or(0)
+            };
+            PackedTile {
                 region: tile.region,
-                outputs: finish::pack(&finish, &self.outputs, &tile),
-                not_finite: tile.not_finite,
-            })
+                not_finite: plan.outputs.iter().map(count).collect(),
+                outputs: plan.pack(&pools[column], tile),
+            }
+        };
+        let paint = |regions: &[Region]| {
+            let mut tiles = Vec::new();
+            for column in 0..columns as usize {
+                tiles.extend(match painters.get(column) {
+                    Some(painter) => painter.tiles(&plan.grid, regions, |tile| {
+                        self.meter.count(tile.region.area()).map(|()| pack(column, tile))
+                    })?,
+                    None => regions.iter().map(|&region| pack(0, Tile::blank(region, planes(&cells[0])))).collect(),
+                });
+            }
+            tiles.sort_by_key(|tile| tile.region.y);
+            Ok::<_, Cancelled>(tiles)
         };
 
         let mut ready: Vec<PackedTile> = Vec::new();
-        for regions in self.batches().chain([Vec::new()]) {
+        for regions in plan.grid.batches().chain([Vec::new()]) {
             let encode = |(index, encoder): (usize, &mut Encoder)| {
                 let tiles: Vec<_> = ready.iter().map(|tile| (tile.region, tile.outputs[index].as_slice())).collect();
                 tiles
@@ -141,52 +260,15 @@ impl Plan {
                     .try_for_each(|band| encoder.write_band(band))
                     .map_err(writing(&paths[index]))
             };
-            let (encoded, next) = rayon::join(
-                || encoders.par_iter_mut().enumerate().try_for_each(encode),
-                || evaluator.tiles(&self.grid, &regions, pack),
-            );
+            let (encoded, next) =
+                rayon::join(|| encoders.par_iter_mut().enumerate().try_for_each(encode), || paint(&regions));
             encoded?;
             ready = next?;
             for tile in &ready {
                 not_finite.iter_mut().zip(&tile.not_finite).for_each(|(total, &count)| *total += u64::from(count));
             }
         }
-        Ok(not_finite)
-    }
-
-    /// What black and white stand for. Heights that a PNG would clip or band are stretched to fit it.
-    fn range(
-        &self,
-        output: &Output,
-        device: &Device,
-        meter: &Meter<'_>,
-        notes: &mut Vec<String>,
-    ) -> Result<Range, BakeError> {
-        /// A smaller spread would leave even 16 bits with visible steps.
-        const LEAST_SPREAD: f32 = 1.0 / 16.0;
-        if !needs_range(output) {
-            return Ok([0.0, 1.0]);
-        }
-        let compiled = compile::compile(&self.graph, std::slice::from_ref(&output.target), self.footprint)?;
-        let evaluator = Evaluator::new(&compiled.executable, device);
-        let widen = |[low, high]: Range, [other_low, other_high]: Range| [low.min(other_low), high.max(other_high)];
-        let mut range = [f32::MAX, f32::MIN];
-        for regions in self.batches() {
-            let of_tile = |tile: Tile| {
-                meter.count(&tile).map(|()| tile.values.iter().fold(range, |range, &value| widen(range, [value; 2])))
-            };
-            range = evaluator.tiles(&self.grid, &regions, of_tile)?.into_iter().fold(range, widen);
-        }
-        let [low, high] = range;
-        if low >= 0.0 && high <= 1.0 && (low == high || high - low >= LEAST_SPREAD) {
-            return Ok([0.0, 1.0]);
-        }
-        let high = if low == high { low + low.abs().max(1.0) } else { high };
-        notes.push(format!(
-            "{}: black is a height of {low} and white of {high}, so its scale is {}",
-            output.file_name,
-            high - low
-        ));
-        Ok([low, high])
+        self.notes.extend(painters.iter().filter_map(Painter::trouble));
+        Ok(())
     }
 }

@@ -1,15 +1,18 @@
 //! What to bake, and how.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
+use super::{Pack, Preset};
 use crate::compile::Map;
-use crate::graph::Address;
+use crate::graph::{Address, Graph};
 use crate::limits;
 
 /// How a map is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// PNG with 8 bits a channel.
     Png,
@@ -17,11 +20,26 @@ pub enum Format {
     Png16,
     /// OpenEXR with linear 32-bit floats, unclamped.
     Exr,
+    /// Bare 16-bit little-endian numbers, which the terrain tools of Unity and Unreal read.
+    Raw,
 }
 
 impl Format {
-    pub fn extension(self) -> &'static str {
-        if self == Self::Exr { "exr" } else { "png" }
+    /// In the order of [`Format`].
+    const NAMES: [(Self, &str); 4] =
+        [(Self::Png, "png"), (Self::Png16, "png16"), (Self::Exr, "exr"), (Self::Raw, "raw")];
+
+    pub(super) fn extension(self) -> &'static str {
+        Self::NAMES[self as usize].1.trim_end_matches("16")
+    }
+
+    /// The whole number that stands for 1, unless the format holds floats.
+    pub(super) fn white(self) -> Option<f32> {
+        match self {
+            Self::Png => Some(255.0),
+            Self::Png16 | Self::Raw => Some(65535.0),
+            Self::Exr => None,
+        }
     }
 }
 
@@ -29,12 +47,14 @@ impl FromStr for Format {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.to_lowercase().as_str() {
-            "png" => Ok(Self::Png),
-            "png16" => Ok(Self::Png16),
-            "exr" => Ok(Self::Exr),
-            _ => Err("choose from: png, png16, exr"),
-        }
+        let found = Self::NAMES.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
+        found.map(|(format, _)| format).ok_or("choose from: png, png16, exr, raw")
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize].1)
     }
 }
 
@@ -128,15 +148,111 @@ impl FromStr for Samples {
     }
 }
 
+impl fmt::Display for Samples {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.count().fmt(f)
+    }
+}
+
+/// A run of frames, written `A..B` with both included, or `N` for one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frames {
+    first: u32,
+    last: u32,
+}
+
+impl Frames {
+    /// Each of them.
+    pub fn all(self) -> std::ops::RangeInclusive<u32> {
+        self.first..=self.last
+    }
+}
+
+impl FromStr for Frames {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        match [first, last].map(|frame| frame.trim().parse()) {
+            [Ok(first), Ok(last)] if first <= last && last < limits::FRAMES => Ok(Self { first, last }),
+            _ => Err(format!("write it as 0..47 or 12, with frames below the limit of {}", limits::FRAMES)),
+        }
+    }
+}
+
+impl fmt::Display for Frames {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}..{}", self.first, self.last)
+    }
+}
+
+/// A graph file holds these as they are typed on the command line.
+macro_rules! saved_as_text {
+    ($($type:ty),*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self.to_string().parse() {
+                    Ok(number) => serializer.serialize_u32(number),
+                    Err(_) => serializer.collect_str(self),
+                }
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let json = serde_json::Value::deserialize(deserializer)?;
+                let text = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
+                text.parse().map_err(|error| serde::de::Error::custom(format!("{json} will not do: {error}")))
+            }
+        }
+    )*};
+}
+
+saved_as_text!(Address, Format, Frames, Map, Pack, &'static Preset, Samples, Size);
+
 /// What to bake, and how.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct BakeSettings {
+    /// The folder, for a caller that is given none.
+    pub out: Option<PathBuf>,
+    /// Of each map, or of each frame in a flipbook.
     pub size: Size,
+    /// In each texel.
     pub samples: Samples,
-    /// With no maps and no nodes named, the usual four are baked, and any other that the material sets.
+    /// Names and packs the maps as an engine wants them.
+    pub preset: Option<&'static Preset>,
+    /// With no maps, nodes or packs named, the usual four are baked, and any other that the material sets.
     pub maps: Vec<Map>,
     /// Outputs whose raw values are baked.
     pub nodes: Vec<Address>,
+    /// Files whose channels are chosen one by one.
+    pub packs: Vec<Pack>,
     /// For every file. Without one, height is a 16-bit PNG and the rest are 8-bit.
     pub format: Option<Format>,
+    /// Hides the steps of 8 bits in fine grain.
+    pub dither: bool,
+    /// Takes longer to make PNG files smaller.
+    pub smaller: bool,
+    /// The model to bake onto, in place of the plane.
+    pub mesh: Option<PathBuf>,
+    /// Each goes to numbered files.
+    pub frames: Option<Frames>,
+    /// Lays the frames out on one sheet. Without `frames`, it takes the whole animation.
+    pub flipbook: bool,
+}
+
+impl BakeSettings {
+    /// The settings that a graph remembers.
+    pub fn of(graph: &Graph) -> Result<Self, super::BakeError> {
+        Self::deserialize(&graph.bake).map_err(|error| super::BakeError::Request(format!("in \"bake\": {error}")))
+    }
+
+    /// Has the graph remember those that differ from the defaults.
+    pub fn store_in(&self, graph: &mut Graph) {
+        let [own, defaults] =
+            [self, &Self::default()].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+        let changed = own.as_object().into_iter().flatten().filter(|&(key, value)| defaults[key] != *value);
+        graph.bake = changed.map(|(key, value)| (key.clone(), value.clone())).collect();
+    }
 }

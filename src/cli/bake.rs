@@ -6,21 +6,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::graph::address;
 use super::{Failed, GraphArguments, fail, for_each, print, tell};
-use crate::bake::{BakeSettings, Format, Plan, Samples, Size};
+use crate::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Samples, Size};
 use crate::compile::Map;
 use crate::eval::{Cancelled, Device};
 use crate::graph::Address;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The graphs to bake
+    /// The graphs to bake: files, or library:NAME. The settings that one remembers are the defaults for it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The folder for the images, created if missing
-    #[arg(long, value_name = "DIR", default_value = "baked")]
-    out: PathBuf,
+    /// The folder for the images, created if missing [default: baked]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// The size in texels: N or WxH [default: 2048]
     #[arg(long, value_name = "N")]
     size: Option<Size>,
@@ -29,9 +28,30 @@ pub struct Arguments {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     maps: Vec<Map>,
     /// Bake the raw values of a node's output; repeatable
-    #[arg(long, value_name = "ID.SOCKET", value_parser = address)]
+    #[arg(long, value_name = "ID.SOCKET")]
     node: Vec<Address>,
-    /// png, png16 or exr, for every map [default: png, and png16 for height]
+    /// Name and pack the maps for gltf, godot, unity-urp, unity-hdrp or unreal; or none
+    #[arg(long, value_name = "P", value_parser = or_none::<&'static Preset>)]
+    preset: Option<OrNone<&'static Preset>>,
+    /// A file of your own channels, as in mask=metallic,ao,0,1-roughness; repeatable
+    #[arg(long, value_name = "NAME=R,G,B,A")]
+    pack: Vec<Pack>,
+    /// Bake onto this .glb, .gltf or .obj model's UVs; or none [default: a plane]
+    #[arg(long, value_name = "FILE", value_parser = or_none::<PathBuf>)]
+    mesh: Option<OrNone<PathBuf>>,
+    /// Bake these frames, both included, to numbered files; or none
+    #[arg(long, value_name = "A..B", value_parser = or_none::<Frames>)]
+    frames: Option<OrNone<Frames>>,
+    /// Lay the frames out on one sheet, each at --size
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    flipbook: Option<bool>,
+    /// Hide the steps of 8-bit files in fine grain
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    dither: Option<bool>,
+    /// Take longer, and write smaller PNG files
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    smaller: Option<bool>,
+    /// png, png16, exr or raw, for every map [default: png, and png16 for height]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
     /// Samples per texel: 1, 4, 9, 16… With 1, the values are those that Cycles bakes [default: 4]
@@ -45,6 +65,18 @@ pub struct Arguments {
     threads: Option<u16>,
     #[command(flatten)]
     graph: GraphArguments,
+}
+
+/// The word `none` switches off what the graph remembers.
+#[derive(Clone)]
+struct OrNone<T>(Option<T>);
+
+fn or_none<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<OrNone<T>, String> {
+    (!text.eq_ignore_ascii_case("none"))
+        .then(|| text.parse())
+        .transpose()
+        .map(OrNone)
+        .map_err(|error: T::Err| error.to_string())
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,9 +109,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
         if INTERRUPTED.load(Ordering::Relaxed) {
             return Err(Failed);
         }
-        let plan = plan(file, arguments)?;
-        let names: Vec<_> =
-            plan.paths(&arguments.out).iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
+        let graph = arguments.graph.load(file)?;
+        let settings = arguments.over(BakeSettings::of(&graph).map_err(|error| fail(file, error))?);
+        let plan = Plan::new(&graph, &settings).map_err(|error| fail(file, error))?;
+        let folder = settings.out.unwrap_or("baked".into());
+        let names: Vec<_> = plan.paths(&folder).iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
         if let Some((name, other)) = names.iter().find_map(|name| owners.get_key_value(name)) {
             let other: &PathBuf = other;
             return Err(fail(
@@ -88,20 +122,33 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
             ));
         }
         owners.extend(names.into_iter().map(|name| (name, file.to_owned())));
-        execute(file, &plan, &arguments.out, &device)
+        execute(file, &plan, &folder, &device)
     })
 }
 
-fn plan(file: &Path, arguments: &Arguments) -> Result<Plan, Failed> {
-    let graph = arguments.graph.load(file)?;
-    let settings = BakeSettings {
-        size: arguments.size.unwrap_or_default(),
-        samples: arguments.samples.unwrap_or_default(),
-        maps: arguments.maps.clone(),
-        nodes: arguments.node.clone(),
-        format: arguments.format,
-    };
-    Plan::new(&graph, &settings).map_err(|error| fail(file, error))
+impl Arguments {
+    /// Naming any of maps, nodes and packs replaces all that the graph remembers of the three.
+    fn over(&self, remembered: BakeSettings) -> BakeSettings {
+        let (maps, nodes, packs) = match self.maps.is_empty() && self.node.is_empty() && self.pack.is_empty() {
+            true => (remembered.maps, remembered.nodes, remembered.packs),
+            false => (self.maps.clone(), self.node.clone(), self.pack.clone()),
+        };
+        BakeSettings {
+            out: self.out.clone().or(remembered.out),
+            size: self.size.unwrap_or(remembered.size),
+            samples: self.samples.unwrap_or(remembered.samples),
+            preset: self.preset.clone().map_or(remembered.preset, |given| given.0),
+            maps,
+            nodes,
+            packs,
+            format: self.format.or(remembered.format),
+            dither: self.dither.unwrap_or(remembered.dither),
+            smaller: self.smaller.unwrap_or(remembered.smaller),
+            mesh: self.mesh.clone().map_or(remembered.mesh, |given| given.0),
+            frames: self.frames.clone().map_or(remembered.frames, |given| given.0),
+            flipbook: self.flipbook.unwrap_or(remembered.flipbook),
+        }
+    }
 }
 
 fn execute(file: &Path, plan: &Plan, folder: &Path, device: &Device) -> Result<(), Failed> {

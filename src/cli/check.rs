@@ -18,7 +18,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     for_each(&arguments.files, |file| {
         let graph = arguments.graph.load(file)?;
-        match Plan::new(&graph, &BakeSettings::default()) {
+        match BakeSettings::of(&graph).and_then(|settings| Plan::new(&graph, &settings)) {
             Ok(plan) => {
                 plan.notes().for_each(|note| tell(file, "note", note));
                 tell(file, "ok", "no faults");

@@ -5,14 +5,15 @@ use std::path::Path;
 use super::{Failed, fail, tell};
 use crate::bake::BakeError;
 use crate::compile;
-use crate::graph::{Address, Graph};
+use crate::graph::Graph;
+use crate::library;
 use crate::nodes::{Remark, Value};
 
 #[derive(clap::Args)]
 pub struct GraphArguments {
-    /// Override one input, as in noise.scale=8 or paint.a=0.8,0.1,0.1; repeatable
-    #[arg(long, value_name = "ID.INPUT=VALUE", value_parser = assignment)]
-    set: Vec<(Address, Value)>,
+    /// Override a parameter or any input, as in rust_amount=0.8, noise.scale=8 or paint.a=0.8,0.1,0.1; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, Value)>,
     /// Make every map wrap in u and v, as if the file said "seamless": true
     #[arg(long)]
     seamless: bool,
@@ -21,13 +22,7 @@ pub struct GraphArguments {
     seed: Option<u32>,
 }
 
-pub fn address(text: &str) -> Result<Address, &'static str> {
-    Some(Address::from(text))
-        .filter(|address| !address.socket.is_empty())
-        .ok_or("name the node and the socket, as in noise.factor")
-}
-
-fn assignment(text: &str) -> Result<(Address, Value), &'static str> {
+fn assignment(text: &str) -> Result<(String, Value), &'static str> {
     let (name, value) = text.rsplit_once('=').ok_or("write it as in noise.scale=8")?;
     let numbers = value
         .trim_matches(['[', ']', ' '])
@@ -40,16 +35,16 @@ fn assignment(text: &str) -> Result<(Address, Value), &'static str> {
         Ok(&[red, green, blue, alpha]) => [red, green, blue, alpha].into(),
         _ => serde_json::from_str(value).unwrap_or_else(|_| value.into()),
     };
-    Ok((address(name)?, value))
+    Ok((name.to_owned(), value))
 }
 
 impl GraphArguments {
     pub fn load(&self, file: &Path) -> Result<Graph, Failed> {
-        let mut graph = Graph::load(file).map_err(|error| fail(file, error))?;
+        let mut graph = library::open(file).map_err(|error| fail(file, error))?;
         graph.seamless |= self.seamless;
         graph.seed = self.seed.unwrap_or(graph.seed);
-        for (address, value) in &self.set {
-            graph.edit(None).force(address, value.clone()).map_err(|error| fail(file, format!("--set: {error}")))?;
+        for (name, value) in &self.set {
+            graph.set(name, value.clone()).map_err(|error| fail(file, format!("--set: {error}")))?;
         }
         Ok(graph)
     }

@@ -5,6 +5,7 @@ mod check;
 mod export;
 mod graph;
 mod import;
+mod library;
 #[cfg(feature = "gpu")]
 mod render;
 
@@ -13,7 +14,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use graph::GraphArguments;
 
@@ -21,7 +22,7 @@ use graph::GraphArguments;
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// A graph to open in the editor
+    /// A graph to open in the editor: a .json or .blend file, or library:NAME
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -36,10 +37,19 @@ enum Command {
     /// Draw the material, lit, on a shape
     #[cfg(feature = "gpu")]
     Render(render::Arguments),
-    /// Write the material as a shader function
+    /// Write the material as a shader function, or its terrain as a mesh
     Export(export::Arguments),
     /// Write the materials of a .blend file as graphs, using your Blender
     Import(import::Arguments),
+    /// List the built-in materials, which open and bake as library:NAME
+    Library(library::Arguments),
+    /// Print the JSON Schema of graph files
+    Schema,
+    /// Print a script that completes noiseloom's options in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// A command failed, and has said why.
@@ -55,6 +65,17 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
+        Some(Command::Library(arguments)) => library::run(&arguments),
+        Some(Command::Schema) => {
+            print(format!("{:#}", crate::graph::schema()));
+            Ok(())
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "noiseloom", &mut script);
+            print(String::from_utf8_lossy(&script));
+            Ok(())
+        }
         None => open_editor(file),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

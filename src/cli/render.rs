@@ -1,7 +1,7 @@
 //! `noiseloom render`
 
 use std::io::Cursor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Failed, GraphArguments, fail, write};
 use crate::bake::Size;
@@ -18,9 +18,12 @@ pub struct Arguments {
     /// The PNG to write [default: NAME.png]
     #[arg(long, value_name = "FILE", value_parser = png_path)]
     out: Option<PathBuf>,
-    /// What to show it on
-    #[arg(long, default_value = "sphere", ignore_case = true)]
-    shape: Shape,
+    /// What to show it on [default: the graph's own model or shape, or a sphere]
+    #[arg(long, ignore_case = true)]
+    shape: Option<Shape>,
+    /// Show it on this .glb, .gltf or .obj model
+    #[arg(long, value_name = "FILE", conflicts_with = "shape")]
+    mesh: Option<PathBuf>,
     /// The size in pixels: N or WxH
     #[arg(long, value_name = "N", default_value = "768", value_parser = picture_size)]
     size: Size,
@@ -60,17 +63,31 @@ fn picture_size(text: &str) -> Result<Size, String> {
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     let Arguments { ref file, shape, size, wrap, tiling, .. } = *arguments;
     let graph = arguments.graph.load_sound(file)?;
+    let stage = match (shape, &arguments.mesh) {
+        (Some(shape), _) => Scene { shape, ..Scene::default() },
+        (None, Some(mesh)) => Scene::with_model(mesh).map_err(|error| fail(mesh, error))?,
+        (None, None) => Scene::of(&graph).map_err(|error| fail(file, error))?,
+    };
     let scene = Scene {
-        shape,
         wrap,
         tiling,
         environment: arguments.environment.clone(),
         light_rotation: arguments.rotate.into(),
-        ..Scene::default()
+        ..stage
     };
     let gpu = Gpu::open().map_err(|error| fail(file, error))?;
     let picture = render(&gpu, &graph, &scene, [size.width(), size.height()]).map_err(|error| fail(file, error))?;
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| fail(file, error))?;
-    write(&arguments.out.clone().unwrap_or_else(|| format!("{}.png", safe_name(&graph.name)).into()), png.get_ref())
+    write_picture(
+        &arguments.out.clone().unwrap_or_else(|| format!("{}.png", safe_name(&graph.name)).into()),
+        picture.into(),
+    )
+}
+
+/// In the format that the path's extension names.
+pub fn write_picture(path: &Path, picture: image::DynamicImage) -> Result<(), Failed> {
+    let mut bytes = Cursor::new(Vec::new());
+    image::ImageFormat::from_path(path)
+        .and_then(|format| picture.write_to(&mut bytes, format))
+        .map_err(|error| fail(path, error))?;
+    write(path, bytes.get_ref())
 }

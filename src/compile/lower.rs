@@ -89,7 +89,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
     }
 
     /// A fault at the site, with no message yet.
-    fn place(&self, site: Site) -> Fault {
+    pub fn place(&self, site: Site) -> Fault {
         let tree = self.scopes[site.scope].tree;
         Fault {
             group: tree.key().cloned(),
@@ -190,7 +190,8 @@ impl<'g, 'p> Lowering<'g, 'p> {
                         .map(|(kind, message)| (kind, Fault { message, ..place.clone() })),
                 );
                 let from_constants =
-                    declaration.category != Category::Texture && inputs.iter().flatten().all(Signal::is_constant);
+                    !matches!(declaration.category, Category::Texture | Category::Pattern | Category::Filter)
+                        && inputs.iter().flatten().all(Signal::is_constant);
                 // Of the nodes without inputs, Blender folds Value but not Color.
                 let folds = |signal: &Signal| {
                     from_constants

@@ -5,14 +5,13 @@ use std::str::FromStr;
 
 use super::lower::{Lowering, Site, TOP_LEVEL};
 use super::{CompileError, Content};
-use crate::graph::Graph;
+use crate::graph::{Address, Fault, Graph};
 use crate::kernels::Real;
-use crate::nodes::{Bump, Shader, Surface};
-use crate::program::{Float, Vector};
+use crate::nodes::{AO_MAP_NODE, AO_RADIUS, Bump, Occlusion, Remark, Shader, Surface};
+use crate::program::{Filter, Float, Vector};
 
 /// One picture of a material.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Map {
     BaseColor,
     Metallic,
@@ -79,6 +78,9 @@ pub struct Material<'p> {
     pub volume: Shader<'p>,
     /// None if nothing is linked to Displacement.
     height: Option<Float<'p>>,
+    /// The output that is marked as the `ao` map.
+    ao: Option<Address>,
+    output: Site,
 }
 
 impl<'p> Material<'p> {
@@ -105,7 +107,13 @@ impl<'p> Material<'p> {
         lowering.act_for(output);
         let [shader, volume] =
             [surface, volume].map(|signal| signal.map_or(Shader::empty(builder), |signal| signal.to_shader()));
-        Ok(Some(Self { shader: shader.solid_part(), volume, height: finished_height }))
+        let (kind, setting) = AO_MAP_NODE;
+        let marked = graph
+            .nodes
+            .iter()
+            .find(|(_, node)| &*node.kind == kind && !node.muted && node.settings().flag(setting, true));
+        let ao = marked.map(|(id, _)| Address::new(id.clone(), "ao"));
+        Ok(Some(Self { shader: shader.solid_part(), volume, height: finished_height, ao, output }))
     }
 
     /// Whether the map is baked when none are named.
@@ -113,16 +121,16 @@ impl<'p> Material<'p> {
         match map {
             Map::BaseColor | Map::Metallic | Map::Roughness | Map::Normal => true,
             Map::Height => self.height.is_some(),
-            Map::Ao => false,
+            Map::Ao => self.ao.is_some(),
             Map::Emission => self.shader.emits,
             Map::Alpha => self.shader.shows_through,
         }
     }
 
     /// A grey map comes three times over. The normal is in tangent space, at length 1.
-    pub fn map(&self, map: Map, surface: &Surface<'p>) -> Vector<'p> {
-        let shader = &self.shader;
-        match map {
+    pub fn map(&self, map: Map, lowering: &mut Lowering<'_, 'p>) -> Result<Vector<'p>, CompileError> {
+        let (shader, surface) = (&self.shader, &lowering.surface);
+        Ok(match map {
             Map::BaseColor => shader.base_color,
             Map::Metallic => Vector::splat(shader.metallic),
             Map::Roughness => Vector::splat(shader.roughness),
@@ -130,9 +138,29 @@ impl<'p> Material<'p> {
                 .in_tangent_space(Vector::select(shader.normal.is_zero(), surface.shading_normal, shader.normal))
                 .unit(),
             Map::Height => Vector::splat(self.height.unwrap_or(surface.builder.literal(0.0))),
-            Map::Ao => surface.builder.vector([1.0; 3]),
+            Map::Ao => Vector::splat(self.openness(lowering)?),
             Map::Emission => shader.emission,
             Map::Alpha => Vector::splat(shader.transparency.one_minus()),
-        }
+        })
+    }
+
+    /// On the plane it is that of the marked node or else of the Displacement, and on a mesh it is traced.
+    fn openness(&self, lowering: &mut Lowering<'_, 'p>) -> Result<Float<'p>, CompileError> {
+        let open = lowering.surface.builder.literal(1.0);
+        lowering.act_for(self.output);
+        let outcome = match (lowering.surface.pictures, &self.ao, self.height) {
+            (Some(_), Some(marked), _) => {
+                return Ok(lowering.output(TOP_LEVEL, marked)?.map_or(open, |signal| signal.to_float()));
+            }
+            (Some(_), None, Some(height)) if !height.is_uniform() => lowering
+                .surface
+                .filtered(&[height * 0.5], Filter::Occlusion { radius: AO_RADIUS })
+                .map(|[openness, ..]| openness),
+            _ => lowering.surface.openness(Occlusion { distance: f32::MAX, rays: 16, inside: false }),
+        };
+        Ok(outcome.unwrap_or_else(|message| {
+            lowering.remarks.insert((Remark::Failure, Fault { message, ..lowering.place(self.output) }));
+            open
+        }))
     }
 }

@@ -10,7 +10,7 @@ use map::Material;
 
 use crate::graph::{Address, Animation, Fault, Graph};
 use crate::limits;
-use crate::nodes::{Clock, Footprint, Name, Remark, SocketType, Surface};
+use crate::nodes::{Clock, Footprint, Name, Occlusion, Remark, SocketType, Surface};
 use crate::program::{Axis, Builder, Executable, Float, TooComplex, Vector};
 
 /// A picture to make.
@@ -41,6 +41,17 @@ impl From<Address> for Target {
     }
 }
 
+impl std::fmt::Display for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Map(map) => map.fmt(f),
+            Self::Scattering => f.write_str("scattering"),
+            Self::Density => f.write_str("density"),
+            Self::Output { address, .. } => address.fmt(f),
+        }
+    }
+}
+
 /// What a program is evaluated on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Domain {
@@ -48,6 +59,8 @@ pub enum Domain {
     Plane(Footprint),
     /// Any surface in 3D. The program's inputs are those of [`Surface::solid`].
     Solid { least_filter_width: f32 },
+    /// A solid that rays are traced against. After its inputs come the outcomes of [`Compiled::occlusions`].
+    Mesh { least_filter_width: f32 },
 }
 
 impl From<Footprint> for Domain {
@@ -83,6 +96,8 @@ pub struct Compiled {
     /// One for each target, in order.
     pub channels: Vec<Channels>,
     pub remarks: Remarks,
+    /// What has to be traced for each sample of a mesh.
+    pub occlusions: Vec<Occlusion>,
 }
 
 /// What the nodes that were used have to say.
@@ -135,6 +150,9 @@ fn surface<'p>(builder: &'p Builder, graph: &Graph, domain: Domain) -> Surface<'
             Surface::plane(builder, footprint, clock, graph.seed)
         }
         Domain::Solid { least_filter_width } => Surface::solid(builder, least_filter_width, clock, graph.seed),
+        Domain::Mesh { least_filter_width } => {
+            Surface::solid(builder, least_filter_width, clock, graph.seed).with_occlusion()
+        }
     }
 }
 
@@ -153,7 +171,7 @@ pub fn compile_with(
     for target in targets {
         let (content, values) = match target {
             Target::Map(map) => {
-                (map.content(), material.as_ref().ok_or(CompileError::NoOutput)?.map(*map, &lowering.surface))
+                (map.content(), material.as_ref().ok_or(CompileError::NoOutput)?.map(*map, &mut lowering)?)
             }
             Target::Scattering => (Content::Color, material.as_ref().ok_or(CompileError::NoOutput)?.volume.scattering),
             Target::Density => {
@@ -179,6 +197,7 @@ pub fn compile_with(
         executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
         channels,
         remarks: Remarks(lowering.remarks.into_iter().collect()),
+        occlusions: lowering.surface.occlusions.unwrap_or_default().into_inner(),
     })
 }
 

@@ -232,7 +232,7 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
         }
         Job::Bake(graph, settings, folder) => run(Plan::new(&graph, &settings), &folder),
         Job::Picture(graph, settings, target, path) => {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
             run(Plan::picture(&graph, &settings, target, &name), path.parent().unwrap_or(Path::new(".")))
         }
     }

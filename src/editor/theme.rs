@@ -35,6 +35,8 @@ pub fn of_category(category: Category) -> Color32 {
     hex(match category {
         Category::Input => 0x83374d,
         Category::Texture => 0x8a5226,
+        Category::Pattern => 0x86406f,
+        Category::Filter => 0x25706f,
         Category::Color => 0x73702a,
         Category::Vector => 0x494687,
         Category::Converter => 0x2a6485,

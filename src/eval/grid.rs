@@ -44,8 +44,14 @@ impl Grid {
         self.origin[axis] + (texel + within) / count as f32 * self.extent[axis]
     }
 
+    /// All the tiles, in batches of whole bands that are large enough to keep every thread busy.
+    pub fn batches(self) -> impl Iterator<Item = Vec<Region>> {
+        let rows = TILE * (32 * rayon::current_num_threads() as u32).div_ceil(self.width.div_ceil(TILE));
+        (0..self.height).step_by(rows as usize).map(move |top| self.tiles(top..self.height.min(top + rows)))
+    }
+
     /// The tiles that cover these rows, left to right and then downward.
-    pub fn tiles(&self, rows: Range<u32>) -> Vec<Region> {
+    fn tiles(&self, rows: Range<u32>) -> Vec<Region> {
         let bottom = rows.end;
         let tile = |x, y| Region { x, y, width: TILE.min(self.width - x), height: TILE.min(bottom - y) };
         rows.step_by(TILE as usize)
@@ -79,6 +85,11 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// A tile of zeros.
+    pub fn blank(region: Region, outputs: usize) -> Self {
+        Self { region, values: vec![0.0; outputs * region.area()], not_finite: vec![0; outputs] }
+    }
+
     pub fn plane(&self, output: usize) -> &[f32] {
         &self.values[output * self.region.area()..][..self.region.area()]
     }
@@ -91,23 +102,29 @@ pub struct Picture {
     pub height: u32,
     /// One for each output, row after row.
     pub planes: Vec<Vec<f32>>,
+    /// How many samples were infinite or not a number, and were taken as 0.
+    pub not_finite: u64,
 }
 
 impl Picture {
-    pub(super) fn assemble(grid: &Grid, tiles: &[Tile]) -> Self {
-        let width = grid.width as usize;
-        let plane = |output| {
-            let mut plane = vec![0.0; width * grid.height as usize];
-            for tile in tiles {
-                let Region { x, y, width: tile_width, .. } = tile.region;
-                for (row, values) in (y as usize..).zip(tile.plane(output).chunks(tile_width as usize)) {
-                    plane[row * width + x as usize..][..values.len()].copy_from_slice(values);
-                }
+    /// Has `paint` fill the grid's tiles, a batch at a time.
+    pub fn gather<E>(grid: &Grid, paint: impl Fn(&[Region]) -> Result<Vec<Tile>, E>) -> Result<Self, E> {
+        let mut picture = Self { width: grid.width, height: grid.height, planes: Vec::new(), not_finite: 0 };
+        for regions in grid.batches() {
+            paint(&regions)?.iter().for_each(|tile| picture.paste(tile));
+        }
+        Ok(picture)
+    }
+
+    fn paste(&mut self, tile: &Tile) {
+        self.planes.resize_with(tile.not_finite.len(), || vec![0.0; self.width as usize * self.height as usize]);
+        let Region { x, y, width, .. } = tile.region;
+        for (output, plane) in self.planes.iter_mut().enumerate() {
+            for (row, values) in (y as usize..).zip(tile.plane(output).chunks(width as usize)) {
+                plane[row * self.width as usize + x as usize..][..values.len()].copy_from_slice(values);
             }
-            plane
-        };
-        let outputs = tiles.first().map_or(0, |tile| tile.not_finite.len());
-        Self { width: grid.width, height: grid.height, planes: (0..outputs).map(plane).collect() }
+        }
+        self.not_finite += u64::from(tile.not_finite.iter().copied().max().unwrap_or(0));
     }
 
     /// Three outputs at one texel, counted row after row.

@@ -1,9 +1,11 @@
 //! The back ends that run a program, and the tiles that they give.
 
 pub mod cpu;
+mod filters;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod grid;
+pub mod passes;
 pub mod wgsl;
 
 use std::sync::OnceLock;
@@ -40,6 +42,7 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// If the executable has passes, it must come from [`passes::PassCache::resolve`].
     pub fn new(executable: &'a Executable, device: &'a Device) -> Self {
         let on_cpu = Self {
             cpu: cpu::Pool::new(executable),
@@ -87,8 +90,8 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates a whole picture, unless `cancelled` comes to say so.
     pub fn picture(&self, grid: &Grid, cancelled: impl Fn() -> bool + Sync) -> Result<Picture, Cancelled> {
-        let tiles =
-            self.tiles(grid, &grid.tiles(0..grid.height), |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })?;
-        Ok(Picture::assemble(grid, &tiles))
+        Picture::gather(grid, |regions| {
+            self.tiles(grid, regions, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })
+        })
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "gpu")]
 mod glsl;
 pub mod shader;
+pub mod terrain;
 
 use crate::compile::CompileError;
 
@@ -11,11 +12,21 @@ use crate::compile::CompileError;
 pub enum ExportError {
     #[error(transparent)]
     Compile(#[from] CompileError),
+    #[error(transparent)]
+    Bake(#[from] crate::bake::BakeError),
     #[error(
         "its images hold more than the limit of {} texels for a shader; bake the maps instead",
         crate::limits::SHADER_TEXELS
     )]
     TooManyTexels,
+    #[error("nothing is linked to the Material Output's Displacement, so the mesh would be flat")]
+    Flat,
+    #[error("a mesh has from 1 to the limit of {} quads a side", crate::limits::TERRAIN_SIDE)]
+    TooManyQuads,
+    #[error("some heights are infinite or not a number")]
+    NotFinite,
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
     #[error("cannot translate the shader to GLSL: {0}")]
     Translation(String),
 }

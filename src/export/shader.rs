@@ -3,10 +3,12 @@
 use std::fmt::Write;
 
 use super::ExportError;
+use crate::bake::BakeError;
 use crate::compile::{self, Compiled, Content, Domain, Map, Target};
 use crate::eval::{cpu, wgsl};
 use crate::graph::Graph;
 use crate::limits;
+use crate::nodes::{Footprint, Remark};
 use crate::program::Table;
 
 /// What the function is written in.
@@ -23,7 +25,14 @@ pub enum Language {
 /// For the plane it takes a UV. For a solid it takes an object-space position and normal, a tangent
 /// with its sign, a UV, and the length of a pixel on the surface. Every name starts with the graph's.
 pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<String, ExportError> {
+    let domain = match domain {
+        Domain::Plane(footprint) => Domain::Plane(Footprint { pictures: None, ..footprint }),
+        Domain::Solid { least_filter_width } | Domain::Mesh { least_filter_width } => {
+            Domain::Solid { least_filter_width }
+        }
+    };
     let compiled = compile::compile(graph, &Map::ALL.map(Target::from), domain)?;
+    BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
     let executable = &compiled.executable;
     if executable.bindings.tables.iter().map(|table| table.entries.len()).sum::<usize>() > limits::SHADER_TEXELS {
         return Err(ExportError::TooManyTexels);
@@ -40,7 +49,7 @@ pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Strin
             "\nfn material(uv: vec2f) -> Material {{\n    let values = evaluate(uv.x, uv.y);\n{}}}\n",
             returned(&compiled)
         ),
-        Domain::Solid { .. } => solid_function(&compiled) + SOLID_ENTRY,
+        _ => solid_function(&compiled) + SOLID_ENTRY,
     };
 
     let prefix = identifier(&graph.name);
@@ -65,10 +74,19 @@ fn material(position: vec3f, normal: vec3f, tangent: vec4f, uv: vec2f, pixel: f3
 /// `fn solid_material`, which spreads its arguments over the inputs of a program for [`Domain::Solid`].
 pub fn solid_function(compiled: &Compiled) -> String {
     let spread = |name: &str| format!("{name}.x, {name}.y, {name}.z");
-    let vectors =
-        ["position", "generated", "normal", "tangent", "bitangent", "u_gradient", "v_gradient", "generated_scale"]
-            .map(spread)
-            .join(",\n        ");
+    let vectors = [
+        "position",
+        "generated",
+        "normal",
+        "normal",
+        "tangent",
+        "bitangent",
+        "u_gradient",
+        "v_gradient",
+        "generated_scale",
+    ]
+    .map(spread)
+    .join(",\n        ");
     format!(
         "
 fn solid_material(

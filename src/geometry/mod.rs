@@ -1,9 +1,14 @@
 //! Triangle meshes, with Z up as in Blender.
 
+mod flange;
+mod glb;
+mod model;
 mod shapes;
 
 use glam::{Vec2, Vec3, Vec4};
 
+pub use glb::{Textures, write_glb};
+pub use model::{Model, ModelError, Part, Z_UP_FROM_Y_UP};
 pub use shapes::Shape;
 
 /// A corner of a triangle.
@@ -64,6 +69,8 @@ pub struct SolidPoint {
     pub position: Vec3,
     pub generated: Vec3,
     pub normal: Vec3,
+    /// That of the flat triangle, without smoothing.
+    pub true_normal: Vec3,
     pub tangent: Vec3,
     pub bitangent: Vec3,
     pub u_gradient: Vec3,
@@ -73,6 +80,9 @@ pub struct SolidPoint {
 }
 
 impl SolidPoint {
+    /// How many numbers it holds.
+    pub const INPUTS: usize = size_of::<Self>() / 4;
+
     /// A point that faces up, inside the cube from −1 to 1.
     pub fn in_unit_cube(position: Vec3, texel: f32) -> Self {
         let (generated, half) = (position / 2.0 + 0.5, Vec3::splat(0.5));
@@ -82,6 +92,7 @@ impl SolidPoint {
             position,
             generated,
             normal: Vec3::Z,
+            true_normal: Vec3::Z,
             tangent: Vec3::X,
             bitangent: Vec3::Y,
             u_gradient: Vec3::X * half,
@@ -92,7 +103,7 @@ impl SolidPoint {
 
     /// One input after another.
     pub fn inputs(points: &[Self]) -> Vec<f32> {
-        let points: &[[f32; size_of::<Self>() / 4]] = bytemuck::cast_slice(points);
-        (0..size_of::<Self>() / 4).flat_map(|input| points.iter().map(move |point| point[input])).collect()
+        let points: &[[f32; Self::INPUTS]] = bytemuck::cast_slice(points);
+        (0..Self::INPUTS).flat_map(|input| points.iter().map(move |point| point[input])).collect()
     }
 }

@@ -11,6 +11,7 @@ const BEVEL: f32 = 0.06;
 
 /// A shape to show a material on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Shape {
     #[default]
     Sphere,

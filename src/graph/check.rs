@@ -97,7 +97,7 @@ fn ring(names: &[&Name]) -> String {
 }
 
 /// The end of a message about a name that is not among `known`.
-pub(super) fn advice<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn advice<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 60;
     let known: Vec<_> = known.into_iter().collect();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
@@ -215,6 +215,9 @@ impl NodeChecker<'_> {
                 )),
                 None => self.messages.push(missing_port(node, "input", key, &interface.inputs)),
             }
+        }
+        for key in node.exposed.keys().filter(|key| self.tree.exposable(node, key).is_none()) {
+            self.messages.push(format!("{key:?} is exposed, but is not an input that has a value"));
         }
         for (key, source) in &node.links {
             let problem = match interface.input(key) {

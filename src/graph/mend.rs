@@ -27,6 +27,7 @@ impl TreeMut<'_> {
             interface.input(key).is_some()
                 && (is_unknown || tree.refusal(source, &Address::new(id.clone(), key.clone())).is_ok())
         });
+        node.exposed.retain(|key, _| tree.node(id).is_some_and(|node| tree.exposable(node, key).is_some()));
         node.parent.take_if(|parent| {
             tree.node(parent).and_then(Node::role) != Some(Role::Frame)
                 || tree.frames_around(id).any(|frame| frame == id)

@@ -14,8 +14,10 @@ mod mend;
 mod musgrave;
 mod node;
 mod order;
+mod parameters;
 mod paths;
 mod read;
+mod schema;
 mod write;
 
 use std::collections::{HashSet, VecDeque};
@@ -24,13 +26,17 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use check::Fault;
+pub(crate) use check::advice;
 pub use document::{Document, Gesture};
 pub use edit::{EditError, TreeMut};
 pub use interface::{Interface, Port, Side};
 pub use node::{Address, Node};
 pub use order::dependency_order;
+pub use parameters::{Exposure, Parameter};
 pub use read::ReadError;
+pub use schema::schema;
 
+use crate::geometry::Shape;
 use crate::nodes::{Name, Role, SocketType, Value};
 
 /// The newest file format that this build reads, and the one that it writes.
@@ -49,6 +55,10 @@ pub type Unread = serde_json::Map<String, serde_json::Value>;
 pub struct Graph {
     /// What the names of baked files start with.
     pub name: String,
+    /// Where a text editor finds the file's JSON Schema.
+    pub schema: String,
+    /// A sentence on what it is.
+    pub description: String,
     /// Whether every map wraps in u and v. Patterns then differ a little from Blender's.
     pub seamless: bool,
     /// Varies every pattern. 0 leaves them as in Blender.
@@ -56,6 +66,10 @@ pub struct Graph {
     pub animation: Animation,
     /// The frame that the Time node gives. It is not saved.
     pub frame: i32,
+    /// The shape that it is first shown on.
+    pub shape: Shape,
+    /// How it was last baked, as [`crate::bake::BakeSettings::of`] reads it.
+    pub bake: Unread,
     pub nodes: Nodes,
     pub groups: IndexMap<Name, Arc<Group>>,
     pub unread: Unread,

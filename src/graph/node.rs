@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Unread;
+use super::{Exposure, Unread};
 use crate::nodes::{self, Name, NodeType, Prominence, Role, Setting, Settings, Value};
 
 /// A socket of a node, written `NODE.SOCKET`.
@@ -24,6 +24,17 @@ impl From<&str> for Address {
     fn from(text: &str) -> Self {
         let (node, socket) = text.rsplit_once('.').unwrap_or((text, ""));
         Self::new(node, socket)
+    }
+}
+
+/// Like [`Address::from`], but the socket must be named.
+impl std::str::FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Some(Self::from(text))
+            .filter(|address| !address.socket.is_empty())
+            .ok_or("name the node and the socket, as in noise.factor")
     }
 }
 
@@ -52,6 +63,8 @@ pub struct Node {
     pub inputs: BTreeMap<Name, Value>,
     /// For each linked input, the output that feeds it.
     pub links: BTreeMap<Name, Address>,
+    /// The inputs that are parameters of the whole material.
+    pub exposed: BTreeMap<Name, Exposure>,
     pub unread: Unread,
 }
 

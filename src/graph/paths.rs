@@ -26,6 +26,11 @@ impl Graph {
     }
 
     fn map_paths(&mut self, change: impl Fn(&str) -> String) {
+        for (_, value) in self.bake.iter_mut().filter(|(key, _)| ["out", "mesh"].contains(&key.as_str())) {
+            if let Some(path) = value.as_str().filter(|path| !path.starts_with(crate::files::LIBRARY_PREFIX)) {
+                *value = change(path).into();
+            }
+        }
         self.update_every_node(|node: &Node| {
             let setting = node.declaration()?.settings.iter().find(|setting| setting.kind == SettingKind::Path)?;
             let path = Some(node.settings().path(setting.key)).filter(|path| !path.is_empty())?;

@@ -9,17 +9,21 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::{Animation, FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
+use super::{Animation, Exposure, FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
 use crate::limits;
 use crate::nodes::{Name, Value};
 
 /// The keys of each kind of object, and what each must hold.
 pub(super) const GRAPH_KEYS: &[(&str, &str)] = &[
+    ("$schema", "text in quotes"),
     ("version", "a whole number"),
     ("name", "text in quotes"),
+    ("description", "text in quotes"),
     ("seamless", "true or false"),
     ("seed", "a whole number from 0 to 4294967295"),
     ("animation", r#"as in {"frames": 48, "fps": 24, "loop": true}, with 1 to 10000 frames"#),
+    ("shape", "one of sphere, cube, cylinder, plane, terrain"),
+    ("bake", r#"an object, as in {"size": "1024", "preset": "godot"}"#),
     ("nodes", "an object"),
     ("groups", "an object"),
 ];
@@ -35,6 +39,7 @@ pub(super) const NODE_KEYS: &[(&str, &str)] = &[
     ("settings", r#"an object, as in {"operation": "ADD"}"#),
     ("inputs", r#"an object, as in {"scale": 12}"#),
     ("links", r#"an object, as in {"roughness": "noise.factor"}"#),
+    ("exposed", r#"an object, as in {"scale": {"name": "Patch Size", "min": 1, "max": 20}}"#),
 ];
 const SOCKETS: &str = r#"a list such as [{"id": "size", "type": "float", "default": 3}], with types from float, int, bool, vector, color and shader"#;
 
@@ -108,6 +113,10 @@ impl Graph {
             seed: fields.take("seed").unwrap_or_default(),
             animation: fields.take_if("animation", Animation::is_sound).unwrap_or_default(),
             frame: 0,
+            schema: fields.take("$schema").unwrap_or_default(),
+            description: fields.take("description").unwrap_or_default(),
+            shape: fields.take("shape").unwrap_or_default(),
+            bake: fields.take("bake").unwrap_or_default(),
             nodes,
             groups,
             unread: fields.0,
@@ -177,6 +186,8 @@ fn group(key: &str, json: Json) -> Result<Group, ReadError> {
 fn node(id: &str, json: Json) -> Result<Node, ReadError> {
     let mut fields = Fields::of(json, &format!("node {id:?}"), r#"{"type": "noise_texture"}"#)?;
     let links = fields.take::<BTreeMap<String, String>>("links").unwrap_or_default();
+    let exposed =
+        fields.take_if("exposed", |exposed: &BTreeMap<String, Exposure>| exposed.values().all(Exposure::is_sound));
     let mut node = Node {
         kind: fields.take::<String>("type").unwrap_or_default().into(),
         label: fields.take("label"),
@@ -188,6 +199,7 @@ fn node(id: &str, json: Json) -> Result<Node, ReadError> {
         hide_unused: fields.take("hide_unused").unwrap_or_default(),
         settings: fields.values("settings"),
         inputs: fields.values("inputs"),
+        exposed: exposed.unwrap_or_default().into_iter().map(|(key, exposure)| (key.into(), exposure)).collect(),
         links: links.into_iter().map(|(key, source)| (key.into(), source.as_str().into())).collect(),
         unread: fields.0,
     };

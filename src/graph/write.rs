@@ -15,11 +15,15 @@ impl Graph {
     pub fn to_json(&self) -> String {
         let groups = object(self.groups.iter().map(|(key, group)| (key, group_json(group))));
         let fields = Fields::default()
+            .unless_default("$schema", &self.schema)
             .with("version", &FORMAT_VERSION)
             .unless_default("name", &self.name)
+            .unless_default("description", &self.description)
             .unless_default("seamless", &self.seamless)
             .unless_default("seed", &self.seed)
             .unless_default("animation", &self.animation)
+            .unless_default("shape", &self.shape)
+            .unless_empty("bake", self.bake.clone())
             .json("nodes", nodes_json(&self.nodes))
             .unless_empty("groups", groups);
         json::pretty(&fields.finish(&self.unread))
@@ -88,5 +92,6 @@ fn node_json(node: &Node) -> Json {
         .unless_empty("settings", object(node.settings.iter().map(|(key, value)| (key, json::from(value)))))
         .unless_empty("inputs", object(node.inputs.iter().map(|(key, value)| (key, json::from(value)))))
         .unless_empty("links", object(node.links.iter().map(|(key, source)| (key, source.to_string().into()))))
+        .unless_empty("exposed", object(node.exposed.iter().map(|(key, exposure)| (key, json::from(exposure)))))
         .finish(&node.unread)
 }

@@ -58,6 +58,19 @@ impl<'a, 'p> Context<'a, 'p> {
         self.remarks.into_inner()
     }
 
+    /// The value of an input that cannot vary from point to point.
+    pub(super) fn everywhere(&self, input: Float<'p>, name: &str) -> f32 {
+        input.now().filter(|value| value.is_finite()).unwrap_or_else(|| {
+            self.fail(&format!("{name} is one number for the whole surface, and cannot take a link that varies"));
+            0.0
+        })
+    }
+
+    /// The outcome, or else `fallback` with the reason why the node fails.
+    pub(super) fn or_fail<T>(&self, outcome: Result<T, String>, fallback: T) -> T {
+        outcome.inspect_err(|reason| self.fail(reason)).unwrap_or(fallback)
+    }
+
     pub(super) fn is_read(&self, output: &str) -> bool {
         (self.is_read)(output)
     }

@@ -7,6 +7,7 @@ mod context;
 mod convert;
 mod input;
 mod layout;
+mod pattern;
 mod sampler;
 mod shader;
 mod signal;
@@ -22,9 +23,10 @@ pub use declare::{
     Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType, Preset,
     Prominence, Role, Setting, SettingKind, Settings, Socket, SocketType, Stop, Unit, Value, snake_case, title_case,
 };
+pub use pattern::filters::{AO_MAP_NODE, AO_RADIUS};
 pub use shader::Shader;
 pub use signal::Signal;
-pub use surface::{Bump, Clock, Footprint, Surface};
+pub use surface::{Bump, Clock, Footprint, Occlusion, Surface};
 
 /// Every node, in the order of the menus. Nothing else lists them.
 const DECLARATIONS: &[fn() -> NodeType] = &[
@@ -35,6 +37,7 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     input::geometry::geometry,
     input::geometry::uv_map,
     input::geometry::object_info,
+    input::occlusion::ambient_occlusion,
     input::view::fresnel,
     input::view::layer_weight,
     input::view::light_path,
@@ -49,6 +52,15 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     texture::simple::gradient_texture,
     texture::white_noise::white_noise_texture,
     texture::image::image_texture,
+    pattern::shape::shape,
+    pattern::scatter::scatter,
+    pattern::resample::warp,
+    pattern::resample::transform,
+    pattern::filters::blur,
+    pattern::filters::ambient_occlusion_from_height,
+    pattern::filters::curvature,
+    pattern::filters::distance,
+    pattern::filters::auto_levels,
     color::ramp::color_ramp,
     color::mix::mix,
     color::adjust::hue_saturation_value,

@@ -1,7 +1,11 @@
 //! The surface that a material is evaluated on: its coordinates, its normals, and how it is bumped.
 
+use std::cell::RefCell;
+
+use super::sampler::{Extension, Interpolation, Sampler};
+use crate::geometry::SolidPoint;
 use crate::kernels::{Mask, Real};
-use crate::program::{Builder, Float, Vector};
+use crate::program::{Builder, Filter, Float, Resolution, TableId, Vector};
 
 /// How finely a surface is sampled, which sets the step of a Bump.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,23 +14,49 @@ pub struct Footprint {
     pub texel: [f32; 2],
     /// No Bump's Filter Width is taken as less than this, in texels. 0 gives what Cycles bakes.
     pub least_filter_width: f32,
+    /// That of the pictures that filters work on. A shader has nowhere to keep any.
+    pub pictures: Option<Resolution>,
 }
 
 impl Footprint {
     /// Bumps step as they do in Cycles: so little that most texels along a hard edge miss it.
     pub fn exact(texel: [f32; 2]) -> Self {
-        Self { texel, least_filter_width: 0.0 }
+        Self { least_filter_width: 0.0, ..Self::covering(texel, 1) }
     }
 
     /// Bumps step at least as far as the next sample, so that edges are unbroken and slopes are free of rounding grain.
     pub fn covering(texel: [f32; 2], samples_across: u32) -> Self {
+        let size = texel.map(|side| (side.recip().round() as u32).clamp(1, crate::limits::OUTPUT_SIDE));
         // The steps are diagonal, so a width of √2 reaches one texel along each axis.
-        Self { texel, least_filter_width: std::f32::consts::SQRT_2 / samples_across as f32 }
+        let least_filter_width = std::f32::consts::SQRT_2 / samples_across as f32;
+        Self { texel, least_filter_width, pictures: Some(Resolution { size, samples_across }) }
+    }
+
+    /// Filters get pictures that are quick to make, and that stay the same while the view pans and zooms a little.
+    pub fn for_preview(self) -> Self {
+        let rounded = |fine: Resolution| Resolution {
+            size: fine.size.map(|side| side.next_power_of_two().clamp(128, 1024)),
+            ..fine
+        };
+        Self { pictures: self.pictures.map(rounded), ..self }
     }
 }
 
-/// How many inputs a program for [`Surface::solid`] has.
-const SOLID_INPUTS: usize = 27;
+/// Rays that are traced against a mesh, for the share of them that miss it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Occlusion {
+    /// How far they go, in the mesh's units.
+    pub distance: f32,
+    /// How many leave each sample.
+    pub rays: u32,
+    /// Whether they go into the surface and not out of it.
+    pub inside: bool,
+}
+
+impl Occlusion {
+    /// How many different ones a program can ask for. It has an input for each, after those of a [`SolidPoint`].
+    pub const MOST: usize = 8;
+}
 
 /// The moment being shaded.
 #[derive(Clone, Copy)]
@@ -38,7 +68,6 @@ pub struct Clock<'p> {
 }
 
 /// The symbolic point being shaded.
-#[derive(Clone)]
 pub struct Surface<'p> {
     pub builder: &'p Builder,
     pub clock: Clock<'p>,
@@ -53,6 +82,8 @@ pub struct Surface<'p> {
     pub generated: Vector<'p>,
     /// The geometry's own normal.
     pub normal: Vector<'p>,
+    /// That of the flat triangle, without smoothing.
+    pub true_normal: Vector<'p>,
     /// The normal after the material's Displacement.
     pub shading_normal: Vector<'p>,
     pub tangent: Vector<'p>,
@@ -60,6 +91,9 @@ pub struct Surface<'p> {
     /// The mean length of a texel's sides on the surface.
     texel: Float<'p>,
     least_filter_width: Float<'p>,
+    pub pictures: Option<Resolution>,
+    /// On a mesh, what the inputs after those of the point stand for.
+    pub occlusions: Option<RefCell<Vec<Occlusion>>>,
 }
 
 /// The inputs of Blender's Bump node.
@@ -86,7 +120,10 @@ impl<'p> Surface<'p> {
             position: Vector([u.mul_add(2.0, -1.0), v.mul_add(2.0, -1.0), builder.literal(0.0)]),
             generated: Vector([u, v, builder.literal(0.5)]),
             normal: up,
+            true_normal: up,
             shading_normal: up,
+            pictures: footprint.pictures,
+            occlusions: None,
             tangent: builder.vector([1.0, 0.0, 0.0]),
             bitangent: builder.vector([0.0, 1.0, 0.0]),
             texel: builder.parameter(footprint.texel[0] + footprint.texel[1]),
@@ -94,12 +131,10 @@ impl<'p> Surface<'p> {
         }
     }
 
-    /// Any surface. The program's inputs are u, v and the length of a texel, and then as vectors: the
-    /// position, the Generated coordinates, the normal, the tangent, the bitangent, the gradient of u,
-    /// that of v, and Generated units in one of position.
+    /// Any surface. The program's inputs are the fields of a [`SolidPoint`].
     pub fn solid(builder: &'p Builder, least_filter_width: f32, clock: Clock<'p>, seed: u32) -> Self {
-        let inputs: Vec<_> = (0..SOLID_INPUTS).map(|index| builder.input(index)).collect();
-        let [position, generated, normal, tangent, bitangent, u_gradient, v_gradient, generated_scale] =
+        let inputs: Vec<_> = (0..SolidPoint::INPUTS).map(|index| builder.input(index)).collect();
+        let [position, generated, normal, true_normal, tangent, bitangent, u_gradient, v_gradient, generated_scale] =
             std::array::from_fn(|vector| Vector::from_fn(|axis| inputs[3 + 3 * vector + axis]));
         let zero = builder.literal(0.0);
         let along_axes = |rates: Vector<'p>| {
@@ -121,13 +156,79 @@ impl<'p> Surface<'p> {
             position,
             generated,
             normal,
+            true_normal,
             shading_normal: normal,
+            pictures: None,
+            occlusions: None,
             tangent,
             bitangent,
             texel: inputs[2],
             least_filter_width: builder.parameter(least_filter_width),
             inputs,
         }
+    }
+
+    /// A solid that rays can be traced against.
+    pub fn with_occlusion(mut self) -> Self {
+        self.inputs.extend((SolidPoint::INPUTS..).take(Occlusion::MOST).map(|index| self.builder.input(index)));
+        self.gradients.resize(self.inputs.len(), self.builder.vector([0.0; 3]));
+        Self { occlusions: Some(RefCell::default()), ..self }
+    }
+
+    /// The share of the rays that miss the surface. Only a mesh can be in its own way.
+    pub fn openness(&self, occlusion: Occlusion) -> Result<Float<'p>, String> {
+        let Some(mut known) = self.occlusions.as_ref().map(RefCell::borrow_mut) else {
+            return Ok(self.builder.literal(1.0));
+        };
+        if !known.contains(&occlusion) && known.len() < Occlusion::MOST {
+            known.push(occlusion);
+        }
+        let index = known.iter().position(|other| *other == occlusion);
+        let too_many =
+            || format!("the graph has more kinds of ambient occlusion than the limit of {}", Occlusion::MOST);
+        Ok(self.inputs[SolidPoint::INPUTS + index.ok_or_else(too_many)?])
+    }
+
+    /// The table that a filter makes of these values over the whole UV square.
+    pub fn table_of(&self, values: &[Float<'p>], filter: Filter) -> Result<TableId, String> {
+        let resolution = self.pictures.ok_or(
+            "it works on a whole picture in UV space, which a shader or a mesh does not have; \
+         bake the maps on the plane, or mute the node",
+        )?;
+        let values: Vec<_> = values.iter().map(|value| value.finished()).collect();
+        self.builder.pass(&values, filter, resolution).map_err(|error| error.to_string())
+    }
+
+    /// The values at this point once they have been through a filter.
+    pub fn filtered(&self, values: &[Float<'p>], filter: Filter) -> Result<[Float<'p>; 4], String> {
+        let (table, uv) = (self.table_of(values, filter)?, [self.uv.0[0], self.uv.0[1]]);
+        let size =
+            self.pictures.map_or([1; 2], |pictures| pictures.size).map(|side| self.builder.parameter(side as f32));
+        let extension = if uv[0].has_steps() { Extension::Repeat } else { Extension::Extend };
+        let sampler = Sampler { table, size, interpolation: Interpolation::Linear, extension };
+        Ok(sampler.at(sampler.repeating(uv)))
+    }
+
+    /// What `value` is at a point of the default plane, whatever surface this is.
+    pub fn on_plane(&self, value: Float<'p>, [u, v]: [Float<'p>; 2]) -> Float<'p> {
+        let at = |u: f32, v: f32| {
+            SolidPoint::inputs(&[SolidPoint::in_unit_cube(glam::vec3(2.0 * u - 1.0, 2.0 * v - 1.0, 0.0), 0.0)])
+        };
+        let (origin, right, up) = (at(0.0, 0.0), at(1.0, 0.0), at(0.0, 1.0));
+        let mut inputs = self.inputs.clone();
+        inputs[..2].copy_from_slice(&[u, v]);
+        for (index, input) in inputs.iter_mut().enumerate().take(SolidPoint::INPUTS).skip(3) {
+            let [origin, right, up] = [&origin, &right, &up].map(|point| self.builder.literal(point[index]));
+            *input = origin + Float::sum_of_products(&[(u, right - origin), (v, up - origin)]);
+        }
+        self.builder.at(value, &inputs)
+    }
+
+    /// What `value` is where u and v are greater by this much. A solid's other coordinates move along its tangent plane.
+    pub fn nearby(&self, value: Float<'p>, [du, dv]: [Float<'p>; 2]) -> Float<'p> {
+        let (across, up) = (self.gradients[0].cross(self.true_normal), self.gradients[1].cross(self.true_normal));
+        let area = up.dot(self.gradients[0]);
+        self.along(value, Vector::combination(&[(up, du), (-across, dv)]), area.lift(1.0).safe_div(area))
     }
 
     /// What `value` is a little way along the surface.
@@ -146,10 +247,10 @@ impl<'p> Surface<'p> {
             return normal;
         }
         // Cycles does not step along the texel's axes, but along these.
-        let Vector([x, y, z]) = self.normal;
+        let Vector([x, y, z]) = self.true_normal;
         let first = (x.equals(y) & y.equals(z)).select(-1.0, 1.0);
-        let across = Vector([first, x.lift(1.0), x.lift(1.0)]).cross(self.normal).unit();
-        let directions = [across, self.normal.cross(across)];
+        let across = Vector([first, x.lift(1.0), x.lift(1.0)]).cross(self.true_normal).unit();
+        let directions = [across, self.true_normal.cross(across)];
 
         let step =
             filter_width.abs().less(self.least_filter_width).select(self.least_filter_width, filter_width) * self.texel;
@@ -157,20 +258,23 @@ impl<'p> Surface<'p> {
             &directions.map(|direction| (direction, (self.along(height, direction, step) - height) / step)),
         );
 
-        let facing = normal.dot(self.normal);
+        let facing = normal.dot(self.true_normal);
         let signed_distance = facing.less(0.0).select(-distance, distance);
         let tilted = Vector::combination(&[
             (normal, facing.abs()),
             (slope, -(signed_distance * facing)),
-            (self.normal, Float::sum_of_products(&[(signed_distance, normal.dot(slope))])),
+            (self.true_normal, Float::sum_of_products(&[(signed_distance, normal.dot(slope))])),
         ]);
         let (length, strength) = (tilted.length(), strength.max(0.0));
         let blended = Vector::combination(&[(tilted, strength / length), (normal, strength.one_minus())]).unit();
         Vector::select(length.equals(0.0) | filter_width.equals(0.0), normal, blended)
     }
 
-    /// A direction in the frame of tangent, bitangent and normal.
+    /// A direction in the frame of tangent, bitangent and normal, at some length. Between a mesh's vertices the frame is not square.
     pub fn in_tangent_space(&self, direction: Vector<'p>) -> Vector<'p> {
-        Vector([self.tangent, self.bitangent, self.normal].map(|axis| axis.dot(direction)))
+        let Self { tangent, bitangent, normal, .. } = *self;
+        let handedness = tangent.cross(bitangent).dot(normal).less(0.0).select(-1.0, 1.0);
+        Vector([bitangent.cross(normal), normal.cross(tangent), tangent.cross(bitangent)].map(|row| row.dot(direction)))
+            * handedness
     }
 }

@@ -45,6 +45,8 @@ basic_operations! {
     Blend |a, b, amount| amount.one_minus() * a + amount * b;
     /// A copy that is known to repeat, whatever its argument's steps.
     Settle |a| a;
+    /// The same, for an argument that is only ever evaluated inside one tile, so that nothing in it needs to repeat.
+    Confine |a| a;
     /// A copy that has to repeat.
     Finish |a| a;
 }

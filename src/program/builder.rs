@@ -7,8 +7,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::facts::{Axis, Facts, InputSet, Passage, Term, is_significant, passage};
-use super::schedule::{TooComplex, schedule};
-use super::{Basic, Bindings, Executable, Float, KernelUse, Table, Vector};
+use super::schedule::{PASS_LIMIT, TooComplex, schedule};
+use super::{Basic, Bindings, Executable, Filter, Float, KernelUse, Pass, Resolution, Table, Vector};
 use crate::kernels::{Kernel, Scalar, Single};
 
 /// One result of one operation.
@@ -47,6 +47,10 @@ pub struct Builder {
     bindings: RefCell<Bindings>,
     parameters: RefCell<HashMap<Identity, u32>>,
     tables: RefCell<HashMap<Identity, u32>>,
+    /// The table of each pass, by the pass's identity and fingerprint.
+    passes: RefCell<HashMap<(Identity, u64), u32>>,
+    /// What each of those tables is made from.
+    pub(super) pass_sources: RefCell<HashMap<u32, Vec<Value>>>,
     /// The identity of the next parameter or table.
     next: Cell<Identity>,
     /// For each axis that repeats, the value that runs from 0 to 1 along it.
@@ -105,6 +109,24 @@ impl Builder {
         TableId(place(&self.tables, self.identity(), &mut self.bindings.borrow_mut().tables, table, |a, b| {
             Arc::ptr_eq(a, b) || a == b
         }))
+    }
+
+    /// The table that `filter` makes of a picture of up to four values. They may depend on inputs 0 and 1 alone, which are u and v.
+    pub fn pass(&self, values: &[Float<'_>], filter: Filter, resolution: Resolution) -> Result<TableId, TooComplex> {
+        let wraps = self.phases.get()[Axis::U as usize].is_some();
+        let (identity, pass) = (self.identity(), Pass::new(self.finish(2, values)?, filter, resolution, wraps));
+        let mut bindings = self.bindings.borrow_mut();
+        if bindings.passes.len() >= PASS_LIMIT {
+            return Err(TooComplex::Passes);
+        }
+        let table = *self.passes.borrow_mut().entry((identity, pass.fingerprint)).or_insert_with(|| {
+            let table = bindings.tables.len() as u32;
+            bindings.tables.push(Table::row(vec![[0.0; 4]]));
+            bindings.passes.insert(table, Arc::new(pass));
+            table
+        });
+        self.pass_sources.borrow_mut().insert(table, values.iter().map(|value| value.value).collect());
+        Ok(TableId(table))
     }
 
     /// The entry of a table at a whole column and row, or the nearest one.

@@ -84,7 +84,7 @@ fn mixture(a: Term, b: Term, amount: Option<f64>) -> Passage {
 pub(super) fn passage(operation: Basic, terms: &[Term]) -> Passage {
     let negated = |term: Term| term.step.map(|step| -step);
     let linear = match (operation, terms) {
-        (Basic::Settle, _) => Some(None),
+        (Basic::Settle | Basic::Confine, _) => Some(None),
         (Basic::Add, &[a, b]) => Some(sum(a.step, b.step)),
         (Basic::Sub, &[a, b]) => Some(sum(a.step, negated(b))),
         (Basic::Neg, &[a]) => Some(negated(a)),

@@ -11,17 +11,20 @@ mod basic;
 mod builder;
 mod facts;
 mod float;
+mod pass;
 mod period;
 mod schedule;
 mod tiling;
 mod vector;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use basic::{Basic, BasicRunner};
 pub use builder::{Builder, TableId};
 pub use facts::Axis;
 pub use float::{Float, Truth};
+pub use pass::{Filter, Pass, Resolution};
 pub use period::gcd;
 pub use schedule::TooComplex;
 pub use tiling::{Fit, Octaves};
@@ -138,12 +141,15 @@ impl Table {
 pub struct Bindings {
     pub parameters: Vec<f32>,
     pub tables: Vec<Arc<Table>>,
+    /// The tables that are yet to be made, by their place. [`crate::eval::passes`] makes them.
+    pub passes: BTreeMap<u32, Arc<Pass>>,
 }
 
 impl PartialEq for Bindings {
     fn eq(&self, other: &Self) -> bool {
         let same_table = |(a, b): (&Arc<Table>, &Arc<Table>)| Arc::ptr_eq(a, b) || a == b;
         self.parameters == other.parameters
+            && self.passes == other.passes
             && self.tables.len() == other.tables.len()
             && self.tables.iter().zip(&other.tables).all(same_table)
     }

@@ -15,13 +15,20 @@ const COST_LIMIT: u64 = 100_000_000;
 /// The deepest nest of calls.
 const DEPTH_LIMIT: u32 = 64;
 
-/// The program would take unreasonably long for each sample.
+/// The most filters. Making them recurses this deep.
+pub(super) const PASS_LIMIT: usize = 256;
+
+/// The program would take unreasonably long.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error(
-    "one sample would pass the limit of {COST_LIMIT} operations or {DEPTH_LIMIT} nested evaluations; \
-     each Bump that feeds another's Height triples the work"
-)]
-pub struct TooComplex;
+pub enum TooComplex {
+    #[error(
+        "one sample would pass the limit of {COST_LIMIT} operations or {DEPTH_LIMIT} nested evaluations; \
+         a Bump triples the work of its Height, and a Scatter does that of its input nine times"
+    )]
+    Operations,
+    #[error("the graph has more filters than the limit of {PASS_LIMIT}")]
+    Passes,
+}
 
 pub(super) fn schedule(
     operations: &IndexMap<Operation, Facts>,
@@ -69,6 +76,10 @@ pub(super) fn schedule(
     let bindings = Bindings {
         parameters: parameters.iter().filter_map(value_of).collect(),
         tables: tables.iter().map(|&table| bindings.tables[table as usize].clone()).collect(),
+        passes: (0..)
+            .zip(&tables)
+            .filter_map(|(place, table)| Some((place, bindings.passes.get(table)?.clone())))
+            .collect(),
     };
     Ok((Program { literals: literals.into_iter().collect(), setup, functions, cost }, bindings))
 }
@@ -205,5 +216,5 @@ fn effort(function: &Function, callees: &[Effort]) -> Result<Effort, TooComplex>
             }
         };
     }
-    if total.cost > COST_LIMIT || total.depth > DEPTH_LIMIT { Err(TooComplex) } else { Ok(total) }
+    if total.cost > COST_LIMIT || total.depth > DEPTH_LIMIT { Err(TooComplex::Operations) } else { Ok(total) }
 }

@@ -73,6 +73,11 @@ impl<'p> Float<'p> {
         if self.has_steps() { self.builder.basic(Basic::Finish, &[self]) } else { self }
     }
 
+    /// For a value that was evaluated inside one tile, and so repeats whatever it is made of.
+    pub fn confined(self) -> Self {
+        self.builder.basic(Basic::Confine, &[self])
+    }
+
     /// Made to move by whole periods, for a function that has this period.
     pub fn repeating(self, period: impl crate::kernels::Operand<Self>) -> Self {
         self.builder.repeating(&[self], self.lift(period))[0]
@@ -223,27 +228,28 @@ impl Builder {
     /// The owners of the operations that keep these outputs from repeating, and along which axis.
     pub fn breaks(&self, outputs: &[Float<'_>]) -> Vec<(Axis, u32)> {
         let operations = self.operations.borrow();
-        let (mut pending, mut seen): (Vec<Value>, _) =
-            (outputs.iter().map(|output| output.value).collect(), HashSet::new());
-        let mut breaks = Vec::new();
-        while let Some(value) = pending.pop() {
+        // Each value comes with whether it is confined to one tile, where only time has to repeat.
+        let mut pending: Vec<(Value, bool)> = outputs.iter().map(|output| (output.value, false)).collect();
+        let (mut seen, mut breaks, pass_sources) = (HashSet::new(), Vec::new(), self.pass_sources.borrow());
+        while let Some((value, is_confined)) = pending.pop() {
             let Some((operation, facts)) =
-                operations.get_index(value.operation as usize).filter(|_| seen.insert(value.operation))
+                operations.get_index(value.operation as usize).filter(|_| seen.insert((value.operation, is_confined)))
             else {
                 continue;
             };
-            breaks.extend(&facts.breaks);
-            let first = operation
-                .arguments
-                .first()
-                .and_then(|&value| Float { builder: self, value }.constant_along(Axis::Time));
+            breaks.extend(facts.breaks.iter().filter(|(axis, _)| !is_confined || *axis == Axis::Time));
+            let mut sources = operation.arguments.clone();
+            let first = sources.first().and_then(|&value| Float { builder: self, value }.constant_along(Axis::Time));
             match (operation.code, first) {
                 (Code::Basic(Basic::Select), Some(condition)) => {
-                    pending.push(operation.arguments[if is_significant(condition) { 1 } else { 2 }])
+                    sources = vec![sources[if is_significant(condition) { 1 } else { 2 }]]
                 }
-                (Code::At(callee), _) => pending.extend(operation.arguments.iter().chain([&callee])),
-                _ => pending.extend(&operation.arguments),
+                (Code::At(callee), _) => sources.push(callee),
+                (Code::Fetch(table), _) => sources.extend(pass_sources.get(&table).into_iter().flatten()),
+                _ => {}
             }
+            let is_confined = is_confined || operation.code == Code::Basic(Basic::Confine);
+            pending.extend(sources.into_iter().map(|source| (source, is_confined)));
         }
         breaks
     }

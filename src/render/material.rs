@@ -1,21 +1,28 @@
 //! A graph made ready for the 3D view.
 
+use std::sync::Arc;
+
 use wgpu::{BindingResource, ShaderStages};
 
 use super::volume::Volume;
 use super::{RenderError, Wrap, texture};
+use crate::bake::{Atlas, Painter};
 use crate::compile::{self, Compiled, Domain, Map, Target};
 use crate::eval::gpu::{Gpu, GpuError, ProgramBindings};
-use crate::eval::{Device, Evaluator, Grid, Picture};
+use crate::eval::passes::PassCache;
+use crate::eval::{Device, Grid, Picture};
 use crate::export::shader::solid_function;
+use crate::geometry::Model;
 use crate::graph::Graph;
-use crate::nodes::Footprint;
+use crate::nodes::{Footprint, Remark};
 
 /// What a material is to be made from. Two that are equal look the same.
 #[derive(Clone, PartialEq)]
 pub struct Recipe {
     pub(super) compiled: Compiled,
     pub(super) form: Form,
+    /// What the maps are baked onto, in place of the plane.
+    model: Option<Arc<Model>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,25 +49,36 @@ pub struct Material {
 
 impl Recipe {
     /// Maps get `side` texels on a side, each of `samples_across`² samples. A graph that links Volume and not Surface is a volume.
-    pub fn new(graph: &Graph, wrap: Wrap, side: u32, samples_across: u32) -> Result<Self, RenderError> {
-        let (maps, solid, grid) = (
-            Map::ALL.map(Target::from),
-            Domain::Solid { least_filter_width: 0.5 },
-            Grid::new(side, side, samples_across),
-        );
+    ///
+    /// A graph with filters has no solid form, so the maps of the plane are wrapped round whatever it is shown on.
+    pub fn new(
+        graph: &Graph,
+        wrap: Wrap,
+        model: Option<&Arc<Model>>,
+        side: u32,
+        samples_across: u32,
+    ) -> Result<Self, RenderError> {
+        let (maps, grid) = (Map::ALL.map(Target::from), Grid::new(side, side, samples_across));
+        let (solid, footprint) =
+            (Domain::Solid { least_filter_width: 0.5 }, Footprint::covering(grid.texel(), samples_across));
         let is_linked =
             |key| graph.root().active_output().is_some_and(|index| graph.nodes[index].links.contains_key(key));
-        let (compiled, form) = match wrap {
-            _ if is_linked("volume") && !is_linked("surface") => (
-                compile::compile(graph, &[Target::Scattering, Target::Density], solid),
-                Form::Volume((side.isqrt() * 5).min(256)),
-            ),
-            Wrap::Solid => (compile::compile(graph, &maps, solid), Form::Solid),
-            Wrap::Uv => {
-                (compile::compile(graph, &maps, Footprint::covering(grid.texel(), samples_across)), Form::Maps(grid))
-            }
+        if is_linked("volume") && !is_linked("surface") {
+            let compiled = compile::compile(graph, &[Target::Scattering, Target::Density], solid)?;
+            return Ok(Self { compiled, form: Form::Volume((side.isqrt() * 5).min(256)), model: None });
+        }
+        let in_3d = match (model, wrap) {
+            (Some(_), _) => Some((Domain::Mesh { least_filter_width: footprint.least_filter_width }, Form::Maps(grid))),
+            (None, Wrap::Solid) => Some((solid, Form::Solid)),
+            (None, Wrap::Uv) => None,
         };
-        Ok(Self { compiled: compiled?, form })
+        if let Some((domain, form)) = in_3d {
+            let compiled = compile::compile(graph, &maps, domain)?;
+            if compiled.remarks.of_kind(Remark::Failure).is_empty() {
+                return Ok(Self { compiled, form, model: model.cloned() });
+            }
+        }
+        Ok(Self { compiled: compile::compile(graph, &maps, footprint)?, form: Form::Maps(grid), model: None })
     }
 
     /// Whether the height varies, so that the shape needs many vertices.
@@ -93,6 +111,7 @@ impl Recipe {
         self,
         gpu: &Gpu,
         device: &Device,
+        passes: &mut PassCache,
         cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Material, RenderError> {
         let executable = &self.compiled.executable;
@@ -103,8 +122,11 @@ impl Recipe {
             ),
             Form::Volume(side) => (Stuff::Volume(Volume::sample(&self.compiled, side, cancelled)?), None),
             Form::Maps(grid) => {
-                let evaluator = Evaluator::new(executable, device);
-                (Stuff::Surface(self.upload(gpu, &evaluator.picture(&grid, cancelled)?)?), evaluator.trouble())
+                let compiled =
+                    Compiled { executable: passes.resolve(executable, device, &cancelled)?, ..self.compiled.clone() };
+                let atlas = self.model.as_ref().map(|model| Atlas::new(model, grid)).transpose()?;
+                let painter = Painter::new(&compiled, device, atlas.as_ref());
+                (Stuff::Surface(self.upload(gpu, &painter.picture(&grid, cancelled)?)?), painter.trouble())
             }
         };
         Ok(Material { recipe: self, stuff, trouble })

@@ -16,11 +16,13 @@ pub use environment::Environment;
 pub use film::Film;
 pub use material::{Material, Recipe};
 pub use renderer::Renderer;
-pub use scene::{Scene, Wrap};
+pub use scene::{Scene, ShownModel, Wrap};
 
 use crate::compile::CompileError;
 use crate::eval::gpu::{Gpu, GpuError};
+use crate::eval::passes::PassCache;
 use crate::eval::{Cancelled, Device};
+use crate::geometry::ModelError;
 use crate::graph::Graph;
 
 /// Jittered passes in a finished picture.
@@ -37,6 +39,8 @@ pub enum RenderError {
     Environment { path: PathBuf, source: image::ImageError },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    #[error("the model cannot be shown: {0}")]
+    Model(#[from] ModelError),
 }
 
 /// The device that evaluates fastest: the GPU, unless it is a software one.
@@ -52,7 +56,12 @@ pub fn render(
     [width, height]: [u32; 2],
 ) -> Result<image::RgbaImage, RenderError> {
     let side = ((width.max(height) as f32 * 1.4 * scene.zoom) as u32).next_power_of_two().clamp(256, 4096);
-    let material = Recipe::new(graph, scene.wrap, side, 2)?.make(gpu, &fastest_device(gpu), || false)?;
+    let material = Recipe::new(graph, scene.wrap, scene.model(), side, 2)?.make(
+        gpu,
+        &fastest_device(gpu),
+        &mut PassCache::default(),
+        || false,
+    )?;
     let (mut renderer, mut film) = (Renderer::new(gpu.clone())?, Film::new(width, height));
     (0..PASSES).try_for_each(|_| renderer.expose(&mut film, &material, scene))?;
     Ok(film.develop())

@@ -8,9 +8,9 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat};
 use super::environment::Panorama;
 use super::lighting::{self, Lighting, RESPONSE_SIDE};
 use super::material::{Form, Recipe, Stuff};
-use super::{Environment, Film, Material, RenderError, Scene, texture};
+use super::{Environment, Film, Material, RenderError, Scene, ShownModel, texture};
 use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
-use crate::geometry::{Shape, Vertex};
+use crate::geometry::{Mesh, Shape, Vertex};
 
 const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -35,7 +35,10 @@ struct View {
     padding: Vec2,
 }
 
-struct Model {
+/// A shape and its quads across a tile, or the model that takes its place.
+type Subject = (Shape, u32, Option<ShownModel>);
+
+struct Geometry {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     index_count: u32,
@@ -47,7 +50,7 @@ pub struct Renderer {
     gpu: Arc<Gpu>,
     view: wgpu::Buffer,
     light: Option<(Environment, wgpu::BindGroup)>,
-    model: Option<((Shape, u32), Model)>,
+    model: Option<(Subject, Geometry)>,
     /// For baked maps, and for a volume.
     fixed_pipelines: [Option<wgpu::RenderPipeline>; 2],
     solid_pipelines: ShaderCache<wgpu::RenderPipeline>,
@@ -77,7 +80,7 @@ impl Renderer {
         let (group, scene) = match &material.stuff {
             Stuff::Surface(group) => (group.clone(), scene),
             Stuff::Volume(volume) => {
-                (volume.lit_from(&gpu, scene.sun())?, &Scene { shape: Shape::Cube, ..scene.clone() })
+                (volume.lit_from(&gpu, scene.sun())?, &Scene { shape: Shape::Cube, model: None, ..scene.clone() })
             }
         };
         let light = match self.light.take().filter(|(environment, _)| *environment == scene.environment) {
@@ -90,9 +93,11 @@ impl Renderer {
             _ if gpu.is_hardware() => 400,
             _ => 220,
         };
-        let model = match self.model.take().filter(|(key, _)| *key == (scene.shape, quads)) {
+        let key = (scene.shape, quads, scene.model.clone());
+        let mesh = || scene.model().map_or_else(|| scene.shape.mesh(quads), |model| model.in_unit_ball());
+        let model = match self.model.take().filter(|(known, _)| *known == key) {
             Some(model) => model,
-            None => ((scene.shape, quads), gpu.checked(|| Ok(Model::new(&gpu, scene.shape, quads)))?),
+            None => (key, gpu.checked(|| Ok(Geometry::new(&gpu, &mesh())))?),
         };
         let pipeline = self.pipeline(&material.recipe)?;
         let (light, model) = (&self.light.insert(light).1, &self.model.insert(model).1);
@@ -148,9 +153,8 @@ impl Renderer {
     }
 }
 
-impl Model {
-    fn new(gpu: &Gpu, shape: Shape, quads: u32) -> Self {
-        let mesh = shape.mesh(quads);
+impl Geometry {
+    fn new(gpu: &Gpu, mesh: &Mesh) -> Self {
         Self {
             vertices: gpu.buffer_with(&mesh.vertices, BufferUsages::VERTEX),
             indices: gpu.buffer_with(&mesh.triangles, BufferUsages::INDEX),
@@ -160,7 +164,7 @@ impl Model {
     }
 }
 
-fn view(scene: &Scene, film: &Film, model: &Model) -> View {
+fn view(scene: &Scene, film: &Film, model: &Geometry) -> View {
     let size = Vec2::new(film.width as f32, film.height as f32);
     let clip_from_world = scene.clip_from_world(size.x / size.y);
     let (centre, half_size) = model.texture_space;
@@ -169,7 +173,7 @@ fn view(scene: &Scene, film: &Film, model: &Model) -> View {
         eye: scene.eye(),
         light_rotation: scene.light_rotation.to_radians(),
         sun: scene.sun(),
-        sun_strength: if scene.shape == Shape::Terrain { 6.5 } else { 0.0 },
+        sun_strength: if scene.shape == Shape::Terrain && scene.model.is_none() { 6.5 } else { 0.0 },
         generated_scale: 0.5 / half_size,
         tiling: scene.tiling as f32,
         generated_offset: 0.5 - centre * 0.5 / half_size,

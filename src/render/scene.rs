@@ -1,10 +1,15 @@
 //! What the 3D view shows, and from where.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use glam::{Mat4, Vec2, Vec3};
 
 use super::Environment;
 use super::environment::from_angles;
-use crate::geometry::Shape;
+use crate::bake::BakeSettings;
+use crate::geometry::{Model, ModelError, Shape};
+use crate::graph::Graph;
 
 const FIELD_OF_VIEW: f32 = 0.5;
 
@@ -18,11 +23,24 @@ pub enum Wrap {
     Solid,
 }
 
+/// A model in the view. Two are equal only if they are one and the same, which is quick to tell.
+#[derive(Clone, Debug)]
+pub struct ShownModel(pub Arc<Model>);
+
+impl PartialEq for ShownModel {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 /// Everything about a picture but the material. Angles are in degrees.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
 pub struct Scene {
     pub shape: Shape,
+    /// It takes the place of the shape.
+    #[serde(skip)]
+    pub model: Option<ShownModel>,
     pub wrap: Wrap,
     /// How many times the maps repeat, beyond the shape's own layout.
     pub tiling: u32,
@@ -39,6 +57,7 @@ impl Default for Scene {
     fn default() -> Self {
         Self {
             shape: Shape::Sphere,
+            model: None,
             wrap: Wrap::Uv,
             tiling: 1,
             environment: Environment::Studio,
@@ -51,9 +70,26 @@ impl Default for Scene {
 }
 
 impl Scene {
+    /// The material on the model that it bakes onto, or else on its own shape.
+    pub fn of(graph: &Graph) -> Result<Self, ModelError> {
+        let mesh = BakeSettings::of(graph).ok().and_then(|settings| settings.mesh);
+        mesh.map_or(Ok(Self { shape: graph.shape, ..Self::default() }), |path| Self::with_model(&path))
+    }
+
+    /// A view of the model in this file.
+    pub fn with_model(path: &Path) -> Result<Self, ModelError> {
+        Ok(Self { model: Some(ShownModel(Arc::new(Model::load(path)?))), ..Self::default() })
+    }
+
+    /// The model that takes the place of the shape, if there is one.
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        self.model.as_ref().map(|shown| &shown.0)
+    }
+
     /// The camera's first azimuth and elevation, and the radius of what it must see.
     fn framing(&self) -> (Vec2, f32) {
         match self.shape {
+            _ if self.model.is_some() => (Vec2::new(-100.0, 30.0), 1.0),
             Shape::Sphere => (Vec2::new(-90.0, 12.0), 1.09),
             Shape::Cube => (Vec2::new(-122.0, 26.0), 1.72),
             Shape::Cylinder => (Vec2::new(-90.0, 24.0), 1.48),

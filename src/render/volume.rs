@@ -29,7 +29,9 @@ fn centre(index: u32, side: u32) -> Vec3 {
 }
 
 /// What is not a number counts as empty air.
-fn fit_for_half(value: f32) -> f32 { if value.is_nan() { 0.0 } else { value.clamp(0.0, 6e4) } }
+fn fit_for_half(value: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(0.0, 6e4) }
+}
 
 impl Volume {
     /// `compiled` gives the scattering and the density, in that order, for a solid.

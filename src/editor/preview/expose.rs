@@ -8,6 +8,7 @@ use super::Graphics;
 use super::refine::{AT_ONCE, PATIENCE};
 use crate::editor::session::Snapshot;
 use crate::editor::worker::Turn;
+use crate::eval::passes::PassCache;
 use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene};
 
 #[derive(Clone, PartialEq)]
@@ -33,6 +34,7 @@ struct Made {
 
 pub struct Darkroom {
     graphics: Graphics,
+    passes: PassCache,
     renderer: Option<Renderer>,
     made: Option<Made>,
     /// The passes so far, for the best material in this scene.
@@ -45,7 +47,7 @@ type Outcome = Result<Print, String>;
 
 impl Darkroom {
     pub fn new(graphics: Graphics) -> Self {
-        Self { graphics, renderer: None, made: None, film: None, quick_side: 128 }
+        Self { graphics, passes: PassCache::for_previews(), renderer: None, made: None, film: None, quick_side: 128 }
     }
 
     pub fn work(&mut self, job: &Job, turn: &Turn<'_, Outcome>) {
@@ -64,14 +66,16 @@ impl Darkroom {
             Some(renderer) => renderer,
             empty => empty.insert(Renderer::new(gpu.clone())?),
         };
-        let best = Recipe::new(graph, job.scene.wrap, if gpu.is_hardware() { 2048 } else { 1024 }, 1)?;
+        let best =
+            Recipe::new(graph, job.scene.wrap, job.scene.model(), if gpu.is_hardware() { 2048 } else { 1024 }, 1)?;
         let made = match self.made.take().filter(|made| made.best == best) {
             Some(made) => made,
             None => {
                 let start = Instant::now();
-                let quick = Recipe::new(graph, job.scene.wrap, self.quick_side, 1)?;
+                let quick = Recipe::new(graph, job.scene.wrap, job.scene.model(), self.quick_side, 1)?;
                 let is_best = quick == best;
-                let material = quick.make(&gpu, &device, || start.elapsed() > PATIENCE && turn.is_superseded());
+                let material =
+                    quick.make(&gpu, &device, &mut self.passes, || start.elapsed() > PATIENCE && turn.is_superseded());
                 let time = start.elapsed();
                 self.quick_side = (if time < AT_ONCE / 2 {
                     self.quick_side * 2
@@ -99,7 +103,7 @@ impl Darkroom {
             renderer.expose(&mut film, &made.material, &job.scene)?;
             print(&film, made, start.elapsed());
             let start = Instant::now();
-            made.material = made.best.clone().make(&gpu, &device, || turn.is_superseded())?;
+            made.material = made.best.clone().make(&gpu, &device, &mut self.passes, || turn.is_superseded())?;
             (made.is_best, made.time) = (true, start.elapsed());
         }
 

@@ -11,6 +11,7 @@ use crate::compile::{self, Channels, CompileError, Compiled, Target};
 use crate::editor::session::Snapshot;
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::Turn;
+use crate::eval::passes::PassCache;
 use crate::eval::{Cancelled, Evaluator, Grid, Picture};
 use crate::nodes::Footprint;
 
@@ -59,6 +60,7 @@ struct Progress {
 
 pub struct Refiner {
     graphics: Graphics,
+    passes: PassCache,
     progress: Option<Progress>,
     seconds_a_sample: f64,
 }
@@ -77,13 +79,13 @@ fn compile(job: &Job, level: usize) -> Result<Compiled, CompileError> {
     compile::compile(
         &job.graph.0,
         std::slice::from_ref(&job.target),
-        Footprint::covering(grid.texel(), grid.samples_across),
+        Footprint::covering(grid.texel(), grid.samples_across).for_preview(),
     )
 }
 
 impl Refiner {
     pub fn new(graphics: Graphics) -> Self {
-        Self { graphics, progress: None, seconds_a_sample: 0.0 }
+        Self { graphics, passes: PassCache::for_previews(), progress: None, seconds_a_sample: 0.0 }
     }
 
     /// The job must have a patch.
@@ -115,15 +117,15 @@ impl Refiner {
         let first = *levels.start();
         for level in levels.filter(|&level| level == first || level + 1 >= last) {
             let (compiled, device) = (compile(job, level)?, self.graphics.device());
-            let evaluator = Evaluator::new(&compiled.executable, &device);
             let start = Instant::now();
-            let evaluate = |patch: &Patch| {
-                evaluator
-                    .picture(&at_level(patch.grid, LEVELS[level]), || {
-                        start.elapsed() >= patience && turn.is_superseded()
-                    })
-                    .map(Arc::new)
+            let cancelled = || start.elapsed() >= patience && turn.is_superseded();
+            let Ok(executable) = self.passes.resolve(&compiled.executable, &device, cancelled) else {
+                self.seconds_a_sample = 0.0;
+                break;
             };
+            let evaluator = Evaluator::new(&executable, &device);
+            let evaluate =
+                |patch: &Patch| evaluator.picture(&at_level(patch.grid, LEVELS[level]), cancelled).map(Arc::new);
             let pictures: Result<_, Cancelled> = job.patches.iter().map(evaluate).collect();
             let time = start.elapsed();
             self.seconds_a_sample = time.as_secs_f64() / sample_count(job, level);

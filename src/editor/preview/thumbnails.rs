@@ -12,6 +12,7 @@ use crate::editor::canvas::Canvas;
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::{Turn, Worker};
+use crate::eval::passes::PassCache;
 use crate::eval::{Device, Evaluator, Grid};
 use crate::graph::Address;
 use crate::nodes::{Footprint, Name};
@@ -48,8 +49,8 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     pub fn new(context: &egui::Context) -> Self {
-        let mut last = None;
-        let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last));
+        let (mut last, mut passes) = (None, PassCache::for_previews());
+        let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last, &mut passes));
         Self { textures: HashMap::new(), histograms: HashMap::new(), job: None, worker }
     }
 
@@ -115,7 +116,7 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
 }
 
 /// `last` is what was last drawn. Moving a node makes a new job, but the same program.
-fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compiled, Wanted)>) {
+fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compiled, Wanted)>, passes: &mut PassCache) {
     let grid = Grid::new(job.side, job.side, 2);
     let targets: Vec<_> = job.wanted.iter().map(|(.., target)| target.clone()).collect();
     let Ok(compiled) = compile::compile(&job.graph.0, &targets, Footprint::covering(grid.texel(), 2)) else { return };
@@ -124,7 +125,12 @@ fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compile
         return;
     }
     let (compiled, wanted) = last.insert(request);
-    let Ok(picture) = Evaluator::new(&compiled.executable, &Device::Cpu).picture(&grid, || false) else { return };
+    let executable = passes.resolve(&compiled.executable, &Device::Cpu, || false);
+    let Ok(picture) =
+        executable.and_then(|executable| Evaluator::new(&executable, &Device::Cpu).picture(&grid, || false))
+    else {
+        return;
+    };
     let made = wanted.iter().zip(&compiled.channels).map(|((id, purpose, target), &channels)| {
         let layer = Layer::new(&picture, channels, target);
         match purpose {

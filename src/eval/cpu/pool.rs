@@ -18,6 +18,10 @@ impl<'a> Pool<'a> {
         Self { executable, uniforms: uniforms(executable), idle: Mutex::default() }
     }
 
+    pub fn output_count(&self) -> usize {
+        self.executable.program.main().results.len()
+    }
+
     fn with_machine<T>(&self, work: impl FnOnce(&mut Machine<'a>) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
@@ -29,7 +33,7 @@ impl<'a> Pool<'a> {
 
     /// Evaluates `count` samples. `inputs` holds one input after another, and the result one output after another.
     pub fn samples(&self, inputs: &[f32], count: usize) -> Vec<f32> {
-        let mut outputs = vec![0.0; count * self.executable.program.main().results.len()];
+        let mut outputs = vec![0.0; count * self.output_count()];
         self.with_machine(|machine| {
             for start in (0..count).step_by(BATCH) {
                 let batch = start..count.min(start + BATCH);
@@ -49,8 +53,7 @@ impl<'a> Pool<'a> {
     ///
     /// It goes down strips one block wide, so that each block mostly lies in the same lattice cells as the last.
     pub fn tile(&self, grid: &Grid, region: Region) -> Tile {
-        let outputs = self.executable.program.main().results.len();
-        let mut tile = Tile { region, values: vec![0.0; outputs * region.area()], not_finite: vec![0; outputs] };
+        let mut tile = Tile::blank(region, self.output_count());
         let (width, across) = (region.width as usize, grid.samples_across);
         let weight = 1.0 / (across * across) as f32;
         let count = region.height as usize * LANES;

@@ -18,6 +18,8 @@ use super::{Context, Signal};
 pub enum Category {
     Input,
     Texture,
+    Pattern,
+    Filter,
     Color,
     Vector,
     Converter,
@@ -27,9 +29,11 @@ pub enum Category {
 }
 
 impl Category {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Input,
         Self::Texture,
+        Self::Pattern,
+        Self::Filter,
         Self::Color,
         Self::Vector,
         Self::Converter,

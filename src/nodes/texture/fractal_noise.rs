@@ -85,10 +85,7 @@ node! {
             _ if is_simplex(basis) => Blend::Simplex,
             _ => Blend::Gradients(fade),
         };
-        let seed = seed.now().unwrap_or_else(|| {
-            cx.fail("Seed is one number for the whole surface, and cannot take a link that varies");
-            0.0
-        });
+        let seed = cx.everywhere(seed, "Seed");
         let table = seed_table(basis, count, seed as i64 + (i64::from(cx.surface.seed) << 32));
         let axes = if basis == Basis::OpenSimplex2 && count == 3 { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] };
         let axes = axes.map(|axis| cx.builder.vector(axis));

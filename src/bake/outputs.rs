@@ -1,0 +1,109 @@
+//! Which images the settings ask for, and what goes into each of their channels.
+
+use indexmap::IndexSet;
+
+use super::{BakeError, BakeSettings, Channel, Format, Pack};
+use crate::compile::{self, Content, Map, Target};
+use crate::files::safe_name;
+use crate::graph::Graph;
+
+/// One image of a bake.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// The file's name, without a frame number or an extension.
+    pub stem: String,
+    pub format: Format,
+    pub channels: Vec<Channel>,
+    /// Whether it is one whole map or output, whose channels are known only once it is compiled.
+    pub is_whole: bool,
+}
+
+impl Output {
+    pub fn whole(stem: String, target: Target, format: Option<Format>) -> Self {
+        let channels = (0..3).map(|component| Channel::Picture {
+            target: target.clone(),
+            component: Some(component),
+            is_inverted: false,
+        });
+        Self { is_whole: true, ..Self::packed(stem, channels.collect(), format) }
+    }
+
+    fn packed(stem: String, channels: Vec<Channel>, format: Option<Format>) -> Self {
+        let mut output = Self { stem, format: Format::Png, channels, is_whole: false };
+        output.format = format.unwrap_or(if output.holds(Map::Height) { Format::Png16 } else { Format::Png });
+        output
+    }
+
+    pub fn holds(&self, map: Map) -> bool {
+        self.channels.iter().any(|channel| channel.target() == Some(&map.into()))
+    }
+
+    /// A grey picture takes one channel, but in an EXR three alike. One that is not grey must say which of its own it means.
+    pub fn settle(&mut self, content: impl Fn(&Target) -> Content) -> Result<(), BakeError> {
+        if self.is_whole && self.channels[0].target().is_some_and(|target| content(target) == Content::Grey) {
+            self.channels.truncate(1);
+        }
+        if self.format == Format::Exr && self.channels.len() == 1 {
+            self.channels = vec![self.channels[0].clone(); 3];
+        }
+        self.channels.iter().try_for_each(|channel| match channel {
+            Channel::Picture { target, component: None, .. } if content(target) != Content::Grey => {
+                Err(BakeError::Request(format!("{target} has three channels; choose one, as in {target}:r")))
+            }
+            _ => Ok(()),
+        })
+    }
+}
+
+pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, BakeError> {
+    let BakeSettings { preset, format, .. } = *settings;
+    let stem =
+        |suffix: &str| format!("{}{}_{suffix}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name));
+    let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
+    let names_nothing =
+        settings.maps.is_empty() && (preset.is_some() || settings.nodes.is_empty() && settings.packs.is_empty());
+    let maps =
+        IndexSet::<Map>::from_iter(if names_nothing { compile::default_maps(graph)? } else { settings.maps.clone() });
+
+    let mut outputs = Vec::new();
+    for &map in &maps {
+        let suffix = preset.and_then(|preset| preset.suffixes.get(&map)).map_or(map.key(), String::as_str);
+        let mut output = Output::whole(stem(suffix), map.into(), format);
+        match (preset, map) {
+            (Some(preset), _) if packed(&preset.pack).holds(map) => output = packed(&preset.pack),
+            (Some(_), Map::Alpha) if maps.contains(&Map::BaseColor) => continue,
+            (Some(_), Map::BaseColor) if maps.contains(&Map::Alpha) => {
+                output.channels.push(Channel::Picture {
+                    target: Map::Alpha.into(),
+                    component: None,
+                    is_inverted: false,
+                });
+            }
+            (Some(preset), Map::Normal) if preset.green_is_down => {
+                output.channels[1] = Channel::Picture { target: map.into(), component: Some(1), is_inverted: true };
+            }
+            _ => {}
+        }
+        outputs.push(output);
+    }
+    for address in &settings.nodes {
+        let suffix = format!("{}_{}", safe_name(&address.node), safe_name(&address.socket));
+        outputs.push(Output::whole(stem(&suffix), address.clone().into(), format));
+    }
+    outputs.extend(settings.packs.iter().map(packed));
+
+    let mut distinct: Vec<Output> = Vec::new();
+    for output in outputs {
+        match distinct.iter().find(|other| other.stem.to_lowercase() == output.stem.to_lowercase()) {
+            None => distinct.push(output),
+            Some(other) if *other == output => {}
+            Some(_) => {
+                return Err(BakeError::Request(format!(
+                    "two outputs would both be called {}; rename one",
+                    output.stem
+                )));
+            }
+        }
+    }
+    Ok(distinct)
+}

@@ -1,0 +1,70 @@
+//! Operations on a whole picture. They run on the CPU, whichever back end made the picture.
+
+mod blur;
+mod distance;
+mod occlusion;
+
+use rayon::prelude::*;
+
+use crate::program::Filter;
+
+/// One channel of a picture that covers the UV square, row after row from the top.
+pub struct Plane {
+    pub width: usize,
+    pub values: Vec<f32>,
+    /// Past an edge lies the opposite one, or else more of the same.
+    pub wraps: bool,
+}
+
+impl Plane {
+    pub fn filtered(self, filter: Filter) -> Self {
+        match filter {
+            Filter::Blur { deviation } => blur::rows(blur::rows(self, deviation).transposed(), deviation).transposed(),
+            Filter::Streak { deviation, angle } => blur::along(self, deviation, angle),
+            Filter::Occlusion { radius } => occlusion::openness(&self, radius),
+            Filter::Distance => distance::signed(self),
+            Filter::Extremes => {
+                let (least, most) = self
+                    .values
+                    .iter()
+                    .fold((f32::MAX, f32::MIN), |(least, most), &value| (least.min(value), most.max(value)));
+                Self { width: 2, values: vec![least, most], ..self }
+            }
+        }
+    }
+
+    pub fn height(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    /// The index that stands for one that may lie past either end.
+    fn index(&self, index: isize, count: usize) -> usize {
+        (if self.wraps { index.rem_euclid(count as isize) } else { index.clamp(0, count as isize - 1) }) as usize
+    }
+
+    fn row(&self, y: isize) -> &[f32] {
+        &self.values[self.index(y, self.height()) * self.width..][..self.width]
+    }
+
+    /// A plane that ends as this one does, filled a row at a time on all threads.
+    fn like(&self, [width, height]: [usize; 2], fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
+        let mut values = vec![0.0; width * height];
+        values.par_chunks_mut(width).enumerate().for_each(|(y, row)| fill(y, row));
+        Self { width, values, wraps: self.wraps }
+    }
+
+    fn transposed(self) -> Self {
+        /// Columns that are read together, so that each cache line is fetched once.
+        const BAND: usize = 16;
+
+        let (height, mut values) = (self.height(), vec![0.0; self.values.len()]);
+        values.par_chunks_mut(BAND * height).enumerate().for_each(|(band, rows)| {
+            for (y, row) in self.values.chunks(self.width).enumerate() {
+                for (x, &value) in row[band * BAND..].iter().take(BAND).enumerate() {
+                    rows[x * height + y] = value;
+                }
+            }
+        });
+        Self { width: height, values, wraps: self.wraps }
+    }
+}

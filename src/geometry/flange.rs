@@ -1,0 +1,54 @@
+//! A bolted pipe flange: a model made in code, with crevices for ambient occlusion to find.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::{Mesh, Vertex};
+
+/// Radius and height, from the bore's foot round the outside and back down the bore.
+#[rustfmt::skip]
+const BODY: [[f32; 2]; 22] = [
+    [0.34, -0.5], [0.96, -0.5], [1.0, -0.46], [1.0, -0.37], [0.98, -0.35], [0.9, -0.35], [0.9, -0.31], [0.98, -0.31],
+    [1.0, -0.29], [1.0, -0.2], [0.96, -0.16], [0.54, -0.16], [0.46, -0.04], [0.46, 0.26], [0.55, 0.26], [0.57, 0.28],
+    [0.57, 0.4], [0.55, 0.42], [0.46, 0.42], [0.46, 0.6], [0.34, 0.62], [0.34, -0.5],
+];
+const NUT: [[f32; 2]; 4] = [[0.135, -0.16], [0.135, -0.04], [0.115, -0.02], [0.06, -0.02]];
+const STUD: [[f32; 2]; 4] = [[0.06, -0.02], [0.06, 0.06], [0.045, 0.075], [0.001, 0.075]];
+const BOLTS: u8 = 8;
+
+pub fn flange() -> Mesh {
+    let mut mesh = Mesh::default();
+    turn(&mut mesh, &BODY, 96, Vec2::ZERO, [vec2(0.01, 0.01), vec2(0.99, 0.81)]);
+    for bolt in (0..BOLTS).map(|bolt| f32::from(bolt) / f32::from(BOLTS)) {
+        let (centre, left) = (Vec2::from_angle(bolt * TAU) * 0.76, bolt + 0.01);
+        turn(&mut mesh, &NUT, 6, centre, [vec2(left, 0.83), vec2(left + 0.105, 0.91)]);
+        turn(&mut mesh, &STUD, 24, centre, [vec2(left, 0.93), vec2(left + 0.105, 0.99)]);
+    }
+    mesh.make_tangents();
+    mesh
+}
+
+/// Turns a profile about an upright axis, and lays it out between two corners in UV space. With few sides it is faceted.
+fn turn(mesh: &mut Mesh, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, high]: [Vec2; 2]) {
+    let edges = || profile.array_windows().map(|&[from, to]| [Vec2::from(from), Vec2::from(to)]);
+    let (total, mut travelled) = (edges().map(|[from, to]| from.distance(to)).sum::<f32>(), 0.0);
+    for [from, to] in edges() {
+        let normal = -(to - from).perp().normalize();
+        let vertex = |side: u8, point: Vec2| {
+            let share = vec2(f32::from(side) / f32::from(sides), (travelled + from.distance(point)) / total);
+            let out = Vec2::from_angle(share.x * TAU);
+            Vertex {
+                position: (centre + out * point.x).extend(point.y),
+                normal: if sides > 8 { (out * normal.x).extend(normal.y) } else { Vec3::ZERO },
+                uv: low + (high - low) * share,
+                ..Vertex::default()
+            }
+        };
+        for side in 0..sides {
+            mesh.add_triangle([vertex(side, from), vertex(side + 1, from), vertex(side + 1, to)]);
+            mesh.add_triangle([vertex(side, from), vertex(side + 1, to), vertex(side, to)]);
+        }
+        travelled += from.distance(to);
+    }
+}

@@ -1,0 +1,90 @@
+//! The Scatter node.
+
+use std::f32::consts::TAU;
+
+use super::turned;
+use crate::kernels::Kernel;
+use crate::nodes::prelude::*;
+
+choices! {
+    enum Combine {
+        Max = "MAX" "Maximum",
+        Add = "ADD" "Add",
+        Height = "HEIGHT" "Pile by Height",
+    }
+}
+
+node! {
+    /// Strews copies of a stamp over the tile, one to each cell of a grid: pebbles, scratches, leaves, rivets.
+    scatter("Scatter", Pattern).alias("Splatter").alias("Tile Sampler");
+    settings {
+        /// Where copies overlap, the brightest shows or they add up; or each lies at a level of its own, in a pile.
+        combine: choice(Combine::Max);
+    }
+    inputs {
+        /// The stamp, such as a Shape. Its whole tile is one copy, and where it is 0 there is nothing.
+        input: float(1.0).hide_value().passes();
+        /// How many cells lie across the tile.
+        count: whole(8).range(1.0, 1024.0).slider(1.0, 64.0);
+        /// The share of the cells that get a copy.
+        density: factor(1.0);
+        /// How far a copy may stray from the middle of its cell.
+        jitter: factor(1.0);
+        /// The width of a copy, in cells. What lies more than one cell from its middle is cut off.
+        size: float(1.0).range(0.0, 2.0);
+        /// How much smaller a copy may be.
+        size_variation: factor(0.3);
+        /// Turns every copy counter-clockwise.
+        rotation: float(0.0).angle();
+        /// How far a copy may turn, as a share of a whole turn.
+        rotation_variation: factor(1.0);
+        /// How much darker a copy may be. In a pile, the share of the height that the levels take.
+        value_variation: factor(0.3);
+        /// Each whole number gives another arrangement.
+        seed: whole(0).slider(0.0, 100.0);
+    }
+    outputs {
+        /// The copies.
+        result: float();
+        /// A random number for the copy on top, and 0 where there is none. Feed it to a Color Ramp.
+        random: float();
+        /// 1 where there is a copy.
+        mask: float();
+        /// The place within the copy on top, from 0 to 1, with Random as Z.
+        uv: vector().label("UV");
+    }
+    |cx| {
+        let (zero, count) = (cx.literal(0.0), (count + 0.5).floor().max(1.0));
+        let point = [0, 1].map(|axis| cx.surface.uv.0[axis].repeating(1.0) * count);
+        let (cell, seed) = (point.map(Real::floor), seed + cx.builder.seed() * 0.5);
+        let (mut sum, mut top, mut on_top) = (zero, zero, Vector::splat(zero));
+        for neighbour in 0..9u8 {
+            let other = [cell[0] + (f32::from(neighbour % 3) - 1.0), cell[1] + (f32::from(neighbour / 3) - 1.0)];
+            let [column, row] = other.map(|index| index - ((index + 0.5) / count).floor() * count);
+            let dice = cx.builder.kernel::<3>(Kernel::WhiteNoise { dimensions: 3 }, &[column, row, seed]);
+            let [[x, shrink, random], [y, turn, _], [chance, level, _]] = dice.map(digits);
+
+            let centre = [x, y].map(|stray| (stray - 0.5).mul_add(jitter.saturate(), 0.5));
+            let offset = [0, 1].map(|axis| point[axis] - other[axis] - centre[axis]);
+            let angle = (turn - 0.5).mul_add(rotation_variation * TAU, rotation);
+            let width = (size * (shrink * size_variation).one_minus()).max(1e-6);
+            let [u, v] = turned(offset, -angle.sin() / width, angle.cos() / width);
+            let is_near = offset[0].mul_add(offset[0], offset[1] * offset[1]).less(1.0);
+            let is_inside = u.abs().max(v.abs()).at_most(0.5) & is_near & chance.less(density);
+
+            let stamp = is_inside.select(cx.surface.on_plane(input, [u + 0.5, v + 0.5]).confined(), 0.0);
+            let value = match combine {
+                Combine::Height => stamp.greater(0.0).select(stamp.lerp(level, value_variation), 0.0),
+                _ => stamp * (level * value_variation).one_minus(),
+            };
+            on_top = Vector::select(value.greater(top), Vector([u + 0.5, v + 0.5, random]), on_top);
+            (sum, top) = (sum + value, top.max(value));
+        }
+        (if combine == Combine::Add { sum } else { top }, on_top.0[2], top.greater(0.0).0, on_top)
+    }
+}
+
+/// Three random numbers from one: its 24 bits, and the last 16 and the last 8 of them.
+fn digits(random: Float<'_>) -> [Float<'_>; 3] {
+    [random, (random * 256.0).fract(), (random * 65536.0).fract()]
+}
