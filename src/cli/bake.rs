@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     maps: Vec<Map>,
     /// Bake the raw values of a node's output; repeatable
-    #[arg(long, value_name = "ID.SOCKET")]
+    #[arg(long, value_name = "ID.SOCKET", value_parser = str::parse::<Address>)]
     node: Vec<Address>,
     /// Name and pack the maps for gltf, godot, unity-urp, unity-hdrp or unreal; or none
     #[arg(long, value_name = "P", value_parser = or_none::<&'static Preset>)]

@@ -62,6 +62,7 @@ commands! {
     File 1 {
         New "New" FilePlus [CTRL: N];
         Open "Open…" FolderOpen [CTRL: O] "Drop a file";
+        Library "Open from the Library…" LibraryBig [CTRL: L];
     }
     File 2 {
         Save "Save" Save [CTRL: S];
@@ -69,6 +70,7 @@ commands! {
     }
     File 3 {
         Bake "Bake…" Flame [CTRL: B];
+        BakeAgain "Bake as Before" Repeat [CTRL: E];
         SavePng "Save PNG of Preview…" ImageDown [];
     }
     File 4 {

@@ -2,12 +2,12 @@
 
 use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
 
-use super::Editor;
 use super::commands::Command;
 use super::controls::{Control, Subject};
 use super::theme::{self, Icon};
 use super::widgets::{FIELD, Number, Pen, Tip, text_field};
-use crate::graph::{Animation, Node};
+use super::{Editor, parameters};
+use crate::graph::{Address, Animation, Node};
 use crate::nodes::{Name, Role};
 
 /// Its widgets are a little larger than those on the canvas.
@@ -43,6 +43,12 @@ impl Editor {
             labelled(ui, "Name", |ui| text_field(ui, "Material Name", Id::unique("material name"), &name, "untitled"))
         {
             self.session.edit(|tree| tree.graph.name = name.trim().to_owned());
+        }
+        let description = self.session.graph().description.clone();
+        if let Some(text) =
+            labelled(ui, "Description", |ui| text_field(ui, "Description", Id::unique("description"), &description, ""))
+        {
+            self.session.edit(|tree| tree.graph.description = text.trim().to_owned());
         }
         let (mut seamless, mut seed, mut animation) =
             (self.session.graph().seamless, self.session.graph().seed, self.session.graph().animation);
@@ -110,6 +116,7 @@ impl Editor {
         if rolled {
             self.perform(ui.ctx(), Command::NewSeed);
         }
+        parameters::list(ui, &mut self.session);
         ui.add_space(6.0);
         ui.weak("Click a node to see all of its settings here. Shift+A adds one, and F1 lists the shortcuts.");
     }
@@ -175,6 +182,16 @@ impl Editor {
         let (mut rect, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), control.height(node) * SCALE), Sense::hover());
         let mut pen = Pen { ui, scale: SCALE, live: true };
+        let (key, label) = match control {
+            Control::Setting(setting) => (setting.key, setting.label.as_str()),
+            Control::Input(port) => (&*port.key, port.caption(node)),
+        };
+        let input = Address::new(id.clone(), key);
+        if control.is_editable(node) && self.session.tree().exposable(node, key).is_some() {
+            let pin;
+            (rect, pin) = rect.split_left_right_at_x(rect.right() - 25.0);
+            parameters::pin(&pen, pen.row(pin.with_min_x(pin.left() + 3.0), 0), &mut self.session, node, &input, label);
+        }
         match control {
             Control::Setting(setting) if control.is_choice() => {
                 let name;
@@ -190,6 +207,7 @@ impl Editor {
         }
         let subject = Subject { id, node, place: Id::unique("inspector"), histogram: self.thumbnails.histogram(id) };
         control.show(&mut pen, rect, subject, &mut self.session);
+        parameters::details(ui, &mut self.session, node, &input);
     }
 
     /// The faults and notes of a node, or with None those of the tree itself.
@@ -223,7 +241,11 @@ impl Editor {
 
 /// One row, for a widget of the canvas's kind.
 pub fn field<T>(ui: &mut Ui, widget: impl FnOnce(&mut Pen<'_>, egui::Rect) -> T) -> T {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), FIELD * SCALE), Sense::hover());
+    tall_field(ui, FIELD, widget)
+}
+
+pub fn tall_field<T>(ui: &mut Ui, height: f32, widget: impl FnOnce(&mut Pen<'_>, egui::Rect) -> T) -> T {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height * SCALE), Sense::hover());
     widget(&mut Pen { ui, scale: SCALE, live: true }, rect)
 }
 

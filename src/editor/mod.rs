@@ -1,6 +1,7 @@
 //! The editor's window. It draws from the document and hands edits back; workers do everything slow.
 
-mod bake_dialog;
+mod bake;
+mod browser;
 mod canvas;
 mod catalog;
 mod commands;
@@ -9,6 +10,7 @@ mod files;
 mod groups;
 mod inspector;
 mod menus;
+mod parameters;
 mod perform;
 mod playback;
 mod popups;
@@ -29,7 +31,8 @@ use eframe::egui::{self, Event, Margin, Ui, ViewportCommand};
 use crate::graph::Graph;
 use crate::nodes::Name;
 use crate::render::{Environment, Scene};
-use bake_dialog::BakeDialog;
+use bake::BakeDialog;
+use browser::Browser;
 pub use canvas::place_the_unplaced;
 use canvas::{Canvas, CanvasOptions, Request};
 use commands::Command;
@@ -40,12 +43,12 @@ use preview::{Preview, Thumbnails};
 use session::Session;
 
 const APP_ID: &str = "noiseloom";
-const SAMPLE: &str = include_str!("../../graphs/rust.json");
+const ICON: &[u8] = include_bytes!("../../packaging/noiseloom.png");
 
 /// How an [`Editor`] starts.
 #[derive(Default)]
 pub struct Options {
-    /// Without one, it opens on a sample.
+    /// Without one, it offers the library, over a sample.
     pub file: Option<PathBuf>,
     /// Where autosaves go. Without one there are none.
     pub data_folder: Option<PathBuf>,
@@ -61,7 +64,7 @@ pub struct Options {
 struct Preferences {
     recent: Vec<PathBuf>,
     canvas: CanvasOptions,
-    bake_folder: Option<String>,
+
     scene: Scene,
 }
 
@@ -73,6 +76,7 @@ pub struct Editor {
     thumbnails: Thumbnails,
     files: Files,
     bake: BakeDialog,
+    browser: Option<Browser>,
     playback: Playback,
     popup: Option<Popup>,
     shows_shortcuts: bool,
@@ -83,6 +87,7 @@ pub struct Editor {
 pub fn run(file: Option<PathBuf>) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([860.0, 520.0]);
     let options = Options { file, data_folder: eframe::storage_dir(APP_ID), system_dialogs: true, use_gpu: true };
@@ -101,9 +106,10 @@ impl Editor {
         theme::install(context);
         let preferences: Preferences =
             creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
-        let mut session = Session::new(Graph::from_json(SAMPLE).unwrap_or_default());
+        let mut session = Session::new(crate::library::material("rust").unwrap_or_default());
         let mut files = Files::new(context, &session, options.data_folder.as_deref(), options.system_dialogs);
         files.recent = preferences.recent;
+        let browser = (options.file.is_none() && !files.is_asking()).then(|| Browser::new(context));
         if let Some(file) = options.file {
             files.attempt(Intent::Open(file), &mut session);
         }
@@ -115,7 +121,8 @@ impl Editor {
             preview: Preview::new(context, options.use_gpu, Scene { orbit: [0.0; 2], zoom: 1.0, ..preferences.scene }),
             thumbnails: Thumbnails::new(context),
             files,
-            bake: BakeDialog::new(context, preferences.bake_folder.unwrap_or("baked".to_owned())),
+            bake: BakeDialog::new(context),
+            browser,
             playback: Playback::default(),
             popup: None,
             shows_shortcuts: false,
@@ -217,26 +224,37 @@ impl Editor {
         if self.shows_shortcuts {
             self.shortcut_sheet(context);
         }
+        if let Some(choice) = self.browser.as_ref().and_then(|browser| browser.show(context)) {
+            self.browser = None;
+            choice.into_iter().for_each(|intent| self.files.attempt(intent, &mut self.session));
+            context.request_repaint();
+        }
         self.bake.show(context, &mut self.session, &mut self.files);
         if context.input(|input| input.viewport().close_requested()) && !self.files.may_quit {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.files.attempt(Intent::Quit, &mut self.session);
         }
-        if std::mem::take(&mut self.preview.lit.wants_environment) {
-            self.files.ask(Purpose::Environment, &self.session);
+        if let Some(purpose) = self.preview.lit.wanted_file.take() {
+            self.files.ask(purpose, &self.session);
         }
         if let Some(setting) = self.session.wanted_file.take() {
             self.files.ask(Purpose::Image(setting), &self.session);
         }
         match self.files.update(context, &mut self.session) {
-            Some((Purpose::Picture(target), path)) => self.bake.save_picture(&self.session, target, path),
+            Some((Purpose::Picture(target), path)) => self.bake.save_picture(&mut self.session, target, path),
             Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
             Some((Purpose::Image(setting), path)) => {
                 self.session.try_edit(|tree| {
                     tree.set_setting(&setting.node, &setting.socket, (*path.to_string_lossy()).into())
                 });
             }
-            Some((_, folder)) => self.bake.folder = folder.display().to_string(),
+            Some((Purpose::Model, path)) if self.bake.is_open => self.bake.form.mesh = path.display().to_string(),
+            Some((Purpose::Model, path)) => {
+                self.session
+                    .edit(|tree| drop(tree.graph.bake.insert("mesh".to_owned(), path.to_string_lossy().into())));
+                self.preview.lit.shows_model = true;
+            }
+            Some((_, folder)) => self.bake.form.folder = folder.display().to_string(),
             None => {}
         }
         if self.files.may_quit {
@@ -267,6 +285,8 @@ impl eframe::App for Editor {
         }
         if std::mem::take(&mut self.files.was_replaced) {
             self.canvas.reset();
+            self.preview.lit.greet(self.session.graph());
+            self.browser = None;
         }
         self.panels(ui, is_free && self.popup.is_none());
         self.dialogs(context);
@@ -287,7 +307,7 @@ impl eframe::App for Editor {
         let preferences = Preferences {
             recent: self.files.recent.clone(),
             canvas: self.canvas.options,
-            bake_folder: Some(self.bake.folder.clone()),
+
             scene: self.preview.lit.scene.clone(),
         };
         eframe::set_value(storage, eframe::APP_KEY, &preferences);

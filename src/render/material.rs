@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wgpu::{BindingResource, ShaderStages};
 
 use super::volume::Volume;
-use super::{RenderError, Wrap, texture};
+use super::{RenderError, ShownModel, Wrap, texture};
 use crate::bake::{Atlas, Painter};
 use crate::compile::{self, Compiled, Domain, Map, Target};
 use crate::eval::gpu::{Gpu, GpuError, ProgramBindings};
@@ -22,7 +22,7 @@ pub struct Recipe {
     pub(super) compiled: Compiled,
     pub(super) form: Form,
     /// What the maps are baked onto, in place of the plane.
-    model: Option<Arc<Model>>,
+    model: Option<ShownModel>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +75,7 @@ impl Recipe {
         if let Some((domain, form)) = in_3d {
             let compiled = compile::compile(graph, &maps, domain)?;
             if compiled.remarks.of_kind(Remark::Failure).is_empty() {
-                return Ok(Self { compiled, form, model: model.cloned() });
+                return Ok(Self { compiled, form, model: model.cloned().map(ShownModel) });
             }
         }
         Ok(Self { compiled: compile::compile(graph, &maps, footprint)?, form: Form::Maps(grid), model: None })
@@ -124,7 +124,7 @@ impl Recipe {
             Form::Maps(grid) => {
                 let compiled =
                     Compiled { executable: passes.resolve(executable, device, &cancelled)?, ..self.compiled.clone() };
-                let atlas = self.model.as_ref().map(|model| Atlas::new(model, grid)).transpose()?;
+                let atlas = self.model.as_ref().map(|model| Atlas::new(&model.0, grid)).transpose()?;
                 let painter = Painter::new(&compiled, device, atlas.as_ref());
                 (Stuff::Surface(self.upload(gpu, &painter.picture(&grid, cancelled)?)?), painter.trouble())
             }

@@ -24,11 +24,11 @@ fn the_samples_are_sound_and_saved_as_they_are_written() {
 fn one_edit_is_a_one_line_diff() {
     let mut graph = Graph::load(in_repository("graphs/rust.json")).unwrap();
     let before = graph.to_json();
-    graph.edit(None).set_input(&"patches.roughness".into(), 0.1.into()).unwrap();
+    graph.edit(None).set_input(&"patches.detail".into(), 0.1.into()).unwrap();
     let after = graph.to_json();
     let changed: Vec<_> =
         before.lines().zip(after.lines()).filter(|(a, b)| a != b).map(|(_, line)| line.trim()).collect();
-    assert_eq!(changed, [r#""roughness": 0.1,"#]);
+    assert_eq!(changed, [r#""detail": 0.1,"#]);
 }
 
 #[test]

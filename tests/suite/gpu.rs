@@ -63,6 +63,11 @@ fn swept(node: &Node) -> (Graph, Vec<Target>) {
             .input("rotation", [0.6, -0.5, turn])
             .input("scale", [reach; 3]);
         graph = graph.with(key, field.input("location", port.socket.default.components()));
+        // These are one number for the whole surface.
+        let is_filter = node.declaration().is_some_and(|kind| kind.category == noiseloom::nodes::Category::Filter);
+        if &**key == "seed" || is_filter && ["radius", "angle"].contains(&&**key) {
+            continue;
+        }
         // White Noise hashes the last bit, so it is given whole numbers.
         if &*node.kind == "white_noise_texture" {
             graph = graph.with(key, Node::new("vector_math").setting("operation", "FLOOR").link("vector", "at.object"));

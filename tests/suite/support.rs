@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use noiseloom::compile::{self, Compiled, Target};
+use noiseloom::eval::passes::PassCache;
 use noiseloom::eval::{Device, Evaluator, Grid};
 use noiseloom::graph::{Address, Graph, Node};
 use noiseloom::nodes::{self, Footprint, Role, SettingKind, Value};
@@ -28,10 +29,14 @@ pub fn output(address: &str) -> Target {
     Address::from(address).into()
 }
 
-/// Compiled as for a square bake with one sample a texel.
+/// Compiled as for a square bake with one sample a texel, and with its passes made.
 pub fn compiled(graph: &Graph, targets: &[Target], size: u32) -> Compiled {
     assert_eq!(graph.faults(), []);
-    compile::compile(graph, targets, Footprint::exact(Grid::new(size, size, 1).texel())).unwrap()
+    let compiled = compile::compile(graph, targets, Footprint::exact(Grid::new(size, size, 1).texel())).unwrap();
+    Compiled {
+        executable: PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false).unwrap(),
+        ..compiled
+    }
 }
 
 /// The texels of a square bake with one sample each, row after row.
@@ -85,4 +90,14 @@ pub fn every_mode() -> Vec<Node> {
         }
     }
     modes
+}
+
+/// A graph from the text between the braces of its `nodes`.
+pub fn nodes(text: &str) -> Graph {
+    Graph::from_json(&format!(r#"{{"name": "m", "nodes": {{{text}}}}}"#)).unwrap()
+}
+
+pub fn greatest_difference(a: &[f32], b: &[f32]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }

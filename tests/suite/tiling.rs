@@ -10,7 +10,7 @@ use proptest::prelude::*;
 
 use crate::baking::{bsdf, material, settings};
 use crate::gpu::{disagreement, gpu, picture};
-use crate::support::{assert_close, compiled, greys, in_repository, output, seeded, texels};
+use crate::support::{assert_close, compiled, greatest_difference, greys, in_repository, output, seeded, texels};
 
 const SIDE: u32 = 48;
 
@@ -103,11 +103,13 @@ fn graphs() -> impl Strategy<Value = (Graph, bool)> {
 
 fn tile_at(graph: &Graph, device: &Device, origin: [f32; 2]) -> Vec<f32> {
     let executable = compiled(graph, &[output("end.output")], SIDE).executable;
-    picture(&executable, device, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) }).planes.concat()
+    // A fitted lattice has whole steps, which would put rows of texel centres exactly on the borders of cells.
+let origin = [origin[0] + 1.0 / 4096.0, origin[1] + 13.0 / 8192.0];
+picture(&executable, device, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) }).planes.concat()
 }
 
 /// A texel on the border of a cell may fall on either side.
-fn assert_repeats(graph: &Graph, device: &Device) {
+pub fn assert_repeats(graph: &Graph, device: &Device) {
     let home = tile_at(graph, device, [0.0; 2]);
     assert!(home.iter().any(|&value| value != home[0]));
     for origin in [[1.0, 0.0], [0.0, 1.0], [-2.0, 3.0]] {
@@ -208,7 +210,7 @@ fn the_usual_ways_of_wiring_cells_and_waves_tile() {
     };
     let math = |operation: &str| {
         format!(
-            r#""n": {{"type": "math", "settings": {{"operation": "{operation}"}}, "inputs": {{"value_2": 0.713, "value_3": 0.1}}, "links": {{"value": "xyz.x"}}}}"#
+            r#""n": {{"type": "math", "settings": {{"operation": "{operation}"}}, "inputs": {{"value_2": 0.7, "value_3": 0.1}}, "links": {{"value": "xyz.x"}}}}"#
         )
     };
     let (floor, cells) = (
@@ -304,7 +306,7 @@ fn an_animation_loops_exactly_if_asked_to() {
             8,
         )
     };
-    let change = |a: Vec<f32>, b: Vec<f32>| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    let change = |a: Vec<f32>, b: Vec<f32>| greatest_difference(&a, &b);
     assert_close(&frame(13, true), &frame(3, true), 1e-4);
     assert!(change(frame(13, false), frame(3, false)) > 0.05 && change(frame(8, true), frame(3, true)) > 0.05);
     assert_repeats(

@@ -19,6 +19,7 @@ use watch::Watch;
 use super::canvas::place_the_unplaced;
 use super::session::{Session, Snapshot};
 use crate::graph::{Graph, Node, ReadError};
+use crate::library;
 
 const RECENT_FILES: usize = 10;
 
@@ -62,7 +63,7 @@ fn blank() -> Graph {
 
 /// Reads a graph and lays out the nodes that have no position.
 fn read(path: &Path) -> Result<Graph, ReadError> {
-    let mut graph = Graph::load(path)?;
+    let mut graph = library::open(path)?;
     place_the_unplaced(&mut graph);
     Ok(graph)
 }
@@ -139,7 +140,7 @@ impl Files {
                 self.import = Some(BlendImport::start(&self.context, path, self.import_folder.clone()));
             }
             Intent::Open(path) => match read(&path) {
-                Ok(graph) => self.replace(session, graph, Some(path)),
+                Ok(graph) => self.replace(session, graph, Some(path).filter(|path| library::name_in(path).is_none())),
                 Err(error) => self.error = Some(format!("{}: {error}", path.display())),
             },
             Intent::Quit => self.may_quit = true,

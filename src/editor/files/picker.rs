@@ -24,6 +24,7 @@ pub enum Purpose {
     Picture(Target),
     Folder,
     Environment,
+    Model,
     /// For this setting of a node.
     Image(Address),
 }
@@ -36,6 +37,7 @@ impl Purpose {
             Self::Picture(_) => "Save PNG",
             Self::Folder => "Choose a Folder",
             Self::Environment => "Open a Panorama",
+            Self::Model => "Open a Model",
             Self::Image(_) => "Open an Image",
         }
     }
@@ -52,6 +54,7 @@ impl Purpose {
     fn reads(&self) -> &'static [&'static str] {
         match self {
             Self::Environment => &["hdr", "exr"],
+            Self::Model => &["glb", "gltf", "obj"],
             Self::Image(_) => &["png", "jpg", "jpeg", "exr", "hdr"],
             _ => &["json", "blend"],
         }

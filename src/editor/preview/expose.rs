@@ -1,5 +1,6 @@
 //! Renders the 3D preview in the background: one quick pass with small maps, then better until something changes.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::ColorImage;
@@ -9,12 +10,14 @@ use super::refine::{AT_ONCE, PATIENCE};
 use crate::editor::session::Snapshot;
 use crate::editor::worker::Turn;
 use crate::eval::passes::PassCache;
-use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene};
+use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, ShownModel};
 
 #[derive(Clone, PartialEq)]
 pub struct Job {
     pub graph: Snapshot,
     pub scene: Scene,
+    /// The file of the model that takes the place of the shape.
+    pub model: Option<PathBuf>,
     pub size: [u32; 2],
 }
 
@@ -37,6 +40,7 @@ pub struct Darkroom {
     passes: PassCache,
     renderer: Option<Renderer>,
     made: Option<Made>,
+    model: Option<(PathBuf, Option<ShownModel>)>,
     /// The passes so far, for the best material in this scene.
     film: Option<(Scene, Film)>,
     /// The side of maps that can be baked at once.
@@ -47,17 +51,35 @@ type Outcome = Result<Print, String>;
 
 impl Darkroom {
     pub fn new(graphics: Graphics) -> Self {
-        Self { graphics, passes: PassCache::for_previews(), renderer: None, made: None, film: None, quick_side: 128 }
+        Self {
+            graphics,
+            passes: PassCache::for_previews(),
+            renderer: None,
+            made: None,
+            model: None,
+            film: None,
+            quick_side: 128,
+        }
     }
 
-    pub fn work(&mut self, job: &Job, turn: &Turn<'_, Outcome>) {
-        match self.refine(job, turn) {
+    pub fn work(&mut self, mut job: Job, turn: &Turn<'_, Outcome>) {
+        match self.load_model(&mut job).and_then(|()| self.refine(&job, turn)) {
             Ok(()) | Err(RenderError::Cancelled(_)) => {}
             Err(error) => {
                 (self.made, self.film) = (None, None);
                 turn.deliver(Err(error.to_string()));
             }
         }
+    }
+
+    fn load_model(&mut self, job: &mut Job) -> Result<(), RenderError> {
+        if let Some(path) = job.model.take() {
+            let known = self.model.take().filter(|(known, _)| *known == path);
+            let model =
+                known.map_or_else(|| Scene::with_model(&path).map(|scene| scene.model), |(_, model)| Ok(model))?;
+            job.scene.model = self.model.insert((path, model)).1.clone();
+        }
+        Ok(())
     }
 
     fn refine(&mut self, job: &Job, turn: &Turn<'_, Outcome>) -> Result<(), RenderError> {

@@ -4,19 +4,24 @@ use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptio
 
 use super::Graphics;
 use super::expose::{Darkroom, Job, Print};
+use crate::bake::BakeSettings;
+use crate::editor::files::Purpose;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::widgets::name;
 use crate::editor::worker::Worker;
 use crate::geometry::Shape;
+use crate::graph::Graph;
 use crate::render::{Environment, Scene, Wrap};
 
 const DEGREES_A_POINT: f32 = 0.45;
 
 pub struct Lit {
     pub scene: Scene,
-    /// The user asked for a panorama of their own.
-    pub wants_environment: bool,
+    /// Whether the model that the graph bakes onto takes the place of the shape, if it has one.
+    pub shows_model: bool,
+    /// The user asked for a panorama or a model of their own.
+    pub wanted_file: Option<Purpose>,
     job: Option<Job>,
     shown: Option<Result<(TextureHandle, String), String>>,
     worker: Worker<Job, Result<Print, String>>,
@@ -27,11 +32,20 @@ impl Lit {
         let mut darkroom = Darkroom::new(graphics);
         Self {
             scene,
-            wants_environment: false,
+            shows_model: true,
+            wanted_file: None,
             job: None,
             shown: None,
-            worker: Worker::spawn(context, move |job, turn| darkroom.work(&job, turn)),
+            worker: Worker::spawn(context, move |job, turn| darkroom.work(job, turn)),
         }
+    }
+
+    /// Shows a graph that has just been opened as it asks to be shown.
+    pub fn greet(&mut self, graph: &Graph) {
+        if graph.shape != Shape::default() || self.scene.shape == Shape::Terrain {
+            self.scene.shape = graph.shape;
+        }
+        (self.shows_model, self.scene.orbit, self.scene.zoom) = (true, [0.0; 2], 1.0);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -43,16 +57,22 @@ impl Lit {
     }
 
     /// From the right.
-    pub fn tools(&mut self, ui: &mut Ui) {
+    pub fn tools(&mut self, ui: &mut Ui, graph: &Graph) {
         let options = theme::tool(ui, Icon::SlidersHorizontal, "Light and Mapping", false);
         egui::Popup::menu(&options)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.options(ui));
         ui.add_space(4.0);
+        let has_model = graph.bake.contains_key("mesh");
+        let is_on_model = has_model && self.shows_model;
+        if theme::tool(ui, Icon::Shapes, "Your own model, which is baked onto too", is_on_model).clicked() {
+            (self.shows_model, self.wanted_file) = (true, (is_on_model || !has_model).then_some(Purpose::Model));
+        }
         for (shape, icon) in
             Shape::ALL.into_iter().zip([Icon::Circle, Icon::Box, Icon::Cylinder, Icon::Square, Icon::Mountain]).rev()
         {
-            if theme::tool(ui, icon, &format!("{shape:?}"), self.scene.shape == shape).clicked() {
+            if theme::tool(ui, icon, &format!("{shape:?}"), self.scene.shape == shape && !is_on_model).clicked() {
+                self.shows_model = false;
                 (self.scene.shape, self.scene.orbit, self.scene.zoom) = (shape, [0.0; 2], 1.0);
             }
         }
@@ -73,7 +93,7 @@ impl Lit {
         }
         let own = matches!(scene.environment, Environment::File(_)).then(|| scene.environment.name());
         if ui.radio(own.is_some(), own.unwrap_or("Your own .hdr or .exr…".to_owned())).clicked() {
-            self.wants_environment = true;
+            self.wanted_file = Some(Purpose::Environment);
             ui.close();
         }
         ui.add(
@@ -101,7 +121,9 @@ impl Lit {
         }
 
         let size = (area.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));
-        let job = Job { graph: session.shown(), scene: scene.clone(), size: [size.x as u32, size.y as u32] };
+        let model =
+            BakeSettings::of(session.graph()).ok().and_then(|settings| settings.mesh).filter(|_| self.shows_model);
+        let job = Job { graph: session.shown(), model, scene: scene.clone(), size: [size.x as u32, size.y as u32] };
         if self.job.as_ref() != Some(&job) {
             self.worker.submit(job.clone());
             self.job = Some(job);

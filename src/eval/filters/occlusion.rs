@@ -6,28 +6,30 @@ use glam::{Vec2, vec2};
 
 use super::Plane;
 
-const DIRECTIONS: usize = 16;
+/// A quarter of the directions, in texels. Along these every look lands on a texel's centre, so a slope is measured exactly.
+const QUARTER: [Vec2; 4] = [vec2(1.0, 0.0), vec2(2.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 2.0)];
 /// Each look along a direction goes this much less far than the one before.
 const STRIDE: f32 = 0.75;
 /// The most looks. Counted in from the radius, they are the same at any resolution.
-const LOOKS: usize = 18;
+const LOOKS: i32 = 18;
 
 /// Heights are in UV units. Under a horizon of slope t, a level surface gets 1 / (1 + t²) of the light.
 pub fn openness(heights: &Plane, radius: f32) -> Plane {
     let (width, size) = (heights.width, vec2(heights.width as f32, heights.height() as f32));
-    let looks = |direction: usize| {
-        let toward = Vec2::from_angle((direction as f32 + 0.5) * TAU / DIRECTIONS as f32) * size;
-        // Neighbouring directions are out of step, which hides the rings that each would leave alone.
-        let first = radius * STRIDE.powf((direction as f32 * 0.618_034).fract());
-        let mut offsets: Vec<_> = (0..LOOKS as i32).map(|look| (toward * first * STRIDE.powi(look)).round()).collect();
-        offsets.dedup();
-        offsets.retain(|&offset| offset != Vec2::ZERO);
-        offsets
-    };
-    let directions: Vec<_> = (0..DIRECTIONS).map(looks).collect();
+    let toward = |direction: usize| (0..direction / QUARTER.len()).fold(QUARTER[direction % QUARTER.len()], |step, _| step.perp());
+let looks = |direction: usize| {
+    // Neighbouring directions are out of step, which hides the rings that each would leave alone.
+    let farthest = radius * STRIDE.powf((direction as f32 * 0.618_034).fract()) / (toward(direction) / size).length();
+    let mut offsets: Vec<_> = (0..LOOKS).map(|look| toward(direction) * (farthest * STRIDE.powi(look)).round()).collect();
+    offsets.dedup();
+    offsets.retain(|&offset| offset != Vec2::ZERO);
+    let share_of_sky = (toward(direction - 1) / size).angle_to(toward(direction + 1) / size) / (2.0 * TAU);
+    (offsets, share_of_sky)
+};
+let directions: Vec<_> = (1..=4 * QUARTER.len()).map(looks).collect();
     heights.like([width, heights.height()], |y, row| {
         let (own, mut horizon) = (heights.row(y as isize), vec![0f32; width]);
-        for offsets in &directions {
+        for (offsets, share_of_sky) in &directions {
             horizon.fill(0.0);
             for &offset in offsets {
                 let (other, shift) = (heights.row(y as isize + offset.y as isize), offset.x as isize);
@@ -48,7 +50,7 @@ pub fn openness(heights: &Plane, radius: f32) -> Plane {
             }
             row.iter_mut()
                 .zip(&horizon)
-                .for_each(|(light, slope)| *light += 1.0 / (DIRECTIONS as f32 * (1.0 + slope * slope)));
+                .for_each(|(light, slope)| *light += share_of_sky / (1.0 + slope * slope));
         }
     })
 }

@@ -2,6 +2,7 @@
 
 mod habits;
 mod keeping;
+mod monkey;
 mod panels;
 
 use std::path::{Path, PathBuf};

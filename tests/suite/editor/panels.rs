@@ -116,3 +116,56 @@ fn curve_points_are_added_dragged_and_removed() {
     user.click("Remove Point");
     assert_close(&[height(&user)], &[0.25], 1e-4);
 }
+
+#[test]
+fn an_input_is_exposed_renamed_and_changed_from_the_material_page() {
+    let mut user = User::open(&chain());
+    user.select("noise");
+    user.click("Expose Scale");
+    user.click("Parameter Name");
+    user.press(CTRL, Key::A);
+    user.enter("Patch Size");
+    user.click_at(user.nowhere());
+    user.click("Patch Size");
+    user.enter("12");
+    assert_eq!(user.node("noise").inputs["scale"], 12.0.into());
+    assert_eq!(user.graph().parameters()[0].key(), "patch_size");
+}
+
+#[test]
+fn the_library_greets_a_user_who_gives_no_file() {
+    let mut user = User::open(&chain()).restart();
+    user.click("Marble");
+    assert_eq!(user.graph(), &noiseloom::library::material("marble").unwrap());
+    user.press(CTRL, Key::S);
+    assert!(user.sees("Save the Graph"), "a built-in material has no file to overwrite");
+}
+
+#[test]
+fn the_graph_remembers_a_bake_and_one_key_repeats_it() {
+    let mut user = User::open(&chain());
+    user.press(CTRL, Key::E);
+    user.click("Engine");
+    user.click("Unreal");
+    user.click("512");
+    user.settle();
+    user.click("Bake");
+    user.wait_until(|user| user.sees("Wrote 3 files"));
+    let baked = user.folder.path().join("baked");
+    std::fs::remove_dir_all(&baked).unwrap();
+    user.press(CTRL, Key::E);
+    user.settle();
+    assert_eq!(names(&baked), ["T_chain_BC.png", "T_chain_N.png", "T_chain_ORM.png"]);
+}
+
+#[test]
+fn frames_go_on_while_a_long_bake_runs_and_it_can_be_cancelled() {
+    let mut graph = chain();
+    BakeSettings { out: Some("baked".into()), ..settings(60_000, 60_000) }.store_in(&mut graph);
+    let mut user = User::open(&graph);
+    user.press(CTRL, Key::E);
+    user.wait_until(|user| user.folder.path().join("baked").exists());
+    user.click("Cancel");
+    user.wait_until(|user| user.sees("cancelled"));
+    assert_eq!(names(&user.folder.path().join("baked")), [""; 0]);
+}

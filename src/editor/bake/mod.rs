@@ -1,5 +1,7 @@
 //! The Bake dialog, and the bake that it runs in the background.
 
+mod form;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,12 +9,13 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, RichText, Ui};
 
-use super::files::{Files, Purpose};
-use super::inspector::labelled;
+use form::Form;
+
+use super::files::Files;
 use super::session::{Session, Snapshot};
-use super::theme::{self, Icon};
+use super::theme;
 use super::worker::{Turn, Worker};
-use crate::bake::{BakeError, BakeSettings, Format, Plan, Report, Samples, Size};
+use crate::bake::{BakeError, BakeSettings, Plan, Report};
 use crate::compile::{self, Map, Target};
 use crate::eval::{Cancelled, Device};
 use crate::graph::Graph;
@@ -38,10 +41,7 @@ struct Outlook {
 
 pub struct BakeDialog {
     pub is_open: bool,
-    /// As typed. A relative one lies beside the graph's file.
-    pub folder: String,
-    settings: BakeSettings,
-    size: String,
+    pub form: Form,
     planned: Option<(Snapshot, BakeSettings, PathBuf)>,
     outlook: Result<Outlook, String>,
     progress: Option<f32>,
@@ -51,27 +51,26 @@ pub struct BakeDialog {
 }
 
 impl BakeDialog {
-    pub fn new(context: &egui::Context, folder: String) -> Self {
+    pub fn new(context: &egui::Context) -> Self {
         let cancelled = Arc::new(AtomicBool::new(false));
         let flag = cancelled.clone();
         let worker = Worker::spawn(context, move |job, turn| turn.deliver(work(job, turn, &flag)));
-        let (settings, outlook) = (BakeSettings::default(), Err(String::new()));
-        Self {
-            is_open: false,
-            folder,
-            size: settings.size.to_string(),
-            settings,
-            planned: None,
-            outlook,
-            progress: None,
-            failure: None,
-            cancelled,
-            worker,
-        }
+        let (form, outlook) = (Form::default(), Err(String::new()));
+        Self { is_open: false, form, planned: None, outlook, progress: None, failure: None, cancelled, worker }
     }
 
-    pub fn open(&mut self) {
-        (self.is_open, self.planned, self.failure) = (true, None, None);
+    pub fn open(&mut self, session: &Session) {
+        let remembered = BakeSettings::of(session.graph());
+        (self.is_open, self.planned, self.failure) = (true, None, remembered.as_ref().err().map(ToString::to_string));
+        self.form = Form::new(remembered.unwrap_or_default());
+    }
+
+    /// Bakes as the graph was last baked. The first time, it asks how.
+    pub fn repeat(&mut self, session: &Session) {
+        match BakeSettings::of(session.graph()).ok().and_then(|settings| Some((settings.out.clone()?, settings))) {
+            Some((folder, settings)) => self.start(Job::Bake(session.graph().clone(), settings, folder)),
+            None => self.open(session),
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -79,8 +78,13 @@ impl BakeDialog {
     }
 
     /// Writes one tile of what the preview shows, at the bake's size.
-    pub fn save_picture(&mut self, session: &Session, target: Target, path: PathBuf) {
-        self.start(Job::Picture(session.graph().clone(), self.settings.clone(), target, path));
+    pub fn save_picture(&mut self, session: &mut Session, target: Target, path: PathBuf) {
+        self.start(Job::Picture(
+            session.shown().0,
+            BakeSettings::of(session.graph()).unwrap_or_default(),
+            target,
+            path,
+        ));
     }
 
     fn start(&mut self, job: Job) {
@@ -100,7 +104,7 @@ impl BakeDialog {
                 theme::buttons(ui, |ui| cancel = ui.add(theme::secondary("Cancel")).clicked());
             });
             self.cancelled.fetch_or(cancel || escaped, Ordering::Relaxed);
-        } else if self.is_open && theme::dialog(context, "Bake Maps", 440.0, |ui| self.form(ui, session, files)) {
+        } else if self.is_open && theme::dialog(context, "Bake Maps", 480.0, |ui| self.contents(ui, session, files)) {
             self.is_open = false;
         }
     }
@@ -130,44 +134,18 @@ impl BakeDialog {
         }
     }
 
-    fn form(&mut self, ui: &mut Ui, session: &Session, files: &mut Files) {
-        let size = labelled(ui, "Size", |ui| {
-            for preset in ["512", "1024", "2048", "4096"] {
-                ui.selectable_value(&mut self.size, preset.to_owned(), preset);
-            }
-            ui.add(egui::TextEdit::singleline(&mut self.size).desired_width(f32::INFINITY))
-                .accessible_name("Size")
-                .on_hover_text("Any size, such as 3000 or 2048x1024");
-            self.size.parse::<Size>().map_err(|error| format!("Size: {error}"))
-        });
-        self.settings.size = size.clone().unwrap_or(self.settings.size);
-        labelled(ui, "Samples per texel", |ui| {
-            for samples in [1, 4, 9, 16].into_iter().filter_map(|count| Samples::new(count).ok()) {
-                ui.selectable_value(&mut self.settings.samples, samples, format!(" {} ", samples.count()));
-            }
-        });
-        labelled(ui, "Format", |ui| {
-            ui.selectable_value(&mut self.settings.format, None, "PNG").on_hover_text("8 bits, and 16 for height");
-            ui.selectable_value(&mut self.settings.format, Some(Format::Png16), "16-bit PNG");
-            ui.selectable_value(&mut self.settings.format, Some(Format::Exr), "EXR")
-                .on_hover_text("Linear floats, unclamped");
-        });
-        labelled(ui, "Maps", |ui| self.maps(ui));
-        labelled(ui, "Folder", |ui| {
-            ui.add(egui::TextEdit::singleline(&mut self.folder).desired_width(ui.available_width() - 32.0))
-                .accessible_name("Folder");
-            if theme::tool(ui, Icon::FolderOpen, "Choose the Folder", false).clicked() {
-                files.ask(Purpose::Folder, session);
-            }
-        });
-
-        let folder = files.resolve(&self.folder);
-        let request = Some((session.snapshot(), self.settings.clone(), folder.clone()));
-        if self.planned != request {
-            self.worker.submit(Job::Plan(session.graph().clone(), self.settings.clone(), folder.clone()));
+    fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &mut Files) {
+        let default_maps = self.outlook.as_ref().map_or(&Map::ALL[..4], |outlook| &outlook.default_maps);
+        self.form.show(ui, default_maps, session, files);
+        let settings = self.form.settings(files);
+        let folder =
+            settings.as_ref().ok().and_then(|settings| settings.out.clone()).unwrap_or_else(|| files.resolve("baked"));
+        let request = settings.clone().ok().map(|settings| (session.snapshot(), settings, folder.clone()));
+        if let Some((Snapshot(graph), settings, folder)) = request.clone().filter(|_| self.planned != request) {
+            self.worker.submit(Job::Plan(graph, settings, folder));
             self.planned = request;
         }
-        let outlook = size.as_ref().and(self.outlook.as_ref());
+        let outlook = settings.as_ref().and(self.outlook.as_ref());
         ui.separator();
         match (outlook, &self.failure) {
             (Err(error), _) | (_, Some(error)) => {
@@ -184,24 +162,13 @@ impl BakeDialog {
         };
         let is_ready = outlook.is_ok();
         theme::buttons(ui, |ui| {
-            if ui.add_enabled(is_ready, theme::primary("Bake")).clicked() {
-                self.start(Job::Bake(session.graph().clone(), self.settings.clone(), folder));
-            }
+            let bakes = ui.add_enabled(is_ready, theme::primary("Bake")).clicked();
             self.is_open &= !ui.add(theme::secondary("Close")).clicked();
-        });
-    }
-
-    fn maps(&mut self, ui: &mut Ui) {
-        let defaults = self.outlook.as_ref().map_or(&Map::ALL[..4], |outlook| &outlook.default_maps);
-        let chosen = if self.settings.maps.is_empty() { defaults.to_vec() } else { self.settings.maps.clone() };
-        egui::Grid::new("maps").spacing([14.0, 0.0]).show(ui, |ui| {
-            for (index, map) in Map::ALL.into_iter().enumerate() {
-                if ui.checkbox(&mut chosen.contains(&map), map.label()).changed() && chosen != [map] {
-                    self.settings.maps =
-                        Map::ALL.into_iter().filter(|other| chosen.contains(other) != (*other == map)).collect();
-                }
-                if index % 2 == 1 {
-                    ui.end_row();
+            if let Some(mut settings) = settings.ok().filter(|_| bakes || !self.is_open) {
+                settings.out = bakes.then(|| folder.clone()).or(settings.out);
+                session.edit(|tree| settings.store_in(tree.graph));
+                if bakes {
+                    self.start(Job::Bake(session.graph().clone(), settings, folder));
                 }
             }
         });

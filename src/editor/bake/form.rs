@@ -1,0 +1,145 @@
+//! The fields of the Bake dialog.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Ui};
+
+use crate::bake::{BakeSettings, Format, Preset, Samples};
+use crate::compile::Map;
+use crate::editor::files::{Files, Purpose};
+use crate::editor::inspector::labelled;
+use crate::editor::session::Session;
+use crate::editor::theme::{self, Icon};
+use crate::files::LIBRARY_PREFIX;
+
+/// The settings, with those that are typed kept as their text.
+#[derive(Default)]
+pub struct Form {
+    chosen: BakeSettings,
+    size: String,
+    packs: String,
+    frames: String,
+    /// A relative path lies beside the graph's file.
+    pub folder: String,
+    pub mesh: String,
+}
+
+fn text(ui: &mut Ui, text: &mut String, name: &str, hint: &str, room_left: f32) -> egui::Response {
+    ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(ui.available_width() - room_left))
+        .accessible_name(name)
+}
+
+impl Form {
+    pub fn new(settings: BakeSettings) -> Self {
+        let shown = |path: &Option<PathBuf>| path.iter().map(|path| path.display().to_string()).collect();
+        Self {
+            size: settings.size.to_string(),
+            packs: settings.packs.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
+            frames: settings.frames.iter().map(ToString::to_string).collect(),
+            folder: shown(&settings.out),
+            mesh: shown(&settings.mesh),
+            chosen: settings,
+        }
+    }
+
+    pub fn settings(&self, files: &Files) -> Result<BakeSettings, String> {
+        let typed = |text: &'_ str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let packs = self.packs.split(';').filter_map(typed).map(|pack| pack.parse());
+        Ok(BakeSettings {
+            size: self.size.parse().map_err(|error| format!("Size: {error}"))?,
+            packs: packs.collect::<Result<_, _>>().map_err(|error| format!("Own packing: {error}"))?,
+            frames: typed(&self.frames)
+                .map(|frames| frames.parse())
+                .transpose()
+                .map_err(|error| format!("Frames: {error}"))?,
+            out: typed(&self.folder).map(|folder| files.resolve(&folder)),
+            mesh: typed(&self.mesh)
+                .map(|mesh| if mesh.starts_with(LIBRARY_PREFIX) { mesh.into() } else { files.resolve(&mesh) }),
+            ..self.chosen.clone()
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, default_maps: &[Map], session: &Session, files: &mut Files) {
+        labelled(ui, "Engine", |ui| {
+            let label = |preset: Option<&'static Preset>| preset.map_or("Any: one file a map", |preset| &preset.label);
+            let list = egui::ComboBox::from_id_salt("engine")
+                .selected_text(label(self.chosen.preset))
+                .width(ui.available_width());
+            let list = list.show_ui(ui, |ui| {
+                for preset in [None].into_iter().chain(Preset::all().iter().map(Some)) {
+                    ui.selectable_value(&mut self.chosen.preset, preset, label(preset));
+                }
+            });
+            list.response.accessible_name("Engine");
+        });
+        labelled(ui, "Size", |ui| {
+            for preset in ["512", "1024", "2048", "4096"] {
+                ui.selectable_value(&mut self.size, preset.to_owned(), preset);
+            }
+            text(ui, &mut self.size, "Size", "", 0.0).on_hover_text("Any size, such as 3000 or 2048x1024");
+        });
+        labelled(ui, "Samples per texel", |ui| {
+            for samples in [1, 4, 9, 16].into_iter().filter_map(|count| Samples::new(count).ok()) {
+                ui.selectable_value(&mut self.chosen.samples, samples, format!(" {samples} "));
+            }
+        });
+        labelled(ui, "Format", |ui| {
+            for (format, name, help) in [
+                (None, "PNG", "8 bits, and 16 for height"),
+                (Some(Format::Png16), "16-bit PNG", "16 bits for every map"),
+                (Some(Format::Exr), "EXR", "Linear floats, unclamped"),
+                (Some(Format::Raw), "RAW", "Bare 16-bit numbers, for the terrain tools of Unity and Unreal"),
+            ] {
+                ui.selectable_value(&mut self.chosen.format, format, name).on_hover_text(help);
+            }
+        });
+        labelled(ui, "", |ui| {
+            ui.checkbox(&mut self.chosen.dither, "Dither").on_hover_text("Hides the steps of 8 bits in fine grain");
+            ui.checkbox(&mut self.chosen.smaller, "Smaller files").on_hover_text("Takes longer");
+        });
+        labelled(ui, "Maps", |ui| self.maps(ui, default_maps));
+        labelled(ui, "Own packing", |ui| {
+            text(ui, &mut self.packs, "Own Packing", "mask=metallic,ao,0,1-roughness", 0.0).on_hover_text(
+                "A name, and then what goes into R, G, B and perhaps A: a map, a number, or a node's output such as \
+                 noise.factor. normal:g is one channel of a color, and 1- inverts. A semicolon starts another file",
+            )
+        });
+        if session.is_animated() || !self.frames.is_empty() || self.chosen.flipbook {
+            labelled(ui, "Frames", |ui| {
+                text(ui, &mut self.frames, "Frames", "such as 0..47", 100.0);
+                ui.checkbox(&mut self.chosen.flipbook, "Flipbook").on_hover_text("All the frames on one sheet");
+            });
+        }
+        for (name, path, hint, purpose) in [
+            ("Model", &mut self.mesh, "a plane", Purpose::Model),
+            ("Folder", &mut self.folder, "baked", Purpose::Folder),
+        ] {
+            labelled(ui, name, |ui| {
+                text(ui, path, name, hint, 32.0);
+                if theme::tool(ui, Icon::FolderOpen, &format!("Choose the {name}"), false).clicked() {
+                    files.ask(purpose, session);
+                }
+            });
+        }
+    }
+
+    fn maps(&mut self, ui: &mut Ui, defaults: &[Map]) {
+        let settings = &mut self.chosen;
+        let chosen = if settings.maps.is_empty() { defaults.to_vec() } else { settings.maps.clone() };
+        // On the command line a pack alone means no maps. Here the ticks say what is baked.
+        if !self.packs.trim().is_empty() {
+            settings.maps.clone_from(&chosen);
+        }
+        egui::Grid::new("maps").spacing([14.0, 0.0]).show(ui, |ui| {
+            for (index, map) in Map::ALL.into_iter().enumerate() {
+                if ui.checkbox(&mut chosen.contains(&map), map.label()).changed() && chosen != [map] {
+                    settings.maps =
+                        Map::ALL.into_iter().filter(|other| chosen.contains(other) != (*other == map)).collect();
+                }
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,94 @@
+//! The inspector's controls for exposing an input, and for the parameters that come of it.
+
+use eframe::egui::{Id, Rect, Ui};
+
+use super::controls::value_widget;
+use super::inspector::{field, labelled, tall_field};
+use super::session::Session;
+use super::theme::{self, Icon};
+use super::widgets::{FIELD, Number, Pen, Tip, text_field};
+use crate::graph::{Address, Exposure, Node};
+use crate::nodes::SocketType;
+
+/// Every parameter of the material.
+pub fn list(ui: &mut Ui, session: &mut Session) {
+    ui.add_space(4.0);
+    ui.label(theme::heading("Parameters"));
+    let parameters = session.graph().parameters();
+    if parameters.is_empty() {
+        ui.weak("The pin beside an input of a selected node brings it here.");
+    }
+    for parameter in parameters {
+        let (socket, key) = (&parameter.socket, parameter.key());
+        let tip = Tip { name: &socket.label, help: &format!("On the command line: --set {key}=VALUE") };
+        let height = if socket.kind == SocketType::Vector { 4.0 * FIELD + 3.0 } else { FIELD };
+        let id = Id::unique(("parameter", &key));
+        if let Some(value) =
+            tall_field(ui, height, |pen, rect| value_widget(pen, rect, id, socket, &parameter.value, tip))
+        {
+            session.try_edit(|tree| tree.graph.set(&key, value));
+        }
+    }
+}
+
+/// The button that exposes an input, under a name that no other parameter has, or stops exposing it.
+pub fn pin(pen: &Pen<'_>, rect: Rect, session: &mut Session, node: &Node, input: &Address, label: &str) {
+    let is_exposed = node.exposed.contains_key(&input.socket);
+    let tip = Tip {
+        name: &format!("Expose {label}"),
+        help: "Makes it a parameter of the material, which --set can name too.",
+    };
+    if pen.icon_button(rect, Id::unique(("pin", input)), Icon::Pin, tip) {
+        let taken: Vec<_> =
+            session.graph().parameters().into_iter().map(|parameter| parameter.socket.label.to_lowercase()).collect();
+        let wish = node.label.as_ref().map_or(label.to_owned(), |owner| format!("{owner} {label}"));
+        let mut names = std::iter::once(wish.clone()).chain((2..).map(|number| format!("{wish} {number}")));
+        let name = names.find(|name| !taken.contains(&name.to_lowercase())).filter(|_| !is_exposed);
+        session.try_edit(|tree| tree.expose(input, name.map(|name| Exposure { name, min: None, max: None })));
+    }
+    if is_exposed {
+        pen.icon(rect, Icon::Pin, theme::SELECTED);
+    }
+}
+
+/// The name and range of an input, if it is exposed.
+pub fn details(ui: &mut Ui, session: &mut Session, node: &Node, input: &Address) {
+    let Some((exposure, (socket, _))) =
+        node.exposed.get(&input.socket).zip(session.tree().exposable(node, &input.socket))
+    else {
+        return;
+    };
+    let (id, mut edited) = (Id::unique(("exposure", input)), exposure.clone());
+    ui.indent(id, |ui| {
+        edited.name = labelled(ui, "Exposed as", |ui| text_field(ui, "Parameter Name", id, &exposure.name, ""))
+            .unwrap_or(exposure.name.clone());
+        if matches!(socket.kind, SocketType::Float | SocketType::Int | SocketType::Vector) {
+            field(ui, |pen, rect| {
+                let (left, right) = rect.split_left_right_at_fraction(0.5);
+                let ends = [
+                    (left, "Min", &mut edited.min, *socket.slider.start()),
+                    (right, "Max", &mut edited.max, *socket.slider.end()),
+                ];
+                for (rect, name, end, default) in ends {
+                    let (number, tip) = (
+                        Number { default, remark: None, ..Number::of(&socket, 0) },
+                        Tip { name, help: "An end of the parameter's slider." },
+                    );
+                    *end = pen
+                        .number(
+                            rect.shrink2([1.0, 0.0].into()),
+                            id.with(name),
+                            name,
+                            end.unwrap_or(default),
+                            &number,
+                            tip,
+                        )
+                        .or(*end);
+                }
+            });
+        }
+    });
+    if edited != *exposure {
+        session.try_edit(|tree| tree.expose(input, Some(edited)));
+    }
+}

@@ -1,0 +1,35 @@
+//! A terrain as a mesh.
+
+use noiseloom::geometry::Model;
+use noiseloom::graph::Node;
+
+use crate::baking::{bsdf, material};
+use crate::command_line::noiseloom;
+use crate::support::assert_close;
+
+#[test]
+fn the_mesh_is_the_plane_moved_by_height_less_midlevel_times_scale() {
+    let folder = tempfile::tempdir().unwrap();
+    material(bsdf()).save(folder.path().join("flat.json")).unwrap();
+    assert!(noiseloom(folder.path(), "export flat.json --to obj").stderr.contains("would be flat"));
+    let ramp = material(bsdf())
+        .with("lift", Node::new("displacement").link("height", "xyz.y").input("midlevel", 0.25).input("scale", 2.0))
+        .with(
+            "out",
+            Node::new("material_output").link("surface", "bsdf.bsdf").link("displacement", "lift.displacement"),
+        );
+    ramp.save(folder.path().join("ramp.json")).unwrap();
+    for kind in ["obj", "glb"] {
+        let run = noiseloom(folder.path(), &format!("export ramp.json --to {kind} --quads 4 --size 8"));
+        let mesh = &Model::load(&folder.path().join(run.stdout.trim())).unwrap().parts[0].mesh;
+        assert_eq!(mesh.triangles.len(), 32);
+        for vertex in &mesh.vertices {
+            assert_close(
+                &[vertex.position.z, vertex.position.y],
+                &[(vertex.uv.y - 0.25) * 2.0, vertex.uv.y * 2.0 - 1.0],
+                1e-6,
+            );
+            assert_close(&vertex.normal.to_array(), &[0.0, -0.5f32.sqrt(), 0.5f32.sqrt()], 1e-4);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Every material of the library.
+
+use noiseloom::compile::{Map, Target};
+use noiseloom::eval::{Device, Grid};
+use noiseloom::graph::Graph;
+use noiseloom::library::{self, GALLERY_COLUMNS};
+use noiseloom::nodes::{Remark, Role};
+
+use crate::command_line::noiseloom;
+use crate::gpu::{disagreement, gpu, picture};
+use crate::support::{compiled, greatest_difference, in_repository};
+
+const SIDE: u32 = 32;
+
+fn materials() -> impl Iterator<Item = Graph> {
+    library::names().map(|name| library::material(name).unwrap())
+}
+
+fn values(graph: &Graph, origin: [f32; 2]) -> Vec<f32> {
+    let targets = [&Map::ALL.map(Target::from)[..], &[Target::Scattering]].concat();
+    let compiled = compiled(graph, &targets, SIDE);
+    let picture = picture(&compiled.executable, &Device::Cpu, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) });
+    compiled
+        .channels
+        .iter()
+        .flat_map(|channels| channels.outputs)
+        .flat_map(|output| picture.planes[output].clone())
+        .collect()
+}
+
+#[test]
+fn each_is_sound_described_and_laid_out_in_frames() {
+    assert!(library::names().len() >= 30);
+    for (name, graph) in library::names().zip(materials()) {
+        assert_eq!((graph.name.as_str(), graph.faults()), (name, Vec::new()));
+        let remarks = noiseloom::compile::remarks(&graph);
+        assert_eq!([remarks.of_kind(Remark::Note), remarks.of_kind(Remark::Failure)].concat(), [], "{name}");
+        assert!(!graph.description.is_empty() && graph.parameters().len() >= 2, "{name}");
+        assert!(graph.nodes.values().any(|node| node.role() == Some(Role::Frame) && node.label.is_some()), "{name}");
+    }
+    let (width, height) = image::image_dimensions(in_repository("docs/images/gallery.jpg")).unwrap();
+    assert_eq!(
+        height / (width / GALLERY_COLUMNS),
+        (library::names().len() as u32).div_ceil(GALLERY_COLUMNS),
+        "render the gallery again"
+    );
+}
+
+#[test]
+fn each_tiles_where_it_says_so() {
+    for graph in materials().filter(|graph| graph.seamless) {
+        // Off the round numbers, where the edges of bricks and threads lie. Fine noise magnifies the rounding of coordinates.
+        let home = values(&graph, [0.003_906_25; 2]);
+        for origin in [[1.003_906_2, 0.003_906_25], [0.003_906_25, -0.996_093_75]] {
+            let differing = values(&graph, origin).iter().zip(&home).filter(|(a, b)| (*a - *b).abs() > 0.01).count();
+            assert!(differing <= home.len() / 200, "{}: {differing} values differ at {origin:?}", graph.name);
+        }
+    }
+}
+
+#[test]
+fn each_parameter_changes_its_material() {
+    for graph in materials() {
+        let before = values(&graph, [0.0; 2]);
+        for parameter in graph.parameters() {
+            let ([value, ..], slider) = (parameter.value.components(), &parameter.socket.slider);
+            let farther = if value - slider.start() > slider.end() - value { *slider.start() } else { *slider.end() };
+            let mut changed = graph.clone();
+            changed
+                .set(
+                    &parameter.key(),
+                    if parameter.value.as_number().is_some() { farther.into() } else { [farther; 3].into() },
+                )
+                .unwrap();
+            let on_mesh = |graph: &Graph| {
+                crate::baking::baked(
+                    graph,
+                    &noiseloom::bake::BakeSettings {
+                        mesh: Some("library:flange".into()),
+                        ..crate::baking::settings(24, 24)
+                    },
+                )
+            };
+            let differs = match graph.bake.contains_key("mesh") {
+                true => on_mesh(&graph) != on_mesh(&changed),
+                false => greatest_difference(&before, &values(&changed, [0.0; 2])) > 0.004,
+            };
+            assert!(differs, "{} of {}", parameter.key(), graph.name);
+        }
+    }
+}
+
+#[test]
+fn each_is_the_same_on_the_gpu() {
+    let Some(gpu) = gpu() else { return };
+    let differs = |graph: &Graph| {
+        let executable = compiled(
+            graph,
+            &[Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission].map(Target::from),
+            SIDE,
+        )
+        .executable;
+        let share = disagreement(
+            &executable,
+            &gpu,
+            &Grid { origin: [0.003_906_25; 2], ..Grid::new(SIDE, SIDE, 1) },
+            1.0 / 255.0,
+        );
+        (share > 0.005).then(|| (graph.name.clone(), share))
+    };
+    assert_eq!(materials().filter_map(|graph| differs(&graph)).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn the_command_line_lists_and_bakes_them_anywhere() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(noiseloom(folder.path(), "library").stdout.lines().count(), library::names().len());
+    assert_eq!(
+        noiseloom(folder.path(), "bake library:rust --size 4 --set rust_amount=0.3 --seed 5").stdout.lines().count(),
+        4
+    );
+    assert!(noiseloom(folder.path(), "bake library:rsut").stderr.contains(r#"did you mean "rust"?"#));
+}

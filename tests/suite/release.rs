@@ -1,0 +1,171 @@
+//! What a release promises: old files open, and the documents that are made from the registry are current.
+//!
+//! `NOISELOOM_UPDATE=1 cargo test release::` writes those documents again.
+
+use std::fmt::Write;
+
+use noiseloom::bake::{BakeSettings, Plan, bake};
+use noiseloom::eval::Device;
+use noiseloom::graph::{Graph, Node, Port, schema};
+use noiseloom::nodes::{Category, NodeType, SettingKind, Value, registry};
+
+use crate::baking::settings;
+use crate::support::{in_repository, output};
+
+fn updates() -> bool {
+    std::env::var_os("NOISELOOM_UPDATE").is_some()
+}
+
+fn assert_current(path: &str, text: &str) {
+    if updates() {
+        std::fs::write(in_repository(path), text).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(in_repository(path)).unwrap() == text,
+        "{path} is out of date: run NOISELOOM_UPDATE=1 cargo test release::"
+    );
+}
+
+/// Processors round differently, so a few texels may.
+fn assert_alike(actual: &image::RgbImage, expected: &image::RgbImage, what: &str) {
+    let differing = actual.iter().zip(expected.iter()).filter(|(a, b)| a.abs_diff(**b) > 1).count();
+    assert!(
+        actual.dimensions() == expected.dimensions() && differing <= actual.len() / 100,
+        "{differing} values of {what} differ"
+    );
+}
+
+/// Neither the file nor its picture may ever change. The picture has one square for each output that the file bakes.
+#[test]
+fn a_version_1_file_with_every_node_opens_whole_and_looks_as_it_did() {
+    let (graph, folder) =
+        (Graph::load(in_repository("tests/fixtures/version_1.json")).unwrap(), tempfile::tempdir().unwrap());
+    assert_eq!(
+        graph
+            .trees()
+            .flat_map(|tree| tree.nodes.values())
+            .map(|node| &node.kind)
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        72
+    );
+    let expected = image::open(in_repository("tests/fixtures/version_1.png")).unwrap();
+    let files = bake(&graph, &BakeSettings::of(&graph).unwrap(), folder.path()).unwrap().files;
+    assert_eq!(files.len() as u32 * 16, expected.width());
+    for (file, left) in files.iter().zip((0..).step_by(16)) {
+        assert_alike(
+            &image::open(file).unwrap().into_rgb8(),
+            &expected.crop_imm(left, 0, 16, 16).into_rgb8(),
+            &file.display().to_string(),
+        );
+    }
+}
+
+#[test]
+fn the_schema_is_current() {
+    assert_current("docs/graph.schema.json", &format!("{:#}\n", schema()));
+}
+
+/// The node at its defaults. One that works on a pattern is given stars, or noise to push them with.
+fn picture_of(kind: &NodeType) -> Option<image::RgbImage> {
+    let has_image = kind.settings.iter().any(|setting| setting.kind == SettingKind::Path);
+    if has_image || !matches!(kind.category, Category::Texture | Category::Pattern | Category::Filter) {
+        return None;
+    }
+    let graph = Graph::default()
+        .with("at", Node::new("texture_coordinate"))
+        .with("noise", Node::new("noise_texture"))
+        .with("star", Node::new("shape").setting("shape", "STAR").input("softness", 0.3));
+    let node = Node::new(kind.id);
+    let node = match (kind.id, &*kind.inputs[0].stem) {
+        ("white_noise_texture", _) => node.link("vector", "at.uv"),
+        ("warp", key) => node.link(key, "star.factor").link("vector", "noise.color").input("strength", 0.4),
+        ("transform", key) => {
+            node.link(key, "star.factor").input("width", 0.4).input("height", 0.4).input("rotation", 0.4)
+        }
+        ("auto_levels", key) => node.link(key, "noise.factor"),
+        ("blur" | "curvature", key) => node.link(key, "star.factor").input("radius", 0.08),
+        ("distance", key) => node.link(key, "star.factor").input("width", 0.15),
+        (_, "vector") => node,
+        (_, key) => node.link(key, "star.factor"),
+    };
+    let (folder, target) = (tempfile::tempdir().unwrap(), output(&format!("n.{}", kind.outputs[0].stem)));
+    let plan = Plan::picture(&graph.with("n", node), &settings(128, 128), target, "picture").unwrap();
+    Some(image::open(&plan.run(folder.path(), &Device::Cpu, &|_| Ok(())).unwrap().files[0]).unwrap().into_rgb8())
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Stops(_) | Value::Curves(_) => String::new(),
+        value => serde_json::to_string(value)
+            .unwrap()
+            .replace(".0,", ",")
+            .replace(".0]", "]")
+            .replace(',', ", ")
+            .trim_matches('"')
+            .trim_end_matches(".0")
+            .to_owned(),
+    }
+}
+
+fn section(page: &mut String, kind: &NodeType, has_picture: bool) -> std::fmt::Result {
+    writeln!(page, "\n### {}\n", kind.label)?;
+    if has_picture {
+        writeln!(page, "![{}](images/nodes/{}.png)\n", kind.label, kind.id)?;
+    }
+    writeln!(page, "`{}`. {}", kind.id, kind.help)?;
+    let mut rows = String::new();
+    for setting in &kind.settings {
+        let options = if let SettingKind::Choice(options) = setting.kind { options } else { &[] };
+        let ids: Vec<_> = options.iter().map(|option| format!("`{}`", option.id)).collect();
+        let help = if ids.is_empty() {
+            setting.help.to_owned()
+        } else {
+            format!("{} One of {}.", setting.help, ids.join(", "))
+        };
+        writeln!(rows, "| setting | `{}` | {} | {help} |", setting.key, shown(&setting.default))?;
+    }
+    let interface = Graph::default().root().interface(&Node::new(kind.id)).unwrap_or_default();
+    for (side, ports) in [("input", &interface.inputs), ("output", &interface.outputs)] {
+        for Port { key, socket, in_use } in ports {
+            let (key, mark) = if *in_use { (key, "") } else { (&socket.stem, " †") };
+            let default = if side == "output" || socket.link_only { String::new() } else { shown(&socket.default) };
+            writeln!(
+                rows,
+                "| {} {side} | `{key}`{mark} | {default} | {} |",
+                format!("{:?}", socket.kind).to_lowercase(),
+                socket.help
+            )?;
+        }
+    }
+    if rows.is_empty() { Ok(()) } else { write!(page, "\n| | Key | Default | |\n|---|---|---|---|\n{rows}") }
+}
+
+#[test]
+fn the_node_reference_is_current() {
+    let mut page = "# Nodes\n\nThis page is made from the nodes' declarations. A socket marked † is in use only under other settings.\n\
+        Among the sockets in use, a repeated key gets `_2`, `_3`. Colors are linear and angles are in radians.\n\n"
+        .to_owned();
+    let in_category = |category| registry().iter().filter(move |kind| kind.category == category);
+    for category in Category::ALL {
+        let link = |kind: &NodeType| {
+            format!("[{}](#{})", kind.label, kind.label.to_lowercase().replace(' ', "-").replace('/', ""))
+        };
+        writeln!(page, "- **{category:?}:** {}", in_category(category).map(link).collect::<Vec<_>>().join(", "))
+            .unwrap();
+    }
+    for category in Category::ALL {
+        writeln!(page, "\n## {category:?} nodes").unwrap();
+        for kind in in_category(category) {
+            let (picture, path) = (picture_of(kind), in_repository(&format!("docs/images/nodes/{}.png", kind.id)));
+            if let Some(picture) = &picture {
+                if updates() {
+                    picture.save(&path).unwrap();
+                }
+                assert_alike(picture, &image::open(&path).unwrap().into_rgb8(), kind.id);
+            }
+            section(&mut page, kind, picture.is_some()).unwrap();
+        }
+    }
+    assert_current("docs/nodes.md", &page);
+}
