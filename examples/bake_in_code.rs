@@ -4,9 +4,9 @@
 //! cargo run --release --example bake_in_code
 //! ```
 
+use noiseloom::Stop;
 use noiseloom::bake::{BakeSettings, Size, bake};
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::Stop;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let stops = vec![

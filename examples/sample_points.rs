@@ -4,8 +4,8 @@
 //! cargo run --release --example sample_points -- graphs/marble.json
 //! ```
 
+use noiseloom::Map;
 use noiseloom::bake::sample;
-use noiseloom::compile::Map;
 use noiseloom::graph::Graph;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -41,18 +41,32 @@ pub enum BakeError {
     /// The settings ask for something that the graph cannot give.
     #[error("{0}")]
     Request(String),
+    /// The graph has no Material Output, or passes a limit.
     #[error(transparent)]
     Compile(#[from] CompileError),
+    /// The model cannot be baked onto.
     #[error("the model {}: {source}", .path.display())]
-    Model { path: PathBuf, source: ModelError },
+    Model {
+        /// Its file.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: ModelError,
+    },
+    /// A file or folder cannot be written.
     #[error("cannot write {}: {source}", .path.display())]
-    Write { path: PathBuf, source: std::io::Error },
+    Write {
+        /// Which one.
+        path: PathBuf,
+        /// What the system said.
+        source: std::io::Error,
+    },
+    /// The progress function asked to stop.
     #[error("cancelled; no file was left half written")]
     Cancelled(#[from] Cancelled),
 }
 
 impl BakeError {
-    pub fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
+    pub(crate) fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
         if faults.is_empty() { Ok(()) } else { Err(Self::Faults(faults)) }
     }
 }

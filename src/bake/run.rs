@@ -58,6 +58,11 @@ fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
     move |source| BakeError::Write { path: path.to_owned(), source }
 }
 
+/// To six significant digits, which is as many as anyone types into an engine.
+fn short(number: f32) -> f32 {
+    format!("{number:.5e}").parse().unwrap_or(number)
+}
+
 struct Run<'a> {
     plan: &'a Plan,
     device: &'a Device,
@@ -162,13 +167,16 @@ impl Run<'_> {
         for (target, [low, high]) in targets.iter().zip(extremes) {
             let fits = low >= 0.0 && high <= 1.0 && (low == high || high - low >= LEAST_SPREAD);
             if *target == Map::Emission.into() && high > 1.0 {
-                self.notes.insert(format!("emission: white is a strength of {high}"));
+                self.notes.insert(format!("emission: white is a strength of {}", short(high)));
                 self.ranges.insert(target.clone(), [0.0, high]);
             } else if *target == Map::Height.into() && !fits {
                 let high = if low == high { low + low.abs().max(1.0) } else { high };
+
                 self.notes.insert(format!(
-                    "height: black is a height of {low} and white of {high}, so its scale is {}",
-                    high - low
+                    "height: black is a height of {} and white of {}, so its scale is {}",
+                    short(low),
+                    short(high),
+                    short(high - low)
                 ));
                 self.ranges.insert(target.clone(), [low, high]);
             }

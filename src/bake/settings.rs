@@ -66,6 +66,7 @@ pub struct Size {
 }
 
 impl Size {
+    /// Fails for a side of 0 or one past [`limits::OUTPUT_SIDE`].
     pub fn new(width: u32, height: u32) -> Result<Self, String> {
         match [width, height].iter().all(|side| (1..=limits::OUTPUT_SIDE).contains(side)) {
             true => Ok(Self { width, height }),
@@ -73,10 +74,12 @@ impl Size {
         }
     }
 
+    /// In texels.
     pub fn width(self) -> u32 {
         self.width
     }
 
+    /// In texels.
     pub fn height(self) -> u32 {
         self.height
     }
@@ -118,6 +121,7 @@ impl Samples {
     /// The texel's centre alone, with Bumps that step as in Cycles.
     pub const ONE: Self = Self { across: 1 };
 
+    /// Fails unless `count` is a square, up to [`limits::SAMPLES`].
     pub fn new(count: u32) -> Result<Self, String> {
         match count.isqrt().pow(2) == count && (1..=limits::SAMPLES).contains(&count) {
             true => Ok(Self { across: count.isqrt() }),
@@ -125,10 +129,12 @@ impl Samples {
         }
     }
 
+    /// Along one side of a texel.
     pub fn across(self) -> u32 {
         self.across
     }
 
+    /// In the whole texel.
     pub fn count(self) -> u32 {
         self.across * self.across
     }

@@ -44,7 +44,9 @@ pub fn pin(pen: &Pen<'_>, rect: Rect, session: &mut Session, node: &Node, input:
         let wish = node.label.as_ref().map_or(label.to_owned(), |owner| format!("{owner} {label}"));
         let mut names = std::iter::once(wish.clone()).chain((2..).map(|number| format!("{wish} {number}")));
         let name = names.find(|name| !taken.contains(&name.to_lowercase())).filter(|_| !is_exposed);
-        session.try_edit(|tree| tree.expose(input, name.map(|name| Exposure { name, min: None, max: None })));
+        session.try_edit(|tree| {
+            tree.expose(input, name.map(|name| Exposure { name, min: None, max: None, whole: false }))
+        });
     }
     if is_exposed {
         pen.icon(rect, Icon::Pin, theme::SELECTED);
@@ -62,6 +64,12 @@ pub fn details(ui: &mut Ui, session: &mut Session, node: &Node, input: &Address)
     ui.indent(id, |ui| {
         edited.name = labelled(ui, "Exposed as", |ui| text_field(ui, "Parameter Name", id, &exposure.name, ""))
             .unwrap_or(exposure.name.clone());
+        if socket.kind == SocketType::Float {
+            let tip =
+                Tip { name: "Whole Numbers", help: "Keeps the parameter's slider to whole numbers, as for a count." };
+            edited.whole = field(ui, |pen, rect| pen.checkbox(rect, id.with("whole"), exposure.whole, tip))
+                .unwrap_or(exposure.whole);
+        }
         if matches!(socket.kind, SocketType::Float | SocketType::Int | SocketType::Vector) {
             field(ui, |pen, rect| {
                 let (left, right) = rect.split_left_right_at_fraction(0.5);

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2};
 
+use super::faces::Faces;
 use super::{Mesh, Vertex};
 
 /// Radius and height, from the bore's foot round the outside and back down the bore.
@@ -18,19 +19,18 @@ const STUD: [[f32; 2]; 4] = [[0.06, -0.02], [0.06, 0.06], [0.045, 0.075], [0.001
 const BOLTS: u8 = 8;
 
 pub fn flange() -> Mesh {
-    let mut mesh = Mesh::default();
-    turn(&mut mesh, &BODY, 96, Vec2::ZERO, [vec2(0.01, 0.01), vec2(0.99, 0.81)]);
+    let mut faces = Faces::default();
+    turn(&mut faces, &BODY, 96, Vec2::ZERO, [vec2(0.01, 0.01), vec2(0.99, 0.81)]);
     for bolt in (0..BOLTS).map(|bolt| f32::from(bolt) / f32::from(BOLTS)) {
         let (centre, left) = (Vec2::from_angle(bolt * TAU) * 0.76, bolt + 0.01);
-        turn(&mut mesh, &NUT, 6, centre, [vec2(left, 0.83), vec2(left + 0.105, 0.91)]);
-        turn(&mut mesh, &STUD, 24, centre, [vec2(left, 0.93), vec2(left + 0.105, 0.99)]);
+        turn(&mut faces, &NUT, 6, centre, [vec2(left, 0.83), vec2(left + 0.105, 0.91)]);
+        turn(&mut faces, &STUD, 24, centre, [vec2(left, 0.93), vec2(left + 0.105, 0.99)]);
     }
-    mesh.make_tangents();
-    mesh
+    faces.finish()
 }
 
 /// Turns a profile about an upright axis, and lays it out between two corners in UV space. With few sides it is faceted.
-fn turn(mesh: &mut Mesh, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, high]: [Vec2; 2]) {
+fn turn(faces: &mut Faces, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, high]: [Vec2; 2]) {
     let edges = || profile.array_windows().map(|&[from, to]| [Vec2::from(from), Vec2::from(to)]);
     let (total, mut travelled) = (edges().map(|[from, to]| from.distance(to)).sum::<f32>(), 0.0);
     for [from, to] in edges() {
@@ -46,8 +46,7 @@ fn turn(mesh: &mut Mesh, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, hi
             }
         };
         for side in 0..sides {
-            mesh.add_triangle([vertex(side, from), vertex(side + 1, from), vertex(side + 1, to)]);
-            mesh.add_triangle([vertex(side, from), vertex(side + 1, to), vertex(side, to)]);
+            faces.add(&[vertex(side, from), vertex(side + 1, from), vertex(side + 1, to), vertex(side, to)]);
         }
         travelled += from.distance(to);
     }

@@ -1,5 +1,6 @@
 //! Triangle meshes, with Z up as in Blender.
 
+mod faces;
 mod flange;
 mod glb;
 mod model;

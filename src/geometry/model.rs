@@ -6,6 +6,7 @@ use std::path::Path;
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
+use super::faces::Faces;
 use super::{Mesh, Vertex, flange};
 use crate::files::LIBRARY_PREFIX;
 use crate::limits;
@@ -71,7 +72,7 @@ impl Model {
         }
         let mut parts = read(path)?;
         parts.retain(|part| !part.mesh.triangles.is_empty());
-        parts.iter_mut().for_each(|part| part.mesh.make_tangents());
+
         if parts.is_empty() { Err(ModelError::Empty) } else { Ok(Self { parts }) }
     }
 
@@ -98,18 +99,26 @@ impl Model {
     }
 }
 
-/// What a file holds for some triangles: Y up, and v up.
+/// What a file holds for some faces: Y up, and v up.
 struct Attributes {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
+    tangents: Vec<Vec4>,
     corners: Vec<u32>,
+    /// How many corners each face has. Past its end, they are triangles.
+    arities: Vec<u32>,
 }
 
 impl Attributes {
-    /// Without normals the triangles are flat. `budget` is how many triangles may still be read.
-    fn add_to(self, mesh: &mut Mesh, budget: &mut usize) -> Result<(), ModelError> {
-        *budget = budget.checked_sub(self.corners.len() / 3).ok_or(ModelError::TooLarge)?;
+    /// Without normals the faces are flat. `budget` is how many triangles may still be read.
+    fn add_to(self, faces: &mut Faces, budget: &mut usize) -> Result<(), ModelError> {
+        let triangles = if self.arities.is_empty() {
+            self.corners.len() / 3
+        } else {
+            self.corners.len().saturating_sub(2 * self.arities.len())
+        };
+        *budget = budget.checked_sub(triangles).ok_or(ModelError::TooLarge)?;
         let vertex = |index: u32| {
             let position = *self
                 .positions
@@ -121,18 +130,26 @@ impl Attributes {
                 .filter(|_| self.uvs.len() == self.positions.len())
                 .ok_or(ModelError::NoUvs)?;
             let normal = self.normals.get(index as usize).copied().unwrap_or_default().normalize_or_zero();
+            let tangent = self
+                .tangents
+                .get(index as usize)
+                .map_or(Vec4::ZERO, |tangent| (Z_UP_FROM_Y_UP * tangent.truncate()).extend(tangent.w));
             match position.is_finite() && uv.is_finite() {
                 true => Ok(Vertex {
                     position: Z_UP_FROM_Y_UP * position,
                     normal: Z_UP_FROM_Y_UP * normal,
+                    tangent,
                     uv,
                     ..Vertex::default()
                 }),
                 false => Err(unreadable("a vertex is infinite or not a number")),
             }
         };
-        for &[a, b, c] in self.corners.as_chunks().0 {
-            mesh.add_triangle([vertex(a)?, vertex(b)?, vertex(c)?]);
+        let (mut rest, mut arities) = (self.corners.as_slice(), self.arities.iter());
+        while let Some(face) = rest.split_off(..*arities.next().unwrap_or(&3) as usize) {
+            if face.len() >= 3 {
+                faces.add(&face.iter().map(|&index| vertex(index)).collect::<Result<Vec<_>, _>>()?);
+            }
         }
         Ok(())
     }
@@ -140,18 +157,18 @@ impl Attributes {
 
 fn read_obj(path: &Path) -> Result<Vec<Part>, ModelError> {
     let mut file = BufReader::new(std::fs::File::open(path).map_err(unreadable)?);
-    let (objects, _) =
-        tobj::load_obj_buf(&mut file, &tobj::GPU_LOAD_OPTIONS, |_| Ok(Default::default())).map_err(unreadable)?;
-    let (mut meshes, mut budget) = (indexmap::IndexMap::<_, Mesh>::new(), limits::TRIANGLES);
+    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
+    let (objects, _) = tobj::load_obj_buf(&mut file, &options, |_| Ok(Default::default())).map_err(unreadable)?;
+    let (mut meshes, mut budget) = (indexmap::IndexMap::<_, Faces>::new(), limits::TRIANGLES);
     // An object with several materials comes as several of the same name.
     for tobj::Model { name, mesh } in objects {
         let [positions, normals] =
             [&mesh.positions, &mesh.normals].map(|values| values.chunks_exact(3).map(Vec3::from_slice).collect());
         let uvs = mesh.texcoords.chunks_exact(2).map(Vec2::from_slice).collect();
-        Attributes { positions, normals, uvs, corners: mesh.indices }
+        Attributes { positions, normals, uvs, tangents: Vec::new(), corners: mesh.indices, arities: mesh.face_arities }
             .add_to(meshes.entry(name).or_default(), &mut budget)?;
     }
-    Ok(meshes.into_values().map(|mesh| Part { mesh, placement: Mat4::IDENTITY }).collect())
+    Ok(meshes.into_values().map(|faces| Part { mesh: faces.finish(), placement: Mat4::IDENTITY }).collect())
 }
 
 fn read_gltf(path: &Path) -> Result<Vec<Part>, ModelError> {
@@ -166,7 +183,7 @@ fn read_gltf(path: &Path) -> Result<Vec<Part>, ModelError> {
             return Err(unreadable("its nodes do not form a tree"));
         }
         pending.extend(node.children().map(|child| (child, placement)));
-        let mut mesh = Mesh::default();
+        let mut faces = Faces::default();
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
             match primitive.mode() {
                 gltf::mesh::Mode::Triangles => {}
@@ -178,6 +195,8 @@ fn read_gltf(path: &Path) -> Result<Vec<Part>, ModelError> {
             let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|data| data.0.as_slice()));
             let positions: Vec<_> = reader.read_positions().into_iter().flatten().map(Vec3::from).collect();
             let attributes = Attributes {
+                tangents: reader.read_tangents().into_iter().flatten().map(Vec4::from).collect(),
+                arities: Vec::new(),
                 normals: reader.read_normals().into_iter().flatten().map(Vec3::from).collect(),
                 uvs: reader
                     .read_tex_coords(0)
@@ -190,62 +209,10 @@ fn read_gltf(path: &Path) -> Result<Vec<Part>, ModelError> {
                     .map_or_else(|| (0..positions.len() as u32).collect(), |indices| indices.into_u32().collect()),
                 positions,
             };
-            attributes.add_to(&mut mesh, &mut budget)?;
+            attributes.add_to(&mut faces, &mut budget)?;
         }
         let turn = Mat4::from_mat3(Z_UP_FROM_Y_UP);
-        parts.push(Part { mesh, placement: turn * placement * turn.transpose() });
+        parts.push(Part { mesh: faces.finish(), placement: turn * placement * turn.transpose() });
     }
     Ok(parts)
-}
-
-impl Mesh {
-    /// Adds a triangle with vertices of its own. One that has no normal takes the triangle's.
-    pub(super) fn add_triangle(&mut self, corners: [Vertex; 3]) {
-        let [a, b, c] = corners.map(|corner| corner.position);
-        let (flat, first) = ((b - a).cross(c - a).normalize_or(Vec3::Z), self.vertices.len() as u32);
-        self.vertices.extend(corners.map(|corner| Vertex {
-            normal: corner.normal.normalize_or(flat),
-            tile_length: 2.0,
-            ..corner
-        }));
-        self.triangles.push([first, first + 1, first + 2]);
-    }
-
-    /// Gives every corner its MikkTSpace tangent. No two triangles may share a vertex.
-    pub(super) fn make_tangents(&mut self) {
-        // The library's error type has no values.
-        let _ = bevy_mikktspace::generate_tangents(self);
-    }
-
-    fn corner(&self, face: usize, corner: usize) -> &Vertex {
-        &self.vertices[self.triangles[face][corner] as usize]
-    }
-}
-
-impl bevy_mikktspace::Geometry for Mesh {
-    fn num_faces(&self) -> usize {
-        self.triangles.len()
-    }
-
-    fn num_vertices_of_face(&self, _: usize) -> usize {
-        3
-    }
-
-    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
-        self.corner(face, corner).position.into()
-    }
-
-    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
-        self.corner(face, corner).normal.into()
-    }
-
-    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
-        self.corner(face, corner).uv.into()
-    }
-
-    fn set_tangent(&mut self, space: Option<bevy_mikktspace::TangentSpace>, face: usize, corner: usize) {
-        let vertex = &mut self.vertices[self.triangles[face][corner] as usize];
-        let tangent = Vec4::from(space.unwrap_or_default().tangent_encoded());
-        vertex.tangent = tangent.truncate().normalize_or(vertex.normal.any_orthonormal_vector()).extend(tangent.w);
-    }
 }

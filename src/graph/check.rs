@@ -9,8 +9,11 @@ use crate::nodes::{Name, NodeType, Role, registry};
 /// Something that is wrong with a graph, or worth knowing about it, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fault {
+    /// None at the top level.
     pub group: Option<Name>,
+    /// None if it concerns the whole graph or group.
     pub node: Option<Name>,
+    /// What is wrong, and what would work.
     pub message: String,
 }
 

@@ -22,6 +22,7 @@ pub struct Document {
 }
 
 impl Document {
+    /// With nothing to undo.
     pub fn new(graph: Graph) -> Self {
         Self { graph: Arc::new(graph), undo: VecDeque::new(), redo: Vec::new(), open: None }
     }
@@ -68,14 +69,17 @@ impl Document {
             .for_each(|graph| change(Arc::make_mut(graph)));
     }
 
+    /// Whether [`Document::undo`] would do anything.
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }
 
+    /// Whether [`Document::redo`] would do anything.
     pub fn can_redo(&self) -> bool {
         !self.redo.is_empty()
     }
 
+    /// Takes back the last gesture.
     pub fn undo(&mut self) {
         if let Some(before) = self.undo.pop_back() {
             self.redo.push(std::mem::replace(&mut self.graph, before));
@@ -83,6 +87,7 @@ impl Document {
         }
     }
 
+    /// Makes the last undone gesture again.
     pub fn redo(&mut self) {
         if let Some(after) = self.redo.pop() {
             self.undo.push_back(std::mem::replace(&mut self.graph, after));

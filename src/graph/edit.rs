@@ -14,6 +14,7 @@ pub struct EditError(pub String);
 
 /// The top level of a graph, or one of its groups, open for editing.
 pub struct TreeMut<'g> {
+    /// The whole that it is part of.
     pub graph: &'g mut Graph,
     /// The group's place among the graph's.
     group: Option<usize>,
@@ -34,18 +35,21 @@ impl<'g> Tree<'g> {
         Ok((node, self.interface(node).ok_or_else(|| EditError(format!("node {id:?} is of no known type")))?))
     }
 
+    /// Fails with the outputs that the node does have.
     pub fn output_port(self, address: &Address) -> Result<Port, EditError> {
         let (node, interface) = self.existing(&address.node)?;
         let missing = || EditError(missing_port(node, "output", &address.socket, &interface.outputs));
         interface.output(&address.socket).cloned().ok_or_else(missing)
     }
 
+    /// Fails with the inputs that the node does have.
     pub fn input_port(self, address: &Address) -> Result<Port, EditError> {
         let (node, interface) = self.existing(&address.node)?;
         let missing = || EditError(missing_port(node, "input", &address.socket, &interface.inputs));
         interface.input(&address.socket).cloned().ok_or_else(missing)
     }
 
+    /// The output that feeds an input.
     pub fn source_of(self, input: &Address) -> Option<&'g Address> {
         self.node(&input.node)?.links.get(&input.socket)
     }
@@ -77,6 +81,7 @@ impl<'g> Tree<'g> {
 }
 
 impl TreeMut<'_> {
+    /// The same tree, to read.
     pub fn tree(&self) -> Tree<'_> {
         let key = self.group.and_then(|index| self.graph.groups.get_index(index)).map(|(key, _)| key);
         key.and_then(|key| self.graph.group(key)).unwrap_or(self.graph.root())
@@ -87,10 +92,12 @@ impl TreeMut<'_> {
         self.group = key.and_then(|key| self.graph.groups.get_index_of(key));
     }
 
+    /// None at the top level.
     pub fn group(&mut self) -> Option<&mut Group> {
         Some(Arc::make_mut(&mut self.graph.groups[self.group?]))
     }
 
+    /// Changes made through this are not checked.
     pub fn nodes(&mut self) -> &mut Nodes {
         match self.group {
             Some(index) => &mut Arc::make_mut(&mut self.graph.groups[index]).nodes,
@@ -183,6 +190,7 @@ impl TreeMut<'_> {
         Ok(())
     }
 
+    /// Removes the link into an input, if it has one.
     pub fn disconnect(&mut self, input: &Address) {
         self.update(&input.node, |node| drop(node.links.remove(&input.socket)));
     }
@@ -222,6 +230,7 @@ impl TreeMut<'_> {
         Ok(())
     }
 
+    /// Sets those of a node's settings and inputs that the preset names.
     pub fn apply_preset(&mut self, id: &str, preset: &Preset) -> Result<(), EditError> {
         preset.settings.iter().try_for_each(|(key, value)| self.set_setting(id, key, value.clone()))?;
         preset.inputs.iter().try_for_each(|&(key, value)| self.set_input(&Address::new(id, key), value.into()))

@@ -23,6 +23,7 @@ fn extent<'a>(nodes: impl Iterator<Item = &'a Arc<Node>>) -> (glam::Vec2, glam::
 }
 
 impl Group {
+    /// Its inputs or its outputs.
     pub fn sockets_mut(&mut self, side: Side) -> &mut Vec<GroupSocket> {
         if side == Side::Input { &mut self.inputs } else { &mut self.outputs }
     }

@@ -5,13 +5,17 @@ use std::borrow::Cow;
 use super::{GroupSocket, Node, Tree};
 use crate::nodes::{Name, Role, Socket, SocketType, Value, title_case};
 
+/// Which end of a link a socket is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Side {
+    /// Where it ends.
     Input,
+    /// Where it starts.
     Output,
 }
 
 impl Side {
+    /// The other end.
     pub fn opposite(self) -> Self {
         if self == Self::Input { Self::Output } else { Self::Input }
     }
@@ -20,7 +24,9 @@ impl Side {
 /// A socket of one particular node.
 #[derive(Clone)]
 pub struct Port {
+    /// Its name in files.
     pub key: Name,
+    /// Its type, default and help.
     pub socket: Cow<'static, Socket>,
     /// A socket that the settings switch off keeps its value and link, but has no effect.
     pub in_use: bool,
@@ -41,23 +47,29 @@ impl Port {
 /// A node's sockets, in the order of its declaration.
 #[derive(Clone, Default)]
 pub struct Interface {
+    /// In use or not.
     pub inputs: Vec<Port>,
+    /// In use or not.
     pub outputs: Vec<Port>,
 }
 
 impl Interface {
+    /// By key.
     pub fn input(&self, key: &str) -> Option<&Port> {
         self.inputs.iter().find(|port| &*port.key == key)
     }
 
+    /// By key.
     pub fn output(&self, key: &str) -> Option<&Port> {
         self.outputs.iter().find(|port| &*port.key == key)
     }
 
+    /// Those that the settings do not switch off.
     pub fn inputs_in_use(&self) -> impl Iterator<Item = &Port> {
         self.inputs.iter().filter(|port| port.in_use)
     }
 
+    /// Those that the settings do not switch off.
     pub fn outputs_in_use(&self) -> impl Iterator<Item = &Port> {
         self.outputs.iter().filter(|port| port.in_use)
     }
@@ -102,6 +114,7 @@ fn keyed(sockets: &'static [Socket], usage: u64) -> Vec<Port> {
 }
 
 impl GroupSocket {
+    /// How it shows on a node.
     pub fn port(&self) -> Port {
         let default = self.default.clone().filter(|value| self.kind.accepts(value)).unwrap_or(self.kind.zero());
         let (low, high) = (self.min.unwrap_or(f32::MIN), self.max.unwrap_or(f32::MAX));

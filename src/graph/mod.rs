@@ -63,6 +63,7 @@ pub struct Graph {
     pub seamless: bool,
     /// Varies every pattern. 0 leaves them as in Blender.
     pub seed: u32,
+    /// What the Time node and loops go by.
     pub animation: Animation,
     /// The frame that the Time node gives. It is not saved.
     pub frame: i32,
@@ -70,8 +71,11 @@ pub struct Graph {
     pub shape: Shape,
     /// How it was last baked, as [`crate::bake::BakeSettings::of`] reads it.
     pub bake: Unread,
+    /// The top level.
     pub nodes: Nodes,
+    /// By the key that Group nodes name.
     pub groups: IndexMap<Name, Arc<Group>>,
+    /// Keys of the file that could not be understood.
     pub unread: Unread,
 }
 
@@ -79,7 +83,9 @@ pub struct Graph {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Animation {
+    /// How many there are, counted from 0.
     pub frames: u32,
+    /// Frames a second.
     pub fps: f32,
     /// Whether the frame after the last is the first again, exactly.
     #[serde(rename = "loop")]
@@ -93,6 +99,7 @@ impl Default for Animation {
 }
 
 impl Animation {
+    /// Whether its length and speed are within the limits.
     pub fn is_sound(&self) -> bool {
         (1..=crate::limits::FRAMES).contains(&self.frames) && (0.01..=1000.0).contains(&self.fps)
     }
@@ -101,9 +108,13 @@ impl Animation {
 /// Nodes that can be used as one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
+    /// The outputs of its Group Input.
     pub inputs: Vec<GroupSocket>,
+    /// The inputs of its Group Output.
     pub outputs: Vec<GroupSocket>,
+    /// What is inside.
     pub nodes: Nodes,
+    /// Keys of the file that could not be understood.
     pub unread: Unread,
 }
 
@@ -111,15 +122,21 @@ pub struct Group {
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupSocket {
+    /// Its key in links and inputs.
     pub id: String,
+    /// Without one, it is made from the id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// What it carries.
     #[serde(rename = "type")]
     pub kind: SocketType,
+    /// What a new use of the group starts with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<Value>,
+    /// Where dragging stops.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub min: Option<f32>,
+    /// Where dragging stops.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max: Option<f32>,
     /// Left unlinked, the input makes whatever it feeds count as unlinked too.
@@ -130,9 +147,11 @@ pub struct GroupSocket {
 /// The top level of a graph, or one of its groups.
 #[derive(Clone, Copy)]
 pub struct Tree<'g> {
+    /// The whole that it is part of.
     pub graph: &'g Graph,
     /// The group and its key, unless this is the top level.
     pub group: Option<(&'g Name, &'g Group)>,
+    /// Its own nodes.
     pub nodes: &'g Nodes,
 }
 
@@ -158,10 +177,12 @@ impl Graph {
         }
     }
 
+    /// The top level.
     pub fn root(&self) -> Tree<'_> {
         Tree { graph: self, group: None, nodes: &self.nodes }
     }
 
+    /// The inside of the group with this key.
     pub fn group(&self, key: &str) -> Option<Tree<'_>> {
         self.groups.get_key_value(key).map(|(key, group)| Tree {
             graph: self,
@@ -200,10 +221,12 @@ impl Graph {
 }
 
 impl<'g> Tree<'g> {
+    /// None at the top level.
     pub fn key(self) -> Option<&'g Name> {
         self.group.map(|(key, _)| key)
     }
 
+    /// The node with this id.
     pub fn node(self, id: &str) -> Option<&'g Node> {
         self.nodes.get(id).map(|node| &**node)
     }

@@ -9,11 +9,14 @@ use crate::nodes::{self, Name, NodeType, Prominence, Role, Setting, Settings, Va
 /// A socket of a node, written `NODE.SOCKET`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Address {
+    /// The node's id.
     pub node: Name,
+    /// The socket's key.
     pub socket: Name,
 }
 
 impl Address {
+    /// From a node's id and a socket's key.
     pub fn new(node: impl Into<Name>, socket: impl Into<Name>) -> Self {
         Self { node: node.into(), socket: socket.into() }
     }
@@ -55,9 +58,13 @@ pub struct Node {
     pub position: Option<[f32; 2]>,
     /// The id of the frame that holds it.
     pub parent: Option<Name>,
+    /// It passes its inputs through unchanged.
     pub muted: bool,
+    /// The canvas shows only its header.
     pub collapsed: bool,
+    /// The canvas shows only its linked sockets.
     pub hide_unused: bool,
+    /// Its properties that cannot be linked.
     pub settings: BTreeMap<Name, Value>,
     /// The values that inputs have while they are unlinked.
     pub inputs: BTreeMap<Name, Value>,
@@ -65,6 +72,7 @@ pub struct Node {
     pub links: BTreeMap<Name, Address>,
     /// The inputs that are parameters of the whole material.
     pub exposed: BTreeMap<Name, Exposure>,
+    /// Keys of the file that could not be understood.
     pub unread: Unread,
 }
 
@@ -74,11 +82,13 @@ impl Node {
         Self { kind: kind.into(), ..Self::default() }
     }
 
+    /// With this setting.
     pub fn setting(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.settings.insert(key.into(), value.into());
         self
     }
 
+    /// With this value on an input.
     pub fn input(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.inputs.insert(key.into(), value.into());
         self
@@ -90,6 +100,7 @@ impl Node {
         self
     }
 
+    /// At this place on the canvas.
     pub fn at(self, position: [f32; 2]) -> Self {
         Self { position: Some(position), ..self }
     }
@@ -99,10 +110,12 @@ impl Node {
         nodes::find(&self.kind)
     }
 
+    /// None if this build has no such type of node.
     pub fn role(&self) -> Option<Role> {
         self.declaration().map(|declaration| declaration.role)
     }
 
+    /// Typed access to its settings.
     pub fn settings(&self) -> Settings<'_> {
         Settings(&self.settings)
     }

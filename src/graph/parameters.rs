@@ -10,11 +10,17 @@ use crate::nodes::{Name, SettingKind, Socket, SocketType, Value};
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Exposure {
+    /// Letter case, and spaces against underscores, make no difference to it.
     pub name: String,
+    /// Without one, it is the input's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub min: Option<f32>,
+    /// Without one, it is the input's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max: Option<f32>,
+    /// Whether the slider keeps to whole numbers, as for a count of tiles.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole: bool,
 }
 
 impl Exposure {
@@ -67,7 +73,7 @@ impl Graph {
         let mut parameters = IndexMap::new();
         for (tree, id, node) in self.trees().flat_map(|tree| tree.nodes.iter().map(move |(id, node)| (tree, id, node)))
         {
-            for (key, Exposure { name, min, max }) in
+            for (key, Exposure { name, min, max, whole }) in
                 node.exposed.iter().filter(|(key, _)| !node.links.contains_key(*key))
             {
                 let Some((socket, value)) = tree.exposable(node, key) else { continue };
@@ -77,8 +83,9 @@ impl Graph {
                         low..=max.unwrap_or(range.end().max(low))
                     };
                     let (slider, limits) = (within(&socket.slider), within(&socket.limits));
+                    let kind = if *whole && socket.kind == SocketType::Float { SocketType::Int } else { socket.kind };
                     Parameter {
-                        socket: Socket { label: name.trim().into(), slider, limits, ..socket },
+                        socket: Socket { label: name.trim().into(), kind, slider, limits, ..socket },
                         value,
                         inputs: Vec::new(),
                     }

@@ -46,18 +46,25 @@ const SOCKETS: &str = r#"a list such as [{"id": "size", "type": "float", "defaul
 /// Why a file cannot be opened at all.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
+    /// The system cannot read it.
     #[error("cannot read it: {0}")]
     Io(#[from] std::io::Error),
+    /// It passes [`limits::FILE_BYTES`].
     #[error("it is larger than the limit of {} MB for a graph file", limits::FILE_BYTES >> 20)]
     TooLarge,
+    /// It passes [`limits::NODES`].
     #[error("it has more nodes than the limit of {}", limits::NODES)]
     TooManyNodes,
+    /// It is not Unicode text.
     #[error("it is not text in UTF-8; a graph is a JSON file, saved as UTF-8")]
     Encoding,
+    /// It is not JSON, or has a key twice.
     #[error("line {}, column {}: broken JSON: {}", .0.line(), .0.column(), reason(.0))]
     Syntax(#[from] serde_json::Error),
+    /// A later release saved it, in this format version.
     #[error("it has format version {0}, and this noiseloom reads up to {FORMAT_VERSION}; update noiseloom")]
     Newer(u64),
+    /// It is not a graph.
     #[error("{0}")]
     Shape(String),
 }

@@ -21,7 +21,7 @@ pub fn schema() -> Json {
             "settings": {"type": "object"},
             "inputs": {"type": "object"},
             "links": {"type": "object", "additionalProperties": {"type": "string", "pattern": ".\\.."}},
-            "exposed": {"type": "object", "additionalProperties": closed(json!({"name": text, "min": number, "max": number}), &["name"])},
+            "exposed": {"type": "object", "additionalProperties": closed(json!({"name": text, "min": number, "max": number, "whole": flag}), &["name"])},
         }),
         &["type"],
     );

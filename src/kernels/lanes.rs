@@ -30,6 +30,8 @@ pub trait Word:
     fn unsigned_to_float(self) -> Self::Float;
     fn bits_to_float(self) -> Self::Float;
     fn rotate_left(self, places: u32) -> Self;
+    /// Half of the sign, which is −1, 0 or 1, that the lowest four bits choose.
+    fn half_sign(self, signs: [i8; 16]) -> Self::Float;
     fn less(self, constant: i32) -> <Self::Float as Real>::Mask;
     fn equals(self, constant: i32) -> <Self::Float as Real>::Mask;
 }

@@ -5,8 +5,14 @@ use super::hash::lookup3;
 use super::lattice::{Home, Lattice};
 use super::{Formula, Lanes, Mask, Real, Word};
 
-/// Brings the noise of each dimension to about ±1.
-const GAIN: [f32; 4] = [0.25, 0.6616, 0.9820, 0.8344];
+/// Brings the noise of each dimension to about ±1. In 3D the gradients come at half their length.
+const GAIN: [f32; 4] = [0.25, 0.6616, 2.0 * 0.9820, 0.8344];
+/// The x, y and z of Perlin's sixteen gradients.
+const EDGES: [[i8; 16]; 3] = [
+    [1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0],
+    [1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1],
+    [0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 1, 0, -1],
+];
 /// Blender repeats the noise this far out, where a float has little precision left.
 const WRAP: f32 = 100_000.0;
 
@@ -136,15 +142,7 @@ fn gradient<L: Lanes, const D: usize>(
             let x_first = (hash & 4).equals(0);
             [x_first.select(first, second * 2.0), x_first.select(second * 2.0, first), zero, zero]
         }
-        3 => {
-            let (x_first, y_second, x_second) = ((hash & 8).equals(0), (hash & 12).equals(0), (hash & 13).equals(12));
-            [
-                x_first.select(first, x_second.select(second, zero)),
-                y_second.select(second, x_first.select(zero, first)),
-                (y_second | x_second).select(zero, second),
-                zero,
-            ]
-        }
+        3 => [hash.half_sign(EDGES[0]), hash.half_sign(EDGES[1]), hash.half_sign(EDGES[2]), zero],
         _ => {
             let (x_first, y_second, z_third) = ((hash & 31).less(24), (hash & 16).equals(0), (hash & 24).equals(0));
             [

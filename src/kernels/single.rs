@@ -38,6 +38,10 @@ impl Word for Int {
     fn rotate_left(self, places: u32) -> Self {
         Self(self.0.rotate_left(places))
     }
+    fn half_sign(self, signs: [i8; 16]) -> Scalar {
+        Scalar(0.5 * f32::from(signs[self.0 as usize & 15]))
+    }
+
     fn less(self, constant: i32) -> bool {
         self.0 < constant
     }

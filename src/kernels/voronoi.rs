@@ -198,7 +198,8 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
         }
         let [_, number] = self.nearest(lanes, Ruler::euclidean(lanes));
         let to_nearest = minus(self.site(lanes, offset_of(number)).position, self.within);
-        let [twice_the_distance] = self.fold_neighbours(
+        // Squares are compared, so that there is one root to take and not one for each site.
+        let [square] = self.fold_neighbours(
             lanes,
             [lanes.float(FAR)],
             #[inline(always)]
@@ -206,11 +207,11 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
                 let to_other = minus(position, self.within);
                 let across = minus(to_other, to_nearest);
                 let gap_squared = dot(across, across);
-                let reach = dot(each![axis < D => to_nearest[axis] + to_other[axis]], across) / gap_squared.sqrt();
-                [gap_squared.greater(0.0001).select(reach.min(least), least)]
+                let reach = dot(each![axis < D => to_nearest[axis] + to_other[axis]], across);
+                [gap_squared.greater(0.0001).select((reach * reach / gap_squared).min(least), least)]
             },
         );
-        twice_the_distance * 0.5
+        square.sqrt() * 0.5
     }
 }
 

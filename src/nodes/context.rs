@@ -94,13 +94,18 @@ impl<'a, 'p> Context<'a, 'p> {
 
     /// Says how a pattern was changed to tile. `point` is in its cells, which are `period` long.
     pub(super) fn report_fit(&self, scale: Float<'p>, point: &[Float<'p>], period: f32) {
-        let Some((Fit { ratio, cells }, scale)) = self.builder.fit(point, period).zip(scale.now()) else { return };
+        if self.report_regular_fit(scale, point, period).is_some_and(|cells| cells < 1.9) {
+            self.note("fewer than two cells fit across the tile, so the pattern turns regular; raise its Scale");
+        }
+    }
+
+    /// The same for a pattern that is regular anyway. Gives how many cells fit.
+    pub(super) fn report_regular_fit(&self, scale: Float<'p>, point: &[Float<'p>], period: f32) -> Option<f32> {
+        let (Fit { ratio, cells }, scale) = self.builder.fit(point, period).zip(scale.now())?;
         if (ratio - 1.0).abs() > 2e-3 {
             self.remark(Remark::FittedScale, &format!("{}", (scale * ratio * 100.0).round() / 100.0));
         }
-        if cells < 1.9 {
-            self.note("fewer than two cells fit across the tile, so the pattern turns regular; raise its Scale");
-        }
+        Some(cells)
     }
 }
 

@@ -228,16 +228,17 @@ impl<'p> Surface<'p> {
     pub fn nearby(&self, value: Float<'p>, [du, dv]: [Float<'p>; 2]) -> Float<'p> {
         let (across, up) = (self.gradients[0].cross(self.true_normal), self.gradients[1].cross(self.true_normal));
         let area = up.dot(self.gradients[0]);
-        self.along(value, Vector::combination(&[(up, du), (-across, dv)]), area.lift(1.0).safe_div(area))
+        self.builder
+            .at(value, &self.along(Vector::combination(&[(up, du), (-across, dv)]), area.lift(1.0).safe_div(area)))
     }
 
-    /// What `value` is a little way along the surface.
-    fn along(&self, value: Float<'p>, direction: Vector<'p>, length: Float<'p>) -> Float<'p> {
+    /// The inputs a little way along the surface.
+    fn along(&self, direction: Vector<'p>, length: Float<'p>) -> Vec<Float<'p>> {
         let moved = |(&input, gradient): (&Float<'p>, &Vector<'p>)| match gradient.dot(direction) {
             rate if rate.as_literal() == Some(0.0) => input,
             rate => input + rate * length,
         };
-        self.builder.at(value, &self.inputs.iter().zip(&self.gradients).map(moved).collect::<Vec<_>>())
+        self.inputs.iter().zip(&self.gradients).map(moved).collect()
     }
 
     /// The normal tilted by the slope of a height, which is found from two more samples close by.
@@ -254,9 +255,10 @@ impl<'p> Surface<'p> {
 
         let step =
             filter_width.abs().less(self.least_filter_width).select(self.least_filter_width, filter_width) * self.texel;
-        let slope = Vector::combination(
-            &directions.map(|direction| (direction, (self.along(height, direction, step) - height) / step)),
-        );
+        // One call straight after the other, so that the CPU runs them together.
+        let beside =
+            directions.map(|direction| self.along(direction, step)).map(|inputs| self.builder.at(height, &inputs));
+        let slope = Vector::combination(&[0, 1].map(|axis| (directions[axis], (beside[axis] - height) / step)));
 
         let facing = normal.dot(self.true_normal);
         let signed_distance = facing.less(0.0).select(-distance, distance);

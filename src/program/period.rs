@@ -141,9 +141,9 @@ impl Period {
         entries
     }
 
-    /// How many cells lie along the shortest way to a repeat, counting the first `in_space` steps only.
-    pub fn fewest_cells(&self, in_space: usize) -> Option<f64> {
-        self.steps[..in_space].iter().map(|step| step.length()).filter(|&length| length > 0.0).reduce(f64::min)
+    /// How many cells lie along the longest way to a repeat, counting the first `in_space` steps only. Streaks are short the other way on purpose.
+    pub fn most_cells(&self, in_space: usize) -> Option<f64> {
+        self.steps[..in_space].iter().map(|step| step.length()).filter(|&length| length > 0.0).reduce(f64::max)
     }
 }
 

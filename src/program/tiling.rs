@@ -22,7 +22,7 @@ pub struct Octaves<'p> {
 pub struct Fit {
     /// The scale in effect over the scale asked for.
     pub ratio: f32,
-    /// How many cells lie along the tile's shorter side.
+    /// How many cells lie along the tile's longer side.
     pub cells: f32,
 }
 
@@ -220,7 +220,7 @@ impl Builder {
         let whole = Period::new(&found.steps, found.in_space);
         let total = |steps: &[DVec4]| steps[..found.in_space].iter().map(|step| step.length()).sum::<f64>();
         Some(Fit {
-            cells: whole.fewest_cells(found.in_space)? as f32,
+            cells: whole.most_cells(found.in_space)? as f32,
             ratio: (total(&whole.steps) / total(&found.steps)) as f32,
         })
     }

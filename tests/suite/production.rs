@@ -80,8 +80,10 @@ fn each_packed_channel_equals_the_map_baked_alone() {
             "{engine}"
         );
         // A green of 127.5 rounds up whichever way it points.
-let agrees = |(packed, alone): (u8, u8)| if engine.id == "unreal" { packed >= 255 - alone && packed - (255 - alone) <= 1 } else { packed == alone };
-assert!(channel(&normal, 1).into_iter().zip(alone(Map::Normal, 1)).all(agrees), "{engine}");
+        let agrees = |(packed, alone): (u8, u8)| {
+            if engine.id == "unreal" { packed >= 255 - alone && packed - (255 - alone) <= 1 } else { packed == alone }
+        };
+        assert!(channel(&normal, 1).into_iter().zip(alone(Map::Normal, 1)).all(agrees), "{engine}");
     }
 }
 
@@ -219,7 +221,9 @@ fn every_input_of_a_pattern_changes_it() {
         let graph = material(bsdf()).with("stamp", Node::new("noise_texture"));
         let interface = graph.root().interface(&node).unwrap();
         // Away from the values at which one input switches another off.
-        let awake = [("w", 0.37), ("detail", 1.5),
+        let awake = [
+            ("w", 0.37),
+            ("detail", 1.5),
             ("distortion", 0.7),
             ("offset", 0.6),
             ("anisotropy", 0.7),

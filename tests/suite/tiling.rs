@@ -104,8 +104,8 @@ fn graphs() -> impl Strategy<Value = (Graph, bool)> {
 fn tile_at(graph: &Graph, device: &Device, origin: [f32; 2]) -> Vec<f32> {
     let executable = compiled(graph, &[output("end.output")], SIDE).executable;
     // A fitted lattice has whole steps, which would put rows of texel centres exactly on the borders of cells.
-let origin = [origin[0] + 1.0 / 4096.0, origin[1] + 13.0 / 8192.0];
-picture(&executable, device, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) }).planes.concat()
+    let origin = [origin[0] + 1.0 / 4096.0, origin[1] + 13.0 / 8192.0];
+    picture(&executable, device, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) }).planes.concat()
 }
 
 /// A texel on the border of a cell may fall on either side.

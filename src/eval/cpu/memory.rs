@@ -63,10 +63,9 @@ impl Memory {
         bytemuck::cast_slice_mut(&mut self.blocks[start..start + self.length])
     }
 
-    pub fn copy(&mut self, from: Address, to: Address, count: usize) {
-        for block in 0..count {
-            self.blocks[to.of(block)] = self.blocks[from.of(block)];
-        }
+    /// Each pair is a block of one value and a block of the other.
+    pub fn copy(&mut self, from: Address, to: Address, pairs: impl Iterator<Item = (usize, usize)>) {
+        pairs.for_each(|(source, target)| self.blocks[to.of(target)] = self.blocks[from.of(source)]);
     }
 
     /// Copies out as many of a value's samples as fit.

@@ -8,9 +8,9 @@ use fearless_simd::{Level, Simd};
 
 use memory::{Address, BATCH, BLOCKS, LANES, Memory};
 pub use pool::Pool;
-use simd::{CellCache, Floats, Linkage, SimdLanes};
+use simd::{CellCache, Floats, Ints, Linkage, SimdLanes};
 
-use crate::kernels::{Formula, Runner};
+use crate::kernels::{Formula, Real, Runner, Word};
 use crate::program::{Action, Basic, BasicRunner, Executable, Function, KernelUse, Slot, Step, Table};
 
 /// The results of the program's setup function.
@@ -66,7 +66,11 @@ impl<'a> Machine<'a> {
     }
 
     fn call(&mut self, function: usize, blocks: usize) {
-        for step in &self.functions[function].steps {
+        let are_alike_calls = |a: &Step, b: &Step| {
+            matches!(a.action, Action::Call { .. }) && a.action == b.action && are_independent(a, b)
+        };
+        for steps in self.functions[function].steps.chunk_by(are_alike_calls) {
+            let step = &steps[0];
             let linkage = self.link(function, step);
             let (level, memory) = (self.level, &mut self.memory);
             match step.action {
@@ -84,21 +88,33 @@ impl<'a> Machine<'a> {
                     });
                 }
                 Action::Fetch { table } => {
-                    fetch(&self.executable.bindings.tables[table as usize], memory, &linkage, blocks)
+                    let table = &self.executable.bindings.tables[table as usize];
+                    on_level(level, FetchJob { table, memory, linkage: &linkage, blocks });
                 }
                 Action::Call { function: callee } => {
-                    let callee = callee as usize;
-                    for (register, &argument) in (0..).zip(&step.arguments) {
-                        memory.copy(
-                            memory.address(function, argument),
-                            memory.address(callee, Slot::Register(register)),
-                            blocks,
-                        );
-                    }
-                    self.call(callee, blocks);
-                    let result = self.memory.address(callee, self.functions[callee].results[0]);
-                    self.memory.copy(result, linkage.results[0], blocks);
+                    steps.chunks(2).for_each(|calls| self.call_together(function, callee as usize, calls, blocks))
                 }
+            }
+        }
+    }
+
+    /// The calls take turns a block at a time. A Bump's two lie so close that the second mostly finds the first's lattice cells.
+    fn call_together(&mut self, caller: usize, callee: usize, calls: &[Step], blocks: usize) {
+        let at_once = BLOCKS / calls.len();
+        for start in (0..blocks).step_by(at_once) {
+            let part = start..blocks.min(start + at_once);
+            let turns = |turn: usize| (turn..).step_by(calls.len());
+            for (turn, call) in calls.iter().enumerate() {
+                for (register, &argument) in (0..).zip(&call.arguments) {
+                    let (from, to) =
+                        (self.memory.address(caller, argument), self.memory.address(callee, Slot::Register(register)));
+                    self.memory.copy(from, to, part.clone().zip(turns(turn)));
+                }
+            }
+            self.call(callee, part.len() * calls.len());
+            let result = self.memory.address(callee, self.functions[callee].results[0]);
+            for (turn, call) in calls.iter().enumerate() {
+                self.memory.copy(result, self.link(caller, call).results[0], turns(turn).zip(part.clone()));
             }
         }
     }
@@ -121,18 +137,9 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn fetch(table: &Table, memory: &mut Memory, linkage: &Linkage, blocks: usize) {
-    let (last_column, last_row) = (table.width - 1, table.height() - 1);
-    for block in 0..blocks {
-        let [columns, rows] = [0, 1].map(|argument| memory.blocks[linkage.arguments[argument].of(block)].0);
-        let entries: [&[f32; 4]; LANES] = std::array::from_fn(|lane| {
-            let (column, row) = ((columns[lane] as u32).min(last_column), (rows[lane] as u32).min(last_row));
-            &table.entries[row as usize * table.width as usize + column as usize]
-        });
-        for channel in (0..4).filter(|channel| linkage.wanted >> channel & 1 == 1) {
-            memory.blocks[linkage.results[channel].of(block)].0 = entries.map(|entry| entry[channel]);
-        }
-    }
+/// Whether the later step can begin before the earlier has its results.
+fn are_independent(earlier: &Step, later: &Step) -> bool {
+    earlier.results.iter().flatten().all(|&result| !later.arguments.contains(&Slot::Register(result)))
 }
 
 /// A loop to be compiled once for each instruction set.
@@ -186,6 +193,32 @@ impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, BasicJob<'_>) {
         for block in 0..blocks {
             memory[result.of(block)] =
                 operation(each![i < N => Floats::load(simd, &memory[arguments[i].of(block)])]).store();
+        }
+    }
+}
+
+struct FetchJob<'a> {
+    table: &'a Table,
+    memory: &'a mut Memory,
+    linkage: &'a Linkage,
+    blocks: usize,
+}
+
+impl Job for FetchJob<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { table, memory, linkage, blocks } = self;
+        let (memory, entries, last) =
+            (memory.blocks.as_mut_slice(), table.entries.as_slice(), [table.width - 1, table.height() - 1]);
+        for block in 0..blocks {
+            let place = each![axis < 2 => Floats::load(simd, &memory[linkage.arguments[axis].of(block)]).clamp(0.0, last[axis] as f32)];
+            let indices = (Ints::from_whole(place[1]) * table.width as i32 + Ints::from_whole(place[0])).to_array();
+            let found = each![lane < LANES => &entries[(indices[lane] as u32 as usize).min(entries.len() - 1)]];
+            for channel in 0..4 {
+                if linkage.wanted >> channel & 1 == 1 {
+                    memory[linkage.results[channel].of(block)].0 = each![lane < LANES => found[lane][channel]];
+                }
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! [`Lanes`] on the processor's vector registers.
 
 use fearless_simd::{
-    Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, f32x8, i32x8, mask32x8, u32x8,
+    Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, f32x8, i32x8, mask32x8, u8x32, u32x8,
 };
 
 use super::memory::{Address, Block, LANES, Memory};
@@ -89,6 +89,13 @@ impl<S: Simd> Mask for Masks<S> {
     }
 }
 
+impl<S: Simd> Ints<S> {
+    #[inline(always)]
+    pub fn to_array(self) -> [i32; LANES] {
+        self.0.to_array()
+    }
+}
+
 impl<S: Simd> Word for Ints<S> {
     type Float = Floats<S>;
 
@@ -102,6 +109,15 @@ impl<S: Simd> Word for Ints<S> {
             Self((self.0 << places) | (self.0.bitcast::<u32x8<S>>() >> (32 - places)).bitcast::<i32x8<S>>());
         fn less(self, constant: i32) -> Masks<S> = Masks(self.0.simd_lt(constant));
         fn equals(self, constant: i32) -> Masks<S> = Masks(self.0.simd_eq(constant));
+    }
+
+    /// ±½ differ from 0 in their top byte alone, so one shuffle of bytes finds them.
+    #[inline(always)]
+    fn half_sign(self, signs: [i8; 16]) -> Floats<S> {
+        let top_bytes = each![i < 32 => ((0.5 * f32::from(signs[i % 16])).to_bits() >> 24) as u8];
+        let found =
+            u8x32::load_array(self.0.simd, top_bytes).swizzle_dyn_within_blocks(((self & 15) << 24).0.to_bytes());
+        (Self(found.bitcast()) & (0xFF << 24)).bits_to_float()
     }
 }
 

@@ -16,17 +16,21 @@ const LOOKS: i32 = 18;
 /// Heights are in UV units. Under a horizon of slope t, a level surface gets 1 / (1 + t²) of the light.
 pub fn openness(heights: &Plane, radius: f32) -> Plane {
     let (width, size) = (heights.width, vec2(heights.width as f32, heights.height() as f32));
-    let toward = |direction: usize| (0..direction / QUARTER.len()).fold(QUARTER[direction % QUARTER.len()], |step, _| step.perp());
-let looks = |direction: usize| {
-    // Neighbouring directions are out of step, which hides the rings that each would leave alone.
-    let farthest = radius * STRIDE.powf((direction as f32 * 0.618_034).fract()) / (toward(direction) / size).length();
-    let mut offsets: Vec<_> = (0..LOOKS).map(|look| toward(direction) * (farthest * STRIDE.powi(look)).round()).collect();
-    offsets.dedup();
-    offsets.retain(|&offset| offset != Vec2::ZERO);
-    let share_of_sky = (toward(direction - 1) / size).angle_to(toward(direction + 1) / size) / (2.0 * TAU);
-    (offsets, share_of_sky)
-};
-let directions: Vec<_> = (1..=4 * QUARTER.len()).map(looks).collect();
+    let toward = |direction: usize| {
+        (0..direction / QUARTER.len()).fold(QUARTER[direction % QUARTER.len()], |step, _| step.perp())
+    };
+    let looks = |direction: usize| {
+        // Neighbouring directions are out of step, which hides the rings that each would leave alone.
+        let farthest =
+            radius * STRIDE.powf((direction as f32 * 0.618_034).fract()) / (toward(direction) / size).length();
+        let mut offsets: Vec<_> =
+            (0..LOOKS).map(|look| toward(direction) * (farthest * STRIDE.powi(look)).round()).collect();
+        offsets.dedup();
+        offsets.retain(|&offset| offset != Vec2::ZERO);
+        let share_of_sky = (toward(direction - 1) / size).angle_to(toward(direction + 1) / size) / (2.0 * TAU);
+        (offsets, share_of_sky)
+    };
+    let directions: Vec<_> = (1..=4 * QUARTER.len()).map(looks).collect();
     heights.like([width, heights.height()], |y, row| {
         let (own, mut horizon) = (heights.row(y as isize), vec![0f32; width]);
         for (offsets, share_of_sky) in &directions {
@@ -48,9 +52,7 @@ let directions: Vec<_> = (1..=4 * QUARTER.len()).map(looks).collect();
                     raise(&mut horizon[x], own[x], other[heights.index(x as isize + shift, width)]);
                 }
             }
-            row.iter_mut()
-                .zip(&horizon)
-                .for_each(|(light, slope)| *light += share_of_sky / (1.0 + slope * slope));
+            row.iter_mut().zip(&horizon).for_each(|(light, slope)| *light += share_of_sky / (1.0 + slope * slope));
         }
     })
 }

@@ -223,6 +223,11 @@ impl<'r> Word for Expr<'r, i32> {
     fn rotate_left(self, places: u32) -> Self {
         self.unary(&format!("rotate_left(#, {places}u)"))
     }
+    fn half_sign(self, signs: [i8; 16]) -> Self::Float {
+        let packed: u32 = signs.iter().rev().fold(0, |packed, sign| packed << 2 | (sign + 1) as u32);
+        (self & 15).unary(&format!("f32(({packed}u >> u32(2i * #)) & 3u) * 0.5f - 0.5f"))
+    }
+
     fn less(self, constant: i32) -> Expr<'r, bool> {
         self.binary("# < #", Term::Int(constant))
     }

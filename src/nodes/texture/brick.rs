@@ -56,7 +56,7 @@ node! {
         let Brick { column, row, edge } = if point.0[..2].iter().any(|axis| axis.has_steps()) {
             let counts = [offset_frequency, if squash == 1.0 { 1 } else { squash_frequency }].map(|rows| i128::from(rows.max(1)));
             let rows = cx.parameter((counts[0] * counts[1] / gcd(counts[0], counts[1])) as f32);
-            cx.report_fit(scale, &[point.0[0] / brick_width, point.0[1] / (row_height * rows)], 1.0);
+            cx.report_regular_fit(scale, &[point.0[0] / brick_width, point.0[1] / (row_height * rows)], 1.0);
             bond.tiling_brick_at(point, rows)
         } else {
             bond.brick_at(point)

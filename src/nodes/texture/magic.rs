@@ -41,7 +41,7 @@ node! {
         factor: float();
     }
     |cx| {
-        cx.report_fit(scale, &(vector * scale).0, TAU / 5.0);
+        cx.report_regular_fit(scale, &(vector * scale).0, TAU / 5.0);
         let point = cx.builder.repeating(&(vector * scale).0, cx.literal(TAU / 5.0));
         let [x, y, z] = [0, 1, 2].map(|axis| point[axis].remainder(TAU));
         let mut state = Vector([((x + y + z) * 5.0).sin(), ((-x + y - z) * 5.0).cos(), -((-x - y + z) * 5.0).cos()]);

@@ -25,7 +25,7 @@ node! {
         factor: float();
     }
     |cx| {
-        cx.report_fit(scale, &(vector * scale).0, 2.0);
+        cx.report_regular_fit(scale, &(vector * scale).0, 2.0);
         let point = cx.builder.repeating(&nudged(vector * scale).0, cx.literal(2.0));
         let [x, y, z] = [0, 1, 2].map(|axis| point[axis].floor());
         let is_odd = ((x + y + z) * 0.5).fract().greater(0.0);

@@ -89,7 +89,7 @@ node! {
         let fbm = Kernel::Fractal { dimensions: 3, kind: FractalKind::NormalizedFbm };
         let octaves = Octaves { count: detail + 1.0, lacunarity: rest[2] };
         let [noise] = cx.builder.on_lattice(fbm, &(point * detail_scale).0, &rest, Some(octaves), &[]);
-        cx.report_fit(scale, &[angle], TAU);
+        cx.report_regular_fit(scale, &[angle], TAU);
         let angle = (angle + phase_offset).repeating(TAU) + is_straight.select(0.0, distortion * noise.mul_add(2.0, -1.0));
 
         let turns = angle / TAU;
