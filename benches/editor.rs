@@ -1,6 +1,8 @@
 //! Times the window's own work for one frame, from input to triangles, with 500 nodes on the canvas.
+//!
+//! It counts the processor time of that thread alone, while the previews go on working beside it.
 
-use std::time::Instant;
+use cpu_time::ThreadTime;
 
 use eframe::App;
 use eframe::egui::{self, Event, Modifiers, PointerButton, Rect, pos2, vec2};
@@ -34,7 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut editor = Editor::new(&creation, Options { file: Some(file), ..Options::default() });
     let mut milliseconds = |events: Vec<Event>| {
         let screen_rect = Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(1920.0, 1080.0)));
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let mut output = context
             .run_ui(egui::RawInput { screen_rect, events, ..Default::default() }, |ui| editor.ui(ui, &mut frame));
         output.textures_delta.clear();

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use fastnoise2::generator::DistanceFunction;
+use fastnoise2::generator::cellular::CellularDistanceReturnType;
 use fastnoise2::generator::prelude::*;
 
 const SIDE: usize = 1024;

@@ -124,4 +124,9 @@ pub trait Lanes: Sized {
         state: [Self::Float; N],
         step: impl FnMut(&mut Self, [Self::Float; N], Site<Self::Float, D>) -> [Self::Float; N],
     ) -> [Self::Float; N];
+
+    /// Says that the next [`Lanes::fold_window`] looks only for the site that lies nearest to this point in a straight line,
+    /// so that the CPU may leave out those that cannot be.
+    #[inline(always)]
+    fn seek_nearest<const D: usize>(&mut self, _point: [Self::Float; D]) {}
 }

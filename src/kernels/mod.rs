@@ -50,7 +50,7 @@ pub use voronoi::{Feature, Metric};
 pub enum Kernel {
     /// One of the elementary functions.
     Elementary(Elementary),
-    /// Point, amplitude → amplitude × gradient noise. Free where the amplitude is 0.
+    /// Point, amplitude, offset → amplitude × gradient noise at their sum. Free where the amplitude is 0.
     Perlin { dimensions: usize },
     /// Point, detail, roughness, lacunarity, offset, gain → a sum of octaves of gradient noise.
     Fractal { dimensions: usize, kind: FractalKind },
@@ -77,6 +77,9 @@ pub trait Formula: Copy {
 
 /// What a back end does with a kernel's code.
 pub trait Runner {
+    /// One bit for each result that something reads.
+    fn wanted_results(&self) -> u32;
+
     /// Runs or records `formula`.
     fn run(self, formula: impl Formula);
 }
@@ -119,6 +122,9 @@ impl Kernel {
             Self::Family { dimensions: 3, blend, sum } => runner.run(family::Family::<3> { blend, sum }),
             Self::Family { blend, sum, .. } => runner.run(family::Family::<4> { blend, sum }),
             Self::Voronoi { dimensions, feature, metric, relative } => match feature {
+                Feature::F1 if metric == Metric::Euclidean && runner.wanted_results() >> 2 == 0 => {
+                    in_dimensions!(dimensions, voronoi::Nearest {})
+                }
                 Feature::DistanceToEdge => in_dimensions!(dimensions, voronoi::Edges {}),
                 Feature::NSphereRadius => in_dimensions!(dimensions, voronoi::Radius {}),
                 _ => in_dimensions!(dimensions, voronoi::Cells { feature, metric, relative }),

@@ -167,7 +167,14 @@ impl<const D: usize> Formula for Perlin<D> {
             !amplitude.equals(0.0),
             [lanes.float(0.0)],
             #[inline(always)]
-            |lanes| [amplitude * noise(lanes, lanes.only_round(), each![axis < D => lanes.argument(axis)])],
+            |lanes| {
+                [amplitude
+                    * noise(
+                        lanes,
+                        lanes.only_round(),
+                        each![axis < D => lanes.argument(axis) + lanes.argument(D + 1 + axis)],
+                    )]
+            },
         );
         lanes.give(0, value);
     }

@@ -59,6 +59,10 @@ pub struct Single<'a> {
 }
 
 impl Runner for &mut Single<'_> {
+    fn wanted_results(&self) -> u32 {
+        self.wanted()
+    }
+
     fn run(self, formula: impl Formula) {
         formula.evaluate(self);
     }

@@ -96,6 +96,9 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
     #[inline(always)]
     fn nearest(&self, lanes: &mut L, ruler: Ruler<L>) -> [L::Float; 2] {
         let start = [lanes.float(f32::MAX), lanes.float(0.0)];
+        if ruler.metric == Metric::Euclidean {
+            lanes.seek_nearest(self.within);
+        }
         self.fold_neighbours(
             lanes,
             start,
@@ -373,6 +376,30 @@ impl<const D: usize> Formula for Cells<D> {
         for (index, &result) in results[..9].iter().enumerate() {
             lanes.give(index, result);
         }
+    }
+}
+
+/// What [`Cells`] gives for Euclidean F1 when only the distance is read. This commonest case has little else to carry, and so is much faster.
+#[derive(Clone, Copy)]
+pub struct Nearest<const D: usize> {}
+
+impl<const D: usize> Formula for Nearest<D> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let [detail, roughness, lacunarity] = layering(lanes, D);
+        let (zero, one) = (lanes.float(0.0), lanes.float(1.0));
+        let [distance, total, ..] = lanes.repeat(
+            detail + 1.0,
+            [zero, zero, one, one],
+            #[inline(always)]
+            |lanes, round, index, [distance, total, amplitude, frequency]| {
+                let [rank, _] = Layer::<L, D>::new(lanes, round, frequency).nearest(lanes, Ruler::euclidean(lanes));
+                let weight = amplitude * (detail + 1.0 - index).min(1.0);
+                [weight.mul_add(rank.sqrt(), distance), total + weight, amplitude * roughness, frequency * lacunarity]
+            },
+        );
+        lanes.give(0, distance);
+        lanes.give(1, total);
     }
 }
 

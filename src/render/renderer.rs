@@ -79,9 +79,10 @@ impl Renderer {
         let gpu = self.gpu.clone();
         let (group, scene) = match &material.stuff {
             Stuff::Surface(group) => (group.clone(), scene),
-            Stuff::Volume(volume) => {
-                (volume.lit_from(&gpu, scene.sun())?, &Scene { shape: Shape::Cube, model: None, ..scene.clone() })
-            }
+            Stuff::Volume(volume) => (
+                volume.lit_from(&gpu, scene.sun())?,
+                &Scene { shape: Shape::Cube, model: None, zoom: scene.zoom * 1.2, ..scene.clone() },
+            ),
         };
         let light = match self.light.take().filter(|(environment, _)| *environment == scene.environment) {
             Some(light) => light,

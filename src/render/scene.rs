@@ -94,7 +94,7 @@ impl Scene {
             Shape::Cube => (Vec2::new(-122.0, 26.0), 1.72),
             Shape::Cylinder => (Vec2::new(-90.0, 24.0), 1.48),
             Shape::Plane => (Vec2::new(-90.0, 58.0), 1.26),
-            Shape::Terrain => (Vec2::new(-112.0, 30.0), 1.42),
+            Shape::Terrain => (Vec2::new(-106.0, 36.0), 1.33),
         }
     }
 

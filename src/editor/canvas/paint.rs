@@ -100,7 +100,29 @@ impl NodePainter<'_, '_> {
             }
             _ => self.body(id, shape, rect),
         }
-        shape.pins.iter().for_each(|pin| self.pin(id, shape, pin));
+        if self.view.zoom >= LEGIBLE {
+            shape.pins.iter().for_each(|pin| self.pin(id, shape, pin));
+        } else {
+            self.sketch(shape);
+        }
+    }
+
+    /// The fields and sockets as one mesh of plain bars, since hundreds of nodes may be in view.
+    fn sketch(&self, shape: &NodeShape) {
+        let fields = shape
+            .controls
+            .iter()
+            .filter(|(control, _)| control.is_editable(&shape.node))
+            .map(|&(_, rect)| (rect, theme::FIELD));
+        let pins = shape
+            .pins
+            .iter()
+            .map(|pin| (Rect::from_center_size(pin.position, Vec2::splat(8.0)), theme::of_socket(pin.kind)));
+        let (mut mesh, count) = (Mesh::default(), shape.controls.len() + shape.pins.len());
+        mesh.reserve_vertices(4 * count);
+        mesh.reserve_triangles(2 * count);
+        fields.chain(pins).for_each(|(rect, color)| mesh.add_colored_rect(self.view.screen_rect(rect), color));
+        self.painter().add(mesh);
     }
 
     fn frame(&self, id: &Name, shape: &NodeShape, rect: Rect) {
@@ -125,7 +147,8 @@ impl NodePainter<'_, '_> {
 
     fn body(&mut self, id: &Name, shape: &NodeShape, rect: Rect) {
         let (zoom, node) = (self.view.zoom, &shape.node);
-        let radius = CornerRadius::from(if node.collapsed { 12.0 } else { 6.0 } * zoom);
+        let radius =
+            CornerRadius::from(if node.collapsed { 12.0 } else { 6.0 } * if zoom < LEGIBLE / 2.0 { 0.0 } else { zoom });
         let faults = messages(&self.faults, id);
         if zoom >= LEGIBLE {
             let shadow = Shadow {
@@ -142,7 +165,7 @@ impl NodePainter<'_, '_> {
         self.header(id, shape, radius, &faults);
 
         if let Some(rect) = shape.thumbnail.map(|rect| self.view.screen_rect(rect)) {
-            let mut picture = egui::epaint::RectShape::filled(rect, 3.0 * zoom, theme::FIELD);
+            let mut picture = egui::epaint::RectShape::filled(rect, f32::from(radius.nw) / 2.0, theme::FIELD);
             if let Some(texture) = self.thumbnails.texture(id) {
                 picture = egui::epaint::RectShape { fill: Color32::WHITE, ..picture }
                     .with_texture(texture, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)));
@@ -154,13 +177,8 @@ impl NodePainter<'_, '_> {
             self.pen.text(row, Align2::CENTER_CENTER, "Drop a link here", theme::WEAK);
         }
         let subject = Subject { id, node, place: Id::unique("canvas"), histogram: self.thumbnails.histogram(id) };
-        for (control, rect) in &shape.controls {
-            let rect = self.view.screen_rect(*rect);
-            if zoom >= LEGIBLE {
-                control.show(&mut self.pen, rect, subject, self.session);
-            } else if control.is_editable(node) {
-                self.painter().rect_filled(rect, 0, theme::FIELD);
-            }
+        for (control, rect) in shape.controls.iter().filter(|_| zoom >= LEGIBLE) {
+            control.show(&mut self.pen, self.view.screen_rect(*rect), subject, self.session);
         }
         if node.muted {
             self.painter().rect_filled(rect, radius, theme::CANVAS.gamma_multiply(0.6));
@@ -225,14 +243,7 @@ impl NodePainter<'_, '_> {
 
     fn pin(&self, id: &Name, shape: &NodeShape, pin: &Pin) {
         let (zoom, centre) = (self.view.zoom, self.view.screen(pin.position));
-        if zoom < LEGIBLE {
-            self.painter().rect_filled(
-                Rect::from_center_size(centre, Vec2::splat(8.0 * zoom)),
-                0,
-                theme::of_socket(pin.kind),
-            );
-            return;
-        }
+
         let is_viewed = pin.side == Side::Output
             && self.session.viewed.as_ref().is_some_and(|viewed| viewed.node == *id && viewed.socket == pin.port.key);
         let caption = pin.port.caption(&shape.node);

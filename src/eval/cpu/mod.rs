@@ -1,14 +1,16 @@
 //! Runs a program on batches of samples, one step at a time, with vector instructions chosen at run time.
 
+mod lanes;
 mod memory;
 mod pool;
 mod simd;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, SimdBase};
 
+use lanes::{CellCache, Linkage, SimdLanes};
 use memory::{Address, BATCH, BLOCKS, LANES, Memory};
 pub use pool::Pool;
-use simd::{CellCache, Floats, Ints, Linkage, SimdLanes};
+use simd::{Floats, Ints};
 
 use crate::kernels::{Formula, Real, Runner, Word};
 use crate::program::{Action, Basic, BasicRunner, Executable, Function, KernelUse, Slot, Step, Table};
@@ -212,7 +214,7 @@ impl Job for FetchJob<'_> {
             (memory.blocks.as_mut_slice(), table.entries.as_slice(), [table.width - 1, table.height() - 1]);
         for block in 0..blocks {
             let place = each![axis < 2 => Floats::load(simd, &memory[linkage.arguments[axis].of(block)]).clamp(0.0, last[axis] as f32)];
-            let indices = (Ints::from_whole(place[1]) * table.width as i32 + Ints::from_whole(place[0])).to_array();
+            let indices = (Ints::from_whole(place[1]) * table.width as i32 + Ints::from_whole(place[0])).0.to_array();
             let found = each![lane < LANES => &entries[(indices[lane] as u32 as usize).min(entries.len() - 1)]];
             for channel in 0..4 {
                 if linkage.wanted >> channel & 1 == 1 {
@@ -234,6 +236,10 @@ struct KernelRun<'a> {
 }
 
 impl Runner for KernelRun<'_> {
+    fn wanted_results(&self) -> u32 {
+        self.linkage.wanted
+    }
+
     fn run(self, formula: impl Formula) {
         on_level(self.level, (formula, self));
     }

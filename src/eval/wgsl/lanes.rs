@@ -14,6 +14,10 @@ pub struct WgslLanes<'r> {
 }
 
 impl Runner for &mut WgslLanes<'_> {
+    fn wanted_results(&self) -> u32 {
+        self.wanted
+    }
+
     fn run(self, formula: impl Formula) {
         formula.evaluate(self);
     }

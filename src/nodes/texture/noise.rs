@@ -61,7 +61,9 @@ node! {
         let point: Vec<_> = noise_dimensions.point(vector, w).into_iter().map(|axis| axis * scale).collect();
         cx.report_fit(scale, &point, 1.0);
         let distorted: Vec<_> = (0..dimensions).map(|axis| {
-            let [push] = cx.builder.on_lattice(Kernel::Perlin { dimensions }, &shifted(&point, axis), &[distortion], None, &[]);
+            // The kernel adds the offset itself, so that a Distortion of 0 skips that too.
+            let rest: Vec<_> = [distortion].into_iter().chain(offset_of(dimensions, axis).iter().map(|&offset| cx.literal(offset))).collect();
+            let [push] = cx.builder.on_lattice(Kernel::Perlin { dimensions }, &point, &rest, None, &[]);
             point[axis].twin() + push
         }).collect();
 
@@ -85,9 +87,12 @@ fn fractal_kind(noise_type: NoiseType, normalize: bool) -> FractalKind {
     }
 }
 
-/// The point moved to an unrelated part of the noise. Every octave magnifies an error in these, so
-/// they are Blender's to the last bit.
 fn shifted<'p>(point: &[Float<'p>], seed: usize) -> Vec<Float<'p>> {
+    point.iter().zip(offset_of(point.len(), seed)).map(|(&axis, &offset)| axis + offset).collect()
+}
+
+/// The way to an unrelated part of the noise. Every octave magnifies an error in these, so they are Blender's to the last bit.
+fn offset_of(dimensions: usize, seed: usize) -> &'static [f32] {
     const ON_A_LINE: [f32; 3] = [158.24258, 114.83605, 188.4887];
     const IN_SPACE: [[f32; 4]; 6] = [
         [186.03128, 114.955956, 154.4475, 142.50491],
@@ -97,8 +102,5 @@ fn shifted<'p>(point: &[Float<'p>], seed: usize) -> Vec<Float<'p>> {
         [155.58092, 177.15463, 138.14003, 180.18573],
         [188.85379, 132.67769, 162.05215, 185.26816],
     ];
-    match point {
-        [w] => vec![*w + ON_A_LINE[seed]],
-        _ => point.iter().zip(IN_SPACE[seed]).map(|(&axis, offset)| axis + offset).collect(),
-    }
+    if dimensions == 1 { &ON_A_LINE[seed..=seed] } else { &IN_SPACE[seed][..dimensions] }
 }

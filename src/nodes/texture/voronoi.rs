@@ -65,7 +65,7 @@ node! {
     outputs {
         /// Dark at each point, or at each border, and brighter away from it.
         distance: float() if feature != Feature::NSphereRadius;
-        /// A random color for each cell.
+        /// A random color for each cell. As a height its steps are too sharp to show, so use Smooth F1 for that.
         color: color() if finds_a_site(feature);
         /// Where the cell's point lies.
         position: vector() if finds_a_site(feature) && voronoi_dimensions.uses_vector();
