@@ -24,8 +24,8 @@ impl PendingFile {
         let temporary =
             tempfile::Builder::new().prefix(".noiseloom-").make_in(folder, |path| File::create_new(path))?;
         if let Ok(old) = fs::metadata(&destination) {
-            if old.is_dir() {
-                return Err(io::ErrorKind::IsADirectory.into());
+            if !old.is_file() {
+                return Err(io::Error::other("what is there is not a regular file"));
             }
             temporary.as_file().set_permissions(old.permissions())?;
         }

@@ -8,7 +8,7 @@ use super::mesh::Atlas;
 use super::outputs::{Output, outputs};
 use super::preset::MaterialFile;
 use super::{BakeError, BakeSettings, Channel, Format, Samples};
-use crate::compile::{self, Compiled, Domain, Target};
+use crate::compile::{self, Compiled, Domain, Map, Target};
 use crate::eval::{Grid, passes};
 use crate::files::safe_name;
 use crate::geometry::Model;
@@ -50,6 +50,7 @@ pub struct Plan {
     pub(super) targets: Vec<Target>,
     /// Whether a node's colors go through the sRGB curve, as a map's do.
     pub(super) is_for_viewing: bool,
+    pub(super) material_file: Option<MaterialFile>,
     notes: Vec<String>,
 }
 
@@ -85,11 +86,22 @@ impl Plan {
             sheets: sheets(graph, settings),
             targets: targets.iter().cloned().collect(),
             is_for_viewing: false,
+            material_file: settings.preset.and_then(|preset| preset.material),
             notes: Vec::new(),
         };
         let compiled = plan.compile(&plan.targets, plan.sheets[0].frames[0])?;
         let content = |target: &Target| compiled.channels[targets.get_index_of(target).unwrap_or_default()].content;
         plan.outputs.iter_mut().try_for_each(|output| output.settle(content))?;
+        if let Some(kind) = plan.material_file {
+            // One made from a few maps would take the place of the whole material.
+            let is_missing = |&map: &Map| {
+                !matches!(map, Map::Height | Map::Ao) && !plan.outputs.iter().any(|output| output.holds(map))
+            };
+            if let Some(map) = compile::default_maps(graph)?.into_iter().find(is_missing) {
+                plan.notes.push(format!("no .{} is written, since it needs {map} too", kind.extension()));
+                plan.material_file = None;
+            }
+        }
         plan.check_limits(&compiled)?;
 
         plan.notes.extend(compiled.remarks.of_kind(Remark::Note).iter().map(ToString::to_string));
@@ -110,7 +122,7 @@ impl Plan {
                 limits::OUTPUT_SIDE
             ));
         }
-        match (self.material_file(), self.settings.format) {
+        match (self.material_file, self.settings.format) {
             (Some(MaterialFile::Glb), Some(Format::Exr | Format::Raw)) => {
                 return refuse("glTF holds PNG images only".to_owned());
             }
@@ -150,15 +162,10 @@ impl Plan {
         Ok(compiled)
     }
 
-    pub(super) fn material_file(&self) -> Option<MaterialFile> {
-        self.settings.preset?.material
-    }
-
     /// The images of one sheet, and then the engine's material file if there is one.
     pub(super) fn paths_of(&self, sheet: &Sheet, folder: &Path) -> Vec<PathBuf> {
-        let material = self
-            .material_file()
-            .map(|kind| format!("{}{}.{}", safe_name(&self.graph.name), sheet.tag, kind.extension()));
+        let material =
+            self.material_file.map(|kind| format!("{}{}.{}", safe_name(&self.graph.name), sheet.tag, kind.extension()));
         self.outputs
             .iter()
             .map(|output| sheet.file_name(output))

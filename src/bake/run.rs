@@ -77,8 +77,16 @@ impl Plan {
     ///
     /// A frame's old files are replaced only once all its new ones are complete.
     pub fn run(&self, folder: &Path, device: &Device, progress: Progress<'_>) -> Result<Report, BakeError> {
-        let unfit = |source| BakeError::Model { path: self.settings.mesh.clone().unwrap_or_default(), source };
-        let atlas = self.model.as_ref().map(|model| Atlas::new(model, self.grid)).transpose().map_err(unfit)?;
+        let model_file = self.settings.mesh.as_ref().and_then(|path| path.canonicalize().ok());
+        if let Some(path) = model_file
+            .filter(|model| self.paths(folder).iter().any(|path| path.canonicalize().is_ok_and(|path| path == *model)))
+        {
+            return Err(BakeError::Request(format!(
+                "it would overwrite the model, {}; bake to another folder",
+                path.display()
+            )));
+        }
+        let atlas = self.model.as_ref().map(|model| Atlas::new(model, self.grid));
         let (unbounded, measured) = self.to_measure();
         let pictures = measured.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
         let total = pictures as u64 * u64::from(self.grid.width) * u64::from(self.grid.height);
@@ -147,11 +155,16 @@ impl Run<'_> {
             }
             let compiled = self.prepare(compiled)?;
             let of_tile = |tile: Tile| {
+                let shown = self.atlas.map(|atlas| atlas.shown(tile.region));
+                let of_plane = |plane: &[f32]| match &shown {
+                    Some(texels) => texels.iter().fold(nothing, |range, &texel| widen(range, [plane[texel]; 2])),
+                    None => plane.iter().fold(nothing, |range, &value| widen(range, [value; 2])),
+                };
                 let of = |outputs: [usize; 3]| {
-                    outputs
-                        .iter()
-                        .flat_map(|&output| tile.plane(output))
-                        .fold(nothing, |range, &value| widen(range, [value; 2]))
+                    IndexSet::<usize>::from(outputs)
+                        .into_iter()
+                        .map(|output| of_plane(tile.plane(output)))
+                        .fold(nothing, widen)
                 };
                 self.meter
                     .count(tile.region.area())
@@ -164,7 +177,7 @@ impl Run<'_> {
                 }
             }
         }
-        for (target, [low, high]) in targets.iter().zip(extremes) {
+        for (target, [low, high]) in targets.iter().zip(extremes).filter(|(_, range)| *range != nothing) {
             let fits = low >= 0.0 && high <= 1.0 && (low == high || high - low >= LEAST_SPREAD);
             if *target == Map::Emission.into() && high > 1.0 {
                 self.notes.insert(format!("emission: white is a strength of {}", short(high)));
@@ -211,7 +224,7 @@ impl Run<'_> {
             .zip(not_finite)
             .for_each(|(output, count)| self.note_not_finite(&sheet.file_name(output), count));
         encoders.into_iter().zip(paths).try_for_each(|(encoder, path)| encoder.finish().map_err(writing(path)))?;
-        if let (Some(kind), [images @ .., file], [.., path]) = (plan.material_file(), pending.as_slice(), paths) {
+        if let (Some(kind), [images @ .., file], [.., path]) = (plan.material_file, pending.as_slice(), paths) {
             engine::write(kind, plan, sheet, &self.ranges, images, file).map_err(writing(path))?;
         }
         pending.into_iter().zip(paths).try_for_each(|(file, path)| file.commit().map_err(writing(path)))

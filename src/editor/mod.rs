@@ -155,7 +155,9 @@ impl Editor {
         self.popup.is_none()
             && !self.files.is_asking()
             && !context.any_popup_open()
-            && context.memory(|memory| memory.top_modal_layer().is_none())
+            && self.browser.is_none()
+            && !self.shows_shortcuts
+            && !self.bake.is_showing()
     }
 
     fn handle_keys(&mut self, context: &egui::Context) {
@@ -185,12 +187,16 @@ impl Editor {
         egui::Panel::bottom("status").frame(theme::panel(Margin::symmetric(10, 2))).show(ui, |ui| self.status_bar(ui));
         let size = ui.available_size();
         let width = (size.x * 0.27).clamp(300.0, 640.0);
-        egui::Panel::right("side")
+        // A window that is made much larger or smaller gets panels to suit it, which are remembered apart.
+        let class = (size.x / 600.0).round() as u32;
+        egui::Panel::right(egui::Id::unique(("side", class)))
             .frame(theme::panel(Margin::ZERO))
             .default_size(width)
             .size_range(280.0..=size.x * 0.7)
             .show(ui, |ui| {
-                let preview = egui::Panel::top("preview").frame(theme::panel(Margin::same(8))).resizable(true);
+                let preview = egui::Panel::top(egui::Id::unique(("preview", class)))
+                    .frame(theme::panel(Margin::same(8)))
+                    .resizable(true);
                 preview
                     .default_size((width + 56.0).min(size.y * 0.6))
                     .size_range(160.0..=(size.y - 60.0).max(160.0))
@@ -249,11 +255,7 @@ impl Editor {
                 });
             }
             Some((Purpose::Model, path)) if self.bake.is_open => self.bake.form.mesh = path.display().to_string(),
-            Some((Purpose::Model, path)) => {
-                self.session
-                    .edit(|tree| drop(tree.graph.bake.insert("mesh".to_owned(), path.to_string_lossy().into())));
-                self.preview.lit.shows_model = true;
-            }
+            Some((Purpose::Model, path)) => (self.preview.lit.model, self.preview.lit.shows_model) = (Some(path), true),
             Some((_, folder)) => self.bake.form.folder = folder.display().to_string(),
             None => {}
         }
@@ -280,7 +282,11 @@ impl eframe::App for Editor {
             self.session.message = None;
         }
         let is_free = self.is_free(context);
-        if is_free && !context.text_edit_focused() && context.dragged_id().is_none() {
+        if is_free
+            && !context.text_edit_focused()
+            && !widgets::is_about_to_type(context)
+            && context.dragged_id().is_none()
+        {
             self.handle_keys(context);
         }
         if std::mem::take(&mut self.files.was_replaced) {

@@ -155,6 +155,7 @@ fn style(style: &mut egui::Style) {
     style.spacing.item_spacing = vec2(6.0, 5.0);
     style.spacing.button_padding = vec2(7.0, 3.0);
     style.spacing.interact_size.y = 22.0;
+    style.spacing.scroll.floating_allocated_width = 8.0;
     style.spacing.tooltip_width = 300.0;
     style.spacing.combo_height = 420.0;
     style.interaction.selectable_labels = false;

@@ -14,7 +14,7 @@ pub struct Faces {
 }
 
 impl Faces {
-    /// Adds a polygon as a fan of triangles. A corner that has no normal takes the polygon's.
+    /// Adds a polygon. A corner that has no normal takes the polygon's.
     pub fn add(&mut self, corners: &[Vertex]) {
         let fan = || (2..corners.len()).map(|last| [0, last - 1, last]);
         let area = |[a, b, c]: [usize; 3]| {
@@ -25,8 +25,16 @@ impl Faces {
             .iter()
             .map(|corner| Vertex { normal: corner.normal.normalize_or(flat), tile_length: 2.0, ..*corner })
             .collect();
-        if corners.len() > 4 {
-            return fan().for_each(|triangle| self.add(&triangle.map(|corner| corners[corner])));
+        if corners.len() > 4 || corners.len() == 4 && fan().any(|triangle| area(triangle).dot(flat) < 0.0) {
+            let (across, up) = flat.any_orthonormal_pair();
+            let outline = corners.iter().map(|corner| [across, up].map(|axis| f64::from(corner.position.dot(axis))));
+            let mut triangles: Vec<usize> = Vec::new();
+            earcut::Earcut::new().earcut(outline, &[], &mut triangles);
+            for &[a, b, c] in triangles.as_chunks().0 {
+                let wound = if area([a, b, c]).dot(flat) < 0.0 { [a, c, b] } else { [a, b, c] };
+                self.add(&wound.map(|corner| corners[corner]));
+            }
+            return;
         }
         let first = self.mesh.vertices.len();
         self.mesh.triangles.extend(fan().map(|triangle| triangle.map(|corner| (first + corner) as u32)));

@@ -4,6 +4,7 @@ mod faces;
 mod flange;
 mod glb;
 mod model;
+mod read;
 mod shapes;
 
 use glam::{Vec2, Vec3, Vec4};

@@ -124,7 +124,7 @@ impl Recipe {
             Form::Maps(grid) => {
                 let compiled =
                     Compiled { executable: passes.resolve(executable, device, &cancelled)?, ..self.compiled.clone() };
-                let atlas = self.model.as_ref().map(|model| Atlas::new(&model.0, grid)).transpose()?;
+                let atlas = self.model.as_ref().map(|model| Atlas::new(&model.0, grid));
                 let painter = Painter::new(&compiled, device, atlas.as_ref());
                 (Stuff::Surface(self.upload(gpu, &painter.picture(&grid, cancelled)?)?), painter.trouble())
             }

@@ -7,7 +7,7 @@ use noiseloom::library::{self, GALLERY_COLUMNS};
 use noiseloom::nodes::{Remark, Role};
 
 use crate::command_line::noiseloom;
-use crate::gpu::{disagreement, gpu, picture};
+use crate::gpu::{disagreement, own_gpu, picture};
 use crate::support::{compiled, greatest_difference, in_repository};
 
 const SIDE: u32 = 32;
@@ -92,7 +92,8 @@ fn each_parameter_changes_its_material() {
 
 #[test]
 fn each_is_the_same_on_the_gpu() {
-    let Some(gpu) = gpu() else { return };
+    // A software adapter compiles on one thread for each device, so this long test has a device of its own.
+    let Some(gpu) = own_gpu() else { return };
     let differs = |graph: &Graph| {
         let executable = compiled(
             graph,

@@ -83,7 +83,7 @@ fn occlusion_under_a_roof_is_the_share_of_rays_that_fall_short_of_it() {
 fn a_model_that_will_not_do_says_why() {
     let folder = tempfile::tempdir().unwrap();
     for (name, contents, expected) in [
-        ("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "it has no UVs"),
+        ("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "has no UVs"),
         (
             "far.obj",
             "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 5 5\nvt 6 5\nvt 5 6\nf 1/1 2/2 3/3\n",
@@ -92,6 +92,11 @@ fn a_model_that_will_not_do_says_why() {
         ("empty.obj", "", "no triangles"),
         ("broken.obj", "v 0 0 0\nf 1 2 3\n", "cannot read it"),
         ("broken.glb", "glTF", "cannot read it"),
+        (
+            "cut.gltf",
+            r#"{"asset": {"version": "2.0"}, "meshes": [{"primitives": [{"attributes": {"POSITION": 7}}]}]}"#,
+            "cannot read it",
+        ),
         ("model.fbx", "", "a model is a .glb, .gltf or .obj file"),
     ] {
         std::fs::write(folder.path().join(name), contents).unwrap();
@@ -130,4 +135,62 @@ fn the_gltf_preset_gives_the_model_back_with_its_material() {
         [128, 128, 255].repeat(256)
     );
     assert!(Plan::new(&bumpy(), &BakeSettings { format: Some(Format::Exr), ..settings }).is_err());
+}
+
+#[test]
+fn an_obj_as_people_save_it_is_the_same_model() {
+    let messy = format!(
+        "\u{feff}{}",
+        PLANE.replace("f 1/1 2/2", "usemtl\nf 1/1 \\\n2/2").replace("4/4", "4/4 # top").replace('\n', "\r\n")
+    );
+    assert!(onto(&messy, &bumpy(), settings(8, 8)) == onto(PLANE, &bumpy(), settings(8, 8)));
+}
+
+#[test]
+fn a_concave_face_covers_its_own_area_from_whichever_corner_it_starts() {
+    let folder = tempfile::tempdir().unwrap();
+    for (outline, area) in
+        [(&[[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]][..], 3.0), (&[[0, 0], [4, 0], [1, 1], [0, 4]], 4.0)]
+    {
+        for start in 0..outline.len() {
+            let vertices: String = outline.iter().map(|[x, y]| format!("v {x} {y} 0\nvt {x} {y}\n")).collect();
+            let face: String =
+                (0..outline.len()).map(|corner| format!(" {0}/{0}", (start + corner) % outline.len() + 1)).collect();
+            std::fs::write(folder.path().join("l.obj"), format!("{vertices}f{face}")).unwrap();
+            let mesh = &Model::load(&folder.path().join("l.obj")).unwrap().parts[0].mesh;
+            let triangles =
+                mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize].uv));
+            let areas: Vec<_> = triangles.map(|[a, b, c]| (b - a).perp_dot(c - a) / 2.0).collect();
+            assert!(areas.iter().all(|&area| area >= 0.0) && areas.iter().sum::<f32>() == area, "{areas:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bake_spoils_neither_the_model_nor_a_whole_material() {
+    let (folder, graph) = (tempfile::tempdir().unwrap(), material(bsdf()));
+    let gltf = BakeSettings { preset: Some("gltf".parse().unwrap()), ..settings(4, 4) };
+    let model = bake(&graph, &gltf, folder.path()).unwrap().files.pop().unwrap();
+    let before = std::fs::read(&model).unwrap();
+    let refusal =
+        bake(&bumpy(), &BakeSettings { mesh: Some(model.clone()), ..gltf.clone() }, folder.path()).unwrap_err();
+    assert!(refusal.to_string().contains("would overwrite the model"));
+    let report = bake(&graph, &BakeSettings { maps: vec![Map::Normal], ..gltf }, folder.path()).unwrap();
+    assert_eq!(report.notes, ["no .glb is written, since it needs base_color too"]);
+    assert!(std::fs::read(&model).unwrap() == before);
+}
+
+#[test]
+fn texels_that_show_nothing_do_not_count_in_the_range_of_heights() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("half.obj"), PLANE.replace("vt 1 ", "vt 0.5 ")).unwrap();
+    let graph = material(bsdf())
+        .with("lift", Node::new("displacement").link("height", "xyz.x").input("midlevel", -2.0).input("scale", 1.0))
+        .with("out", Node::new("material_output").link("displacement", "lift.displacement"));
+    let settings =
+        BakeSettings { mesh: Some(folder.path().join("half.obj")), maps: vec![Map::Height], ..settings(100, 4) };
+    assert!(
+        bake(&graph, &settings, folder.path()).unwrap().notes[0]
+            .contains("black is a height of 2.005 and white of 2.5")
+    );
 }

@@ -11,7 +11,7 @@ use raster::{Hit, Layout};
 
 use crate::eval::cpu::Pool;
 use crate::eval::{Grid, Region, Tile};
-use crate::geometry::{Model, ModelError, SolidPoint, Vertex};
+use crate::geometry::{Model, SolidPoint, Vertex};
 use crate::nodes::Occlusion;
 
 /// A model, laid out on the texels of one grid.
@@ -27,25 +27,27 @@ pub struct Atlas<'m> {
 }
 
 impl<'m> Atlas<'m> {
-    /// Fails if no texel would show the model.
-    pub fn new(model: &'m Model, grid: Grid) -> Result<Self, ModelError> {
+    pub fn new(model: &'m Model, grid: Grid) -> Self {
         let parts = (0..).zip(&model.parts);
         let faces: Vec<_> = parts
             .flat_map(|(index, part)| (0..part.mesh.triangles.len() as u32).map(move |triangle| (index, triangle)))
             .collect();
         let layout =
             Layout::new(grid, faces.iter().map(|&face| corners(model, face).map(|corner| corner.uv)).collect());
-        if layout.is_empty() {
-            return Err(ModelError::UvsOutside);
-        }
+
         let spaces = model.parts.iter().map(|part| part.mesh.texture_space()).collect();
-        Ok(Self { model, grid, faces, spaces, layout, tracer: OnceLock::new() })
+        Self { model, grid, faces, spaces, layout, tracer: OnceLock::new() }
     }
 
     /// Whether some of the UVs lie outside the square that a map covers.
     pub fn overflows(model: &Model) -> bool {
         let mut vertices = model.parts.iter().flat_map(|part| &part.mesh.vertices);
         vertices.any(|vertex| (vertex.uv - 0.5).abs().max_element() > 0.501)
+    }
+
+    /// The texels of a region whose first sample shows the model, or its padding.
+    pub fn shown(&self, region: Region) -> Vec<usize> {
+        self.layout.hits(region, [0, 0]).iter().map(|hit| hit.texel as usize).collect()
     }
 
     /// `pool` runs a program for [`crate::compile::Domain::Mesh`]. Texels that are far from every island stay 0.

@@ -79,10 +79,6 @@ impl Layout {
         Self { grid, faces, bins }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.bins.iter().all(|bin| bin.faces.is_empty())
-    }
-
     /// One sample of each texel that shows anything, down strips as the CPU likes them. Of faces that overlap, the last shows.
     pub fn hits(&self, region: Region, sample: [u32; 2]) -> Vec<Hit> {
         const STRIP: u32 = 8;

@@ -115,7 +115,7 @@ impl Form {
             ("Folder", &mut self.folder, "baked", Purpose::Folder),
         ] {
             labelled(ui, name, |ui| {
-                text(ui, path, name, hint, 32.0);
+                text(ui, path, name, hint, 36.0);
                 if theme::tool(ui, Icon::FolderOpen, &format!("Choose the {name}"), false).clicked() {
                     files.ask(purpose, session);
                 }

@@ -28,13 +28,13 @@ enum Job {
 }
 
 enum News {
-    Planned(Result<Outlook, String>),
+    /// With the maps that the material sets.
+    Planned(Vec<Map>, Result<Outlook, String>),
     Progress(f32),
     Finished(Result<(Report, Duration), String>),
 }
 
 struct Outlook {
-    default_maps: Vec<Map>,
     files: usize,
     replaced: usize,
 }
@@ -42,6 +42,8 @@ struct Outlook {
 pub struct BakeDialog {
     pub is_open: bool,
     pub form: Form,
+    /// Empty until they are known.
+    default_maps: Vec<Map>,
     planned: Option<(Snapshot, BakeSettings, PathBuf)>,
     outlook: Result<Outlook, String>,
     progress: Option<f32>,
@@ -56,13 +58,23 @@ impl BakeDialog {
         let flag = cancelled.clone();
         let worker = Worker::spawn(context, move |job, turn| turn.deliver(work(job, turn, &flag)));
         let (form, outlook) = (Form::default(), Err(String::new()));
-        Self { is_open: false, form, planned: None, outlook, progress: None, failure: None, cancelled, worker }
+        Self {
+            is_open: false,
+            form,
+            default_maps: Vec::new(),
+            planned: None,
+            outlook,
+            progress: None,
+            failure: None,
+            cancelled,
+            worker,
+        }
     }
 
     pub fn open(&mut self, session: &Session) {
         let remembered = BakeSettings::of(session.graph());
         (self.is_open, self.planned, self.failure) = (true, None, remembered.as_ref().err().map(ToString::to_string));
-        self.form = Form::new(remembered.unwrap_or_default());
+        (self.form, self.default_maps) = (Form::new(remembered.unwrap_or_default()), Vec::new());
     }
 
     /// Bakes as the graph was last baked. The first time, it asks how.
@@ -71,6 +83,11 @@ impl BakeDialog {
             Some((folder, settings)) => self.start(Job::Bake(session.graph().clone(), settings, folder)),
             None => self.open(session),
         }
+    }
+
+    /// Whether the form or the progress of a bake is on the screen.
+    pub fn is_showing(&self) -> bool {
+        self.is_open || self.progress.is_some()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -111,7 +128,7 @@ impl BakeDialog {
 
     fn receive(&mut self, news: News, session: &mut Session) {
         match news {
-            News::Planned(outlook) => self.outlook = outlook,
+            News::Planned(default_maps, outlook) => (self.default_maps, self.outlook) = (default_maps, outlook),
             News::Progress(done) => self.progress = self.progress.map(|before| before.max(done)),
             News::Finished(outcome) => {
                 (self.progress, self.planned) = (None, None);
@@ -135,8 +152,7 @@ impl BakeDialog {
     }
 
     fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &mut Files) {
-        let default_maps = self.outlook.as_ref().map_or(&Map::ALL[..4], |outlook| &outlook.default_maps);
-        self.form.show(ui, default_maps, session, files);
+        self.form.show(ui, &self.default_maps, session, files);
         let settings = self.form.settings(files);
         let folder =
             settings.as_ref().ok().and_then(|settings| settings.out.clone()).unwrap_or_else(|| files.resolve("baked"));
@@ -164,7 +180,9 @@ impl BakeDialog {
         theme::buttons(ui, |ui| {
             let bakes = ui.add_enabled(is_ready, theme::primary("Bake")).clicked();
             self.is_open &= !ui.add(theme::secondary("Close")).clicked();
-            if let Some(mut settings) = settings.ok().filter(|_| bakes || !self.is_open) {
+            if let Some(mut settings) = settings.ok().filter(|settings| {
+                bakes || !self.is_open && *settings != BakeSettings::of(session.graph()).unwrap_or_default()
+            }) {
                 settings.out = bakes.then(|| folder.clone()).or(settings.out);
                 session.edit(|tree| settings.store_in(tree.graph));
                 if bakes {
@@ -191,11 +209,10 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
     match job {
         Job::Plan(graph, settings, folder) => {
             let outlook = Plan::new(&graph, &settings).map(|plan| plan.paths(&folder)).map(|paths| Outlook {
-                default_maps: compile::default_maps(&graph).unwrap_or_default(),
                 files: paths.len(),
                 replaced: paths.iter().filter(|path| path.exists()).count(),
             });
-            News::Planned(outlook.map_err(|error| error.to_string()))
+            News::Planned(compile::default_maps(&graph).unwrap_or_default(), outlook.map_err(|error| error.to_string()))
         }
         Job::Bake(graph, settings, folder) => run(Plan::new(&graph, &settings), &folder),
         Job::Picture(graph, settings, target, path) => {

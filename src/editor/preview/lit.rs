@@ -1,5 +1,7 @@
 //! The 3D preview: the material on a shape that can be turned.
 
+use std::path::PathBuf;
+
 use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, pos2};
 
 use super::Graphics;
@@ -18,7 +20,9 @@ const DEGREES_A_POINT: f32 = 0.45;
 
 pub struct Lit {
     pub scene: Scene,
-    /// Whether the model that the graph bakes onto takes the place of the shape, if it has one.
+    /// The model that was chosen for this view. Without one, it is the one that the graph bakes onto.
+    pub model: Option<PathBuf>,
+    /// Whether the model takes the place of the shape.
     pub shows_model: bool,
     /// The user asked for a panorama or a model of their own.
     pub wanted_file: Option<Purpose>,
@@ -32,6 +36,7 @@ impl Lit {
         let mut darkroom = Darkroom::new(graphics);
         Self {
             scene,
+            model: None,
             shows_model: true,
             wanted_file: None,
             job: None,
@@ -45,7 +50,12 @@ impl Lit {
         if graph.shape != Shape::default() || self.scene.shape == Shape::Terrain {
             self.scene.shape = graph.shape;
         }
+        self.model = None;
         (self.shows_model, self.scene.orbit, self.scene.zoom) = (true, [0.0; 2], 1.0);
+    }
+
+    fn model_for(&self, graph: &Graph) -> Option<PathBuf> {
+        self.model.clone().or_else(|| BakeSettings::of(graph).ok()?.mesh)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -63,9 +73,9 @@ impl Lit {
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.options(ui));
         ui.add_space(4.0);
-        let has_model = graph.bake.contains_key("mesh");
+        let has_model = self.model_for(graph).is_some();
         let is_on_model = has_model && self.shows_model;
-        if theme::tool(ui, Icon::Shapes, "Your own model, which is baked onto too", is_on_model).clicked() {
+        if theme::tool(ui, Icon::Shapes, "Your Own Model", is_on_model).clicked() {
             (self.shows_model, self.wanted_file) = (true, (is_on_model || !has_model).then_some(Purpose::Model));
         }
         for (shape, icon) in
@@ -105,6 +115,7 @@ impl Lit {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &mut Session) -> bool {
         let response = ui.interact(area, ui.scope_id().with("lit"), Sense::CLICK | Sense::DRAG);
         name(&response, "3D Preview");
+        let model = self.model_for(session.graph()).filter(|_| self.shows_model);
         let (drag, scene) = (response.drag_delta() * DEGREES_A_POINT, &mut self.scene);
         if ui.input(|input| input.modifiers.shift || input.pointer.secondary_down()) {
             scene.light_rotation = (scene.light_rotation + drag.x + 180.0).rem_euclid(360.0) - 180.0;
@@ -121,8 +132,6 @@ impl Lit {
         }
 
         let size = (area.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));
-        let model =
-            BakeSettings::of(session.graph()).ok().and_then(|settings| settings.mesh).filter(|_| self.shows_model);
         let job = Job { graph: session.shown(), model, scene: scene.clone(), size: [size.x as u32, size.y as u32] };
         if self.job.as_ref() != Some(&job) {
             self.worker.submit(job.clone());

@@ -1,8 +1,7 @@
 //! A color swatch that opens a picker.
 
-use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
-use eframe::egui::ecolor::Hsva;
-use eframe::egui::{self, Color32, Id, PopupCloseBehavior, Rect, Rgba, Sense, Ui, vec2};
+use eframe::egui::ecolor::{Hsva, HsvaGamma};
+use eframe::egui::{self, Color32, Id, Mesh, PopupCloseBehavior, Rect, Rgba, Sense, Ui, Vec2, vec2};
 
 use super::{FIELD, Number, Pen, Tip, text_field};
 use crate::editor::theme;
@@ -25,16 +24,53 @@ impl Pen<'_> {
     }
 }
 
+/// A rectangle of colors, with a ring at `chosen`. Places run from 0 to 1. Gives the color that is being dragged to.
+fn swatches(
+    ui: &mut Ui,
+    name: &str,
+    size: Vec2,
+    chosen: Vec2,
+    color_at: impl Fn(Vec2) -> HsvaGamma,
+) -> Option<HsvaGamma> {
+    const STEPS: u32 = 18;
+
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+    super::name(&response, name);
+    let mut mesh = Mesh::default();
+    for (row, column) in (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| (row, column))) {
+        let (at, corner) = (vec2(column as f32, row as f32) / STEPS as f32, mesh.vertices.len() as u32);
+        mesh.colored_vertex(rect.lerp_inside(at), color_at(at).into());
+        if row < STEPS && column < STEPS {
+            mesh.add_triangle(corner, corner + 1, corner + STEPS + 1);
+            mesh.add_triangle(corner + 1, corner + STEPS + 1, corner + STEPS + 2);
+        }
+    }
+    let (painter, ring) = (ui.painter(), rect.clamp(rect.lerp_inside(chosen)));
+    painter.add(mesh);
+    painter.circle_stroke(ring, 5.0, (3.0, Color32::BLACK));
+    painter.circle_stroke(ring, 5.5, (1.5, Color32::WHITE));
+    response.interact_pointer_pos().map(|pointer| color_at((rect.clamp(pointer) - rect.min) / size))
+}
+
 fn picker(ui: &mut Ui, id: Id, color: [f32; 3]) -> Option<[f32; 3]> {
     const WIDTH: f32 = 250.0;
     ui.set_width(WIDTH);
-    ui.spacing_mut().slider_width = WIDTH;
+
     let shorten = |color: [f32; 3]| color.map(|channel| (channel * 1e4).round() / 1e4);
     // Grey has no hue of its own, so the picker keeps the one that it had.
-    let remembered = ui.data(|data| data.get_temp::<Hsva>(id)).filter(|hsva| shorten(hsva.to_rgb()) == color);
-    let mut hsva = remembered.unwrap_or_else(|| Hsva::from_rgb(color));
-    let mut picked = color_picker_hsva_2d(ui, &mut hsva, Alpha::Opaque).then(|| shorten(hsva.to_rgb()));
-    ui.data_mut(|data| data.insert_temp(id, hsva));
+    let linear = |hsva: HsvaGamma| shorten(Hsva::from(hsva).to_rgb());
+    let remembered = ui.data(|data| data.get_temp(id)).filter(|&hsva| linear(hsva) == color);
+    let old = remembered.unwrap_or_else(|| Hsva::from_rgb(color).into());
+    let shade = swatches(ui, "Shade", vec2(WIDTH, 160.0), vec2(old.s, 1.0 - old.v), |at| HsvaGamma {
+        s: at.x,
+        v: 1.0 - at.y,
+        ..old
+    });
+    let hue =
+        swatches(ui, "Hue", vec2(WIDTH, 18.0), vec2(old.h, 0.5), |at| HsvaGamma { h: at.x, s: 1.0, v: 1.0, a: 1.0 });
+    let new = shade.or(hue.map(|hue| HsvaGamma { h: hue.h, ..old }));
+    let mut picked = new.map(linear);
+    ui.data_mut(|data| data.insert_temp(id, new.unwrap_or(old)));
 
     let (row, _) = ui.allocate_exact_size(vec2(WIDTH, FIELD), Sense::hover());
     for (channel, name) in ["R", "G", "B"].into_iter().enumerate() {

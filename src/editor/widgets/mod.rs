@@ -12,7 +12,7 @@ use eframe::egui::{self, Align2, Color32, FontId, Id, Rect, Response, Sense, Str
 
 pub use color::display_color;
 pub use curve::{CURVE_HEIGHT, CurveEditor};
-pub use number::Number;
+pub use number::{Number, is_about_to_type};
 pub use ramp::{Histogram, RAMP_HEIGHT, RampEditor};
 
 use super::theme::{self, Icon};

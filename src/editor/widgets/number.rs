@@ -26,6 +26,14 @@ struct Typing {
     text: String,
     /// The click that began it would take the focus away again, so it gets that a frame later.
     is_new: bool,
+    /// The pass in which it began.
+    began: u64,
+}
+
+/// Whether a field is about to take the keyboard, so that keys are no longer shortcuts.
+pub fn is_about_to_type(context: &egui::Context) -> bool {
+    let typing = context.data(|data| data.get_temp::<Typing>(Id::NULL));
+    typing.is_some_and(|typing| typing.is_new && typing.began + 1 >= context.cumulative_pass_nr())
 }
 
 /// Tab was pressed in a field, so the next one to be drawn takes over.
@@ -118,7 +126,12 @@ impl Pen<'_> {
             .data_mut(|data| data.remove_temp::<Tabbed>(Id::NULL))
             .is_some_and(|tabbed| tabbed.0 == self.ui.ctx().cumulative_pass_nr());
         if response.clicked() || tabbed {
-            let typing = Typing { field: id, text: number.format(value, 5), is_new: true };
+            let typing = Typing {
+                field: id,
+                text: number.format(value, 5),
+                is_new: true,
+                began: self.ui.ctx().cumulative_pass_nr(),
+            };
             self.ui.data_mut(|data| data.insert_temp(Id::NULL, typing));
             self.ui.ctx().request_repaint();
         }

@@ -1,9 +1,12 @@
 //! [`Lanes`] that print a kernel as a WGSL function. Loops stay loops, and nothing is remembered.
 
+use std::cell::RefCell;
+
 use super::recorder::{Expr, Recorder, Term};
 use crate::kernels::{Formula, Lanes, MAX_ROUNDS, Runner, Site};
 
 type Float<'r> = Expr<'r, f32>;
+type Entry<'r> = [Float<'r>; 4];
 
 pub struct WgslLanes<'r> {
     pub recorder: &'r Recorder,
@@ -11,6 +14,8 @@ pub struct WgslLanes<'r> {
     pub results: Vec<Float<'r>>,
     pub wanted: u32,
     pub step_count: usize,
+    /// The table entries that have been read, by round and offset.
+    pub entries: RefCell<Vec<((Term, usize), Entry<'r>)>>,
 }
 
 impl Runner for &mut WgslLanes<'_> {
@@ -89,7 +94,14 @@ impl<'r> Lanes for WgslLanes<'r> {
     }
 
     fn entry_for_round(&self, round: Self::Round, stride: usize, offset: usize) -> [Float<'r>; 4] {
-        self.entry(round * stride as i32 + offset as i32)
+        // Drivers inline everything, and take long over each read of a buffer. So an entry is read once a round, not once a corner.
+        let (mut entries, key) = (self.entries.borrow_mut(), (round.term, offset));
+        if let Some((_, entry)) = entries.iter().find(|(known, _)| *known == key) {
+            return *entry;
+        }
+        let entry = self.recorder.hoisted(round.term, || self.entry(round * stride as i32 + offset as i32));
+        entries.push((key, entry));
+        entry
     }
 
     fn float(&self, value: f32) -> Float<'r> {

@@ -106,6 +106,7 @@ impl Printer<'_> {
             results: vec![zero; kernel.result_count()],
             wanted,
             step_count,
+            entries: Default::default(),
         };
         kernel.dispatch(&mut lanes);
         let results: Vec<_> = (0..)

@@ -71,6 +71,17 @@ impl Recorder {
         self.constant(name)
     }
 
+    /// Has `record` write its lines at the top of the loop that `counter` counts, or of the function if it counts none.
+    pub fn hoisted<T>(&self, counter: Term, record: impl FnOnce() -> T) -> T {
+        let before = self.lines.borrow().len();
+        let recorded = record();
+        let mut lines = self.lines.borrow_mut();
+        let opening = lines.iter().position(|line| line.text.starts_with("for") && line.reads[0] == counter);
+        let count = lines.len() - before;
+        lines[opening.map_or(0, |line| line + 1)..].rotate_right(count);
+        recorded
+    }
+
     /// The lines that matter, indented.
     pub fn body(&self) -> String {
         let lines = self.lines.borrow();

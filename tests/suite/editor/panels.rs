@@ -1,6 +1,6 @@
 //! The ramp editor, the preview and the Bake dialog.
 
-use eframe::egui::{Key, pos2, vec2};
+use eframe::egui::{Event, Key, PointerButton, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use noiseloom::bake::{BakeSettings, bake};
 use noiseloom::graph::{Graph, Node};
@@ -168,4 +168,45 @@ fn frames_go_on_while_a_long_bake_runs_and_it_can_be_cancelled() {
     user.click("Cancel");
     user.wait_until(|user| user.sees("cancelled"));
     assert_eq!(names(&user.folder.path().join("baked")), [""; 0]);
+}
+
+#[test]
+fn a_color_is_picked_by_hue_and_shade() {
+    let mut user = User::open(&chain());
+    user.click("Base Color");
+    user.click_at(user.rect("Hue").lerp_inside([1.0 / 3.0, 0.5]));
+    user.drag(user.at("Shade"), user.rect("Shade").right_top() + vec2(9.0, -9.0));
+    assert_close(&user.node("bsdf").inputs["base_color"].components(), &[0.0, 1.0, 0.0], 0.02);
+}
+
+#[test]
+fn a_key_goes_where_it_is_meant_to_in_the_very_next_frame() {
+    let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let mut user = User::open(&chain());
+    user.press(NONE, Key::F1);
+    user.send(key(Key::Escape, NONE));
+    user.send(key(Key::A, NONE));
+    assert_eq!(user.selected().len(), 5, "a dialog that has closed keeps no keys");
+
+    user.point(user.at("Lacunarity"));
+    [true, false].into_iter().for_each(|pressed| user.button(PointerButton::Primary, NONE, pressed));
+    user.send(key(Key::X, NONE));
+    assert_eq!(user.graph(), &chain(), "a field that has been clicked takes them");
+}
+
+#[test]
+fn looking_at_the_bake_dialog_loses_no_map_and_no_setting() {
+    let mut graph = chain().with("bsdf", Node::new("principled_bsdf").at([520.0, 0.0]).input("emission_strength", 1.0));
+    for (key, value) in [("packs", serde_json::json!(["mine=ao"])), ("size", "huge".into())] {
+        graph.bake.insert(key.to_owned(), value);
+        let mut user = User::open(&graph);
+        user.press(CTRL, Key::B);
+        user.settle();
+        user.click("Close");
+        match BakeSettings::of(user.graph()) {
+            Ok(settings) => assert!(settings.maps.contains(&noiseloom::Map::Emission)),
+            Err(_) => assert_eq!(user.graph(), &graph),
+        }
+        assert_eq!(user.graph().bake["packs"], graph.bake["packs"]);
+    }
 }
