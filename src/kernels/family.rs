@@ -74,9 +74,22 @@ impl<const D: usize> Family<D> {
         self.sum == Sum::Swiss || lanes.wanted() >> 2 != 0
     }
 
-    /// The value, and then its gradient.
+    /// Each Swiss octave is warped by the slopes before it, so its rate of change needs their curvature too.
     #[inline(always)]
-    fn on_cubes<L: Lanes>(self, lanes: &mut L, lattice: Lattice<L>, point: [L::Float; D], fade: Fade) -> [L::Float; 5] {
+    fn needs_curvature<L: Lanes>(self, lanes: &L) -> bool {
+        self.sum == Sum::Swiss && lanes.wanted() >> 6 != 0
+    }
+
+    /// The value, its gradient (4), and how fast that changes as the point moves by `motion` (4).
+    #[inline(always)]
+    fn on_cubes<L: Lanes>(
+        self,
+        lanes: &mut L,
+        lattice: Lattice<L>,
+        point: [L::Float; D],
+        motion: [L::Float; D],
+        fade: Fade,
+    ) -> [L::Float; 9] {
         let cell = each![axis < D => point[axis].floor()];
         let within = each![axis < D => point[axis] - cell[axis]];
         let upper = each![axis < D => if fade == Fade::Cubic { within[axis].ease() } else { within[axis].quintic() }];
@@ -93,7 +106,7 @@ impl<const D: usize> Family<D> {
                 position: corner,
                 payload: held_at(lanes, lattice, each![axis < D => cell[axis] + corner[axis]]),
             },
-            [zero; 5],
+            [zero; 9],
             #[inline(always)]
             |lanes, mut sum, Site { position: corner, payload }| {
                 let slope = each![axis < D => if holds_values { zero } else { payload[axis] }];
@@ -108,6 +121,21 @@ impl<const D: usize> Family<D> {
                         sum[1 + axis] = weight_rate.mul_add(value, weight.mul_add(slope[axis], sum[1 + axis]));
                     }
                 }
+                if self.needs_curvature(lanes) {
+                    let sides = each![axis < D => corner[axis].mul_add(2.0, -1.0)];
+                    let changes = each![axis < D => rate[axis] * sides[axis] * motion[axis]];
+                    for axis in 0..D {
+                        let (t, others) = (within[axis], product_without(shares, axis));
+                        let bend = t.mul_add(-2.0, 1.0)
+                            * if fade == Fade::Cubic { t.lift(6.0) } else { t * t.one_minus() * 60.0 };
+                        let weight_rate_change =
+                            bend * motion[axis] * others + rate[axis] * change_of_product(shares, changes, axis);
+                        let by_weights =
+                            sides[axis] * (weight_rate_change * value + rate[axis] * others * dot(slope, motion));
+                        sum[5 + axis] =
+                            sum[5 + axis] + by_weights + change_of_product(shares, changes, D) * slope[axis];
+                    }
+                }
                 sum
             },
         )
@@ -115,7 +143,13 @@ impl<const D: usize> Family<D> {
 
     /// A reach² of ½ ends at the far side of a simplex, so the noise has no steps.
     #[inline(always)]
-    fn on_simplices<L: Lanes>(self, lanes: &mut L, lattice: Lattice<L>, point: [L::Float; D]) -> [L::Float; 5] {
+    fn on_simplices<L: Lanes>(
+        self,
+        lanes: &mut L,
+        lattice: Lattice<L>,
+        point: [L::Float; D],
+        motion: [L::Float; D],
+    ) -> [L::Float; 9] {
         let cell = each![axis < D => point[axis].floor()];
         let within = each![axis < D => point[axis] - cell[axis]];
         // The way across the cube takes the axes in order of how far along each the point is.
@@ -126,7 +160,7 @@ impl<const D: usize> Family<D> {
                 (place[a], place[b]) = (place[a] + comes_later, place[b] + comes_later.one_minus());
             }
         }
-        let mut sum = [lanes.float(0.0); 5];
+        let mut sum = [lanes.float(0.0); 9];
         for number in 0..=D {
             let corner = each![axis < D => place[axis].less(number as f32).select(1.0, 0.0)];
             let at = each![axis < D => cell[axis] + corner[axis]];
@@ -147,6 +181,15 @@ impl<const D: usize> Family<D> {
             for axis in 0..D {
                 sum[1 + axis] = cube.mul_add(room * slope[axis] - value * offset[axis] * 8.0, sum[1 + axis]);
             }
+            if self.needs_curvature(lanes) {
+                let room_change = dot(offset, motion) * -2.0;
+                for axis in 0..D {
+                    let with_room =
+                        room_change * room * room * (room * slope[axis] * 4.0 - value * offset[axis] * 24.0);
+                    sum[5 + axis] = sum[5 + axis] + with_room
+                        - cube * (dot(slope, motion) * offset[axis] + value * motion[axis]) * 8.0;
+                }
+            }
         }
         sum
     }
@@ -163,19 +206,34 @@ fn product_without<F: Real, const D: usize>(factors: [F; D], left_out: usize) ->
     product
 }
 
+/// How fast [`product_without`] changes, when each factor changes at its own rate.
+#[inline(always)]
+fn change_of_product<F: Real, const D: usize>(factors: [F; D], changes: [F; D], left_out: usize) -> F {
+    let (mut product, mut change) = (factors[0].lift(1.0), factors[0].lift(0.0));
+    for axis in 0..D {
+        if axis != left_out {
+            (product, change) = (product * factors[axis], change * factors[axis] + product * changes[axis]);
+        }
+    }
+    change
+}
+
 impl<const D: usize> Formula for Family<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let [octaves, lacunarity, persistence, warp] = each![i < 4 => lanes.argument(D + i)];
         // The sum, the total amplitude, the gradient (4), then the amplitude, its damping and the frequency.
-        let mut start = [lanes.float(0.0); 9];
-        start[6..].fill(lanes.float(1.0));
+        // After those, how fast the sum, the damping and the gradient (4) change along the direction that is given.
+        let mut start = [lanes.float(0.0); 15];
+        start[6..9].fill(lanes.float(1.0));
         let results = lanes.repeat(
             octaves,
             start,
             #[inline(always)]
             |lanes, round, index, mut state| {
-                let [.., amplitude, damping, frequency] = state;
+                let [amplitude, damping, frequency, _, damping_change] = each![i < 5 => state[6 + i]];
+                let motion =
+                    each![axis < D => warp.mul_add(state[11 + axis], lanes.argument(D + 4 + axis)) * frequency];
                 let mut point = each![axis < D => lanes.argument(axis)];
                 if self.sum == Sum::Swiss {
                     let push = each![axis < D => state[2 + axis] * warp];
@@ -185,8 +243,8 @@ impl<const D: usize> Formula for Family<D> {
                 let lattice = Lattice { round, start: SEED_ENTRIES };
                 let point = lattice.sheared(lanes, each![axis < D => point[axis] * frequency]);
                 let [noise, slope @ ..] = match self.blend {
-                    Blend::Gradients(fade) | Blend::Values(fade) => self.on_cubes(lanes, lattice, point, fade),
-                    Blend::Simplex => self.on_simplices(lanes, lattice, point),
+                    Blend::Gradients(fade) | Blend::Values(fade) => self.on_cubes(lanes, lattice, point, motion, fade),
+                    Blend::Simplex => self.on_simplices(lanes, lattice, point, motion),
                 };
                 let signed = noise.less(0.0).select(-frequency, frequency);
                 let (value, slope_factor) = match self.sum {
@@ -200,6 +258,19 @@ impl<const D: usize> Formula for Family<D> {
                 for axis in 0..D {
                     state[2 + axis] = (weight * damping * slope_factor).mul_add(slope[axis], state[2 + axis]);
                 }
+                if self.needs_curvature(lanes) {
+                    let (noise_change, share, share_change) =
+                        (dot(each![axis < D => slope[axis]], motion), weight * damping, weight * damping_change);
+                    state[9] =
+                        state[9] + share_change * value + share * noise.less(0.0).select(noise_change, -noise_change);
+                    for axis in 0..D {
+                        let change = (share_change * noise + share * noise_change) * slope[axis]
+                            + share * noise * slope[4 + axis];
+                        state[11 + axis] = state[11 + axis] - change;
+                    }
+                    let is_free = state[0].greater(0.0) & state[0].less(1.0);
+                    state[10] = damping_change * state[0].saturate() + is_free.select(damping * state[9], 0.0);
+                }
                 let damping = if self.sum == Sum::Swiss { damping * state[0].saturate() } else { damping };
                 (state[6], state[7], state[8]) = (amplitude * persistence, damping, frequency * lacunarity);
                 state
@@ -208,5 +279,6 @@ impl<const D: usize> Formula for Family<D> {
         for (index, &result) in results[..6].iter().enumerate() {
             lanes.give(index, result);
         }
+        lanes.give(6, results[9]);
     }
 }

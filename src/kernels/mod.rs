@@ -57,7 +57,8 @@ pub enum Kernel {
     /// Point, detail, roughness, lacunarity, smoothness, exponent, randomness →
     /// distance, total amplitude or range, color (3), position (4), which may be `relative` to the point.
     Voronoi { dimensions: usize, feature: Feature, metric: Metric, relative: bool },
-    /// Point (2D to 4D), octaves, lacunarity, persistence, warp → sum, total amplitude, gradient (4).
+    /// Point (2D to 4D), octaves, lacunarity, persistence, warp, a direction → sum, total amplitude, gradient (4).
+    /// For the Swiss sum that gradient is only what warps it, and one more result is its true slope along the direction.
     Family { dimensions: usize, blend: Blend, sum: Sum },
     /// A whole point → its twin in the first tile.
     Reduce { dimensions: usize },
@@ -92,7 +93,7 @@ impl Kernel {
             Self::Gabor { .. } => 2,
             Self::WhiteNoise { .. } => 3,
             Self::Voronoi { .. } => 9,
-            Self::Family { .. } => 6,
+            Self::Family { .. } => 7,
             Self::Reduce { .. } => 4,
         }
     }

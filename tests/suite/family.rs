@@ -86,6 +86,10 @@ fn gradients_agree_with_finite_differences() {
         ["TURBULENCE", "RIDGES", "SWISS"]
             .map(|sum| noise("OPENSIMPLEX2", "3D").setting("sum", sum).setting("normalize", true)),
     );
+    nodes.extend(
+        ["IMPROVED_PERLIN", "ORIGINAL_PERLIN"]
+            .map(|basis| noise(basis, "3D").setting("sum", "SWISS").setting("normalize", true)),
+    );
     for (device, node) in devices().flat_map(|device| nodes.iter().map(move |node| (device.clone(), node))) {
         let node = node.clone().input("octaves", 1.5).input("scale", 0.8).input("w", 0.4);
         let shifted = |[x, y, z]: [f32; 3]| planes(&node, &device, square([x - 1.0, y - 1.0], 3.0, 12), 0.3 + z);

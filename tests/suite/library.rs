@@ -10,7 +10,8 @@ use crate::command_line::noiseloom;
 use crate::gpu::{disagreement, own_gpu, picture};
 use crate::support::{compiled, greatest_difference, in_repository};
 
-const SIDE: u32 = 32;
+/// A prime, so that the samples do not fall in step with a regular pattern.
+const SIDE: u32 = 37;
 
 fn materials() -> impl Iterator<Item = Graph> {
     library::names().map(|name| library::material(name).unwrap())

@@ -59,19 +59,19 @@ fn each_engine_gets_its_own_names() {
 #[test]
 fn each_packed_channel_equals_the_map_baked_alone() {
     let alone = |map: Map, index| {
-        channel(&baked(&everything(), &BakeSettings { maps: vec![map], ..settings(16, 16) })[0], index)
+        channel(&baked(&everything(), &BakeSettings { maps: vec![map], ..settings(48, 48) })[0], index)
     };
     let inverted = |values: Vec<u8>| values.into_iter().map(|value| 255 - value).collect::<Vec<_>>();
     let [ao, roughness, metallic] = [Map::Ao, Map::Roughness, Map::Metallic].map(|map| alone(map, 0));
     assert!(ao.iter().any(|&value| value < 250));
     for engine in Preset::all() {
         let folder = tempfile::tempdir().unwrap();
-        let files = bake(&everything(), &preset(&engine.id, 16), folder.path()).unwrap().files;
+        let files = bake(&everything(), &preset(&engine.id, 48), folder.path()).unwrap().files;
         let [color, pack, normal] = [0, 1, 2].map(|index| image::open(&files[index]).unwrap());
         let expected = match engine.id.as_str() {
-            "unity-urp" => [metallic.clone(), ao.clone(), vec![0; 256], inverted(roughness.clone())],
-            "unity-hdrp" => [metallic.clone(), ao.clone(), vec![255; 256], inverted(roughness.clone())],
-            _ => [ao.clone(), roughness.clone(), metallic.clone(), vec![255; 256]],
+            "unity-urp" => [metallic.clone(), ao.clone(), vec![0; 48 * 48], inverted(roughness.clone())],
+            "unity-hdrp" => [metallic.clone(), ao.clone(), vec![255; 48 * 48], inverted(roughness.clone())],
+            _ => [ao.clone(), roughness.clone(), metallic.clone(), vec![255; 48 * 48]],
         };
         assert_eq!([0, 1, 2, 3].map(|index| channel(&pack, index)), expected, "{engine}");
         assert_eq!(
@@ -217,18 +217,20 @@ fn a_bump_is_as_strong_at_any_size_and_leaves_no_gaps_in_a_hard_edge() {
 fn every_input_of_a_pattern_changes_it() {
     let is_pattern =
         |node: &Node| matches!(node.declaration().unwrap().category, Category::Texture | Category::Pattern);
+    let mut idle = Vec::new();
     for node in every_mode().into_iter().filter(is_pattern) {
         let graph = material(bsdf()).with("stamp", Node::new("noise_texture"));
         let interface = graph.root().interface(&node).unwrap();
         // Away from the values at which one input switches another off.
         let awake = [
             ("w", 0.37),
-            ("detail", 1.5),
+            ("detail", 2.5),
             ("distortion", 0.7),
             ("offset", 0.6),
             ("anisotropy", 0.7),
             ("aspect", 0.8),
             ("mortar_size", 0.05),
+            ("mortar_smooth", 0.9),
         ];
         let node = awake
             .into_iter()
@@ -243,7 +245,7 @@ fn every_input_of_a_pattern_changes_it() {
             let graph = graph.clone().with("n", node);
             interface
                 .outputs_in_use()
-                .flat_map(|port| texels(&graph, output(&format!("n.{}", port.key)), 24).into_flattened())
+                .flat_map(|port| texels(&graph, output(&format!("n.{}", port.key)), 23).into_flattened())
                 .collect::<Vec<_>>()
         };
         let before = picture(node.clone());
@@ -256,15 +258,12 @@ fn every_input_of_a_pattern_changes_it() {
             };
             let mut changed = node.clone();
             changed.inputs.insert(port.key.clone(), value);
-            assert!(
-                greatest_difference(&before, &picture(changed)) > 1e-5,
-                "{} of {} {:?}",
-                port.key,
-                node.kind,
-                node.settings
-            );
+            if greatest_difference(&before, &picture(changed)) < 1e-5 {
+                idle.push(format!("{} of {} {:?}", port.key, node.kind, node.settings));
+            }
         }
     }
+    assert_eq!(idle, [""; 0]);
 }
 
 fn animated() -> Graph {

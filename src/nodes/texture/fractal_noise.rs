@@ -89,33 +89,25 @@ node! {
         let table = seed_table(basis, count, seed as i64 + (i64::from(cx.surface.seed) << 32));
         let axes = if basis == Basis::OpenSimplex2 && count == 3 { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] };
         let axes = axes.map(|axis| cx.builder.vector(axis));
-        let in_lattice = |Vector(vector)| {
-            let Vector([x, y, z]) = Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], vector[axis] * scale)));
-            let point = &[x, y, z, w * scale][..count];
-            let shift = point[1..].iter().fold(x, |sum, &axis| sum + axis) * skew(count);
-            point.iter().map(|&axis| if is_simplex(basis) { axis + shift } else { axis }).collect::<Vec<_>>()
-        };
+        let Vector([x, y, z]) = Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], vector.0[axis] * scale)));
+        let point = &[x, y, z, w * scale][..count];
+        let shift = point[1..].iter().fold(x, |sum, &axis| sum + axis) * skew(count);
+        let point: Vec<_> = point.iter().map(|&axis| if is_simplex(basis) { axis + shift } else { axis }).collect();
         let octaves = Octaves { count: octaves.clamp(1.0, MAX_OCTAVES), lacunarity };
-        let evaluate = |vector| {
+        let evaluate = |Vector([x, y, z])| {
+            let rest = [octaves.count, lacunarity, persistence, warp, x, y, z, cx.literal(0.0)];
             let kernel = Kernel::Family { dimensions: count, blend, sum };
-            let rest = [octaves.count, lacunarity, persistence, warp];
-            let [value, total, x, y, z] = cx.builder.on_lattice(kernel, &in_lattice(vector), &rest, Some(octaves), &table);
-            let (gain, lift) = match (normalize, sum) {
-                (false, _) => (cx.literal(1.0), 0.0),
-                (true, Sum::Fbm) => (cx.literal(0.5).safe_div(total), 0.5),
-                (true, _) => (cx.literal(1.0).safe_div(total), 0.0),
-            };
-            (value.mul_add(gain, lift), Vector(axes.map(|axis| axis.dot(Vector([x, y, z])) * scale * gain)))
+            cx.builder.on_lattice::<7>(kernel, &point, &rest[..4 + count], Some(octaves), &table)
         };
-        cx.report_fit(scale, &in_lattice(vector), 1.0);
-        let (factor, gradient) = evaluate(vector);
-        // Each warp depends on the slopes before it, so the true gradient would need their curvature too.
-        let step = (scale * lacunarity.max(1.0).pow(octaves.count - 1.0)).abs().max(1e-3).pow(-1.0) * 0.002;
-        let difference = |axis: usize| {
-            let [ahead, behind] = [step, -step].map(|step| Vector::from_fn(|other| if other == axis { vector.0[axis] + step } else { vector.0[other] }));
-            (evaluate(ahead).0 - evaluate(behind).0) / (step * 2.0)
+        cx.report_fit(scale, &point, 1.0);
+        let [value, total, x, y, z, ..] = evaluate(cx.builder.vector([0.0; 3]));
+        let (gain, lift) = match (normalize, sum) {
+            (false, _) => (cx.literal(1.0), 0.0),
+            (true, Sum::Fbm) => (cx.literal(0.5).safe_div(total), 0.5),
+            (true, _) => (cx.literal(1.0).safe_div(total), 0.0),
         };
-        (factor, if sum == Sum::Swiss { Vector::from_fn(difference) } else { gradient })
+        let slopes = axes.map(|axis| if sum == Sum::Swiss { evaluate(axis)[6] } else { axis.dot(Vector([x, y, z])) });
+        (value.mul_add(gain, lift), Vector(slopes) * (scale * gain))
     }
 }
 
