@@ -2,20 +2,21 @@
 
 use fearless_simd::{Simd, SimdBase, SimdMask, i32x8};
 
-use super::memory::{Address, Block, LANES, Memory};
+use super::memory::{Block, Column, Frame, LANES};
 use super::simd::{Floats, Ints, Masks, inlined};
 use crate::kernels::{Lanes, MAX_ROUNDS, Mask, Real, Site, Word};
+use crate::program::Step;
 
 const PLACES: usize = 5;
-pub const MAX_ARGUMENTS: usize = 16;
-pub const MAX_RESULTS: usize = 12;
+const MAX_ARGUMENTS: usize = 16;
+const MAX_RESULTS: usize = 12;
 
 /// What was last computed for one round and place, and the key that it was computed for.
 #[derive(Clone, Default)]
 struct Remembered {
     key: [Block; 5],
-    /// The [`CellCache::run`] that wrote it.
-    run: u64,
+    /// The address of the step that wrote it.
+    owner: usize,
     vectors: [[Block; 4]; 4],
     /// The payload and then the position of each.
     sites: Vec<[Block; 8]>,
@@ -26,7 +27,7 @@ struct Remembered {
 }
 
 /// How far a point may stray from its anchor, in cells, before the shortlist is made again.
-const LEASH: f32 = 0.07;
+const LEASH: f32 = 0.05;
 
 #[inline(always)]
 fn distance_squared<S: Simd, const D: usize>(point: [Floats<S>; D], other: &[Block]) -> Floats<S> {
@@ -49,17 +50,23 @@ impl Remembered {
 
     /// By the triangle inequality, a site that is over two leashes farther from the anchor than the nearest one stays farther.
     #[inline(always)]
-    fn narrow<S: Simd, const D: usize>(&mut self, point: [Floats<S>; D], is_new: bool) {
+    fn narrow<S: Simd, const D: usize>(&mut self, mut point: [Floats<S>; D], is_new: bool) {
         let strayed = distance_squared(point, &self.anchor);
         let is_short = self.shortlist.len() < self.sites.len();
         if is_short && strayed.less(LEASH * LEASH).0.all_true() {
             return;
         }
-        for (coordinate, anchor) in point.iter().zip(&mut self.anchor) {
+        // A point that moves fast would leave each shortlist at once.
+        let is_slow = !is_new && strayed.less(if is_short { 4.0 } else { 0.5 } * LEASH * LEASH).0.all_true();
+        // Points keep their course, so an anchor that is cast ahead lasts twice as long.
+        let lead = strayed.lift(0.9 * LEASH) / (strayed.sqrt() + 1e-6);
+        for (coordinate, anchor) in point.iter_mut().zip(&mut self.anchor) {
+            if is_slow {
+                *coordinate = (*coordinate - Floats::load(strayed.origin(), anchor)).mul_add(lead, *coordinate);
+            }
             *anchor = coordinate.store();
         }
-        // A point that moves fast would leave each shortlist at once.
-        if is_new || !strayed.less(if is_short { 2.0 } else { 0.1 } * LEASH * LEASH).0.all_true() {
+        if !is_slow {
             return self.list_all();
         }
         let mut least = point[0].lift(f32::MAX);
@@ -76,15 +83,12 @@ impl Remembered {
     }
 }
 
-/// Lattice work kept from one block of samples to the next, within one run of a kernel.
-pub struct CellCache {
-    run: u64,
-    entries: Box<[Remembered]>,
-}
+/// Lattice work kept from one block of samples to the next, until another kernel needs the room.
+pub struct CellCache(Box<[Remembered]>);
 
 impl Default for CellCache {
     fn default() -> Self {
-        Self { run: 0, entries: vec![Remembered::default(); MAX_ROUNDS * PLACES].into() }
+        Self(vec![Remembered::default(); MAX_ROUNDS * PLACES].into())
     }
 }
 
@@ -92,50 +96,45 @@ impl Default for CellCache {
 pub struct SimdLanes<'a, S: Simd> {
     pub simd: S,
     pub block: usize,
-    memory: &'a mut [Block],
-    arguments: [Address; MAX_ARGUMENTS],
-    results: [Address; MAX_RESULTS],
+    arguments: [Column<'a>; MAX_ARGUMENTS],
+    results: [Column<'a>; MAX_RESULTS],
     wanted: u32,
     argument_count: usize,
     step_count: usize,
     table: &'a [[f32; 4]],
-    run: u64,
+    owner: usize,
     cache: &'a mut [Remembered],
     sought: Option<[Floats<S>; 4]>,
-}
-
-/// Where a kernel finds its arguments and leaves its results.
-pub struct Linkage {
-    pub arguments: [Address; MAX_ARGUMENTS],
-    pub results: [Address; MAX_RESULTS],
-    pub wanted: u32,
-    pub argument_count: usize,
 }
 
 impl<'a, S: Simd> SimdLanes<'a, S> {
     #[inline(always)]
     pub fn new(
         simd: S,
-        memory: &'a mut Memory,
+        frame: Frame<'a>,
+        step: &Step,
         cache: &'a mut CellCache,
-        linkage: &Linkage,
         table: &'a [[f32; 4]],
         step_count: usize,
     ) -> Self {
-        cache.run += 1;
-        let Linkage { arguments, results, wanted, argument_count } = *linkage;
+        let (mut arguments, mut results) = ([frame.result(None); _], [frame.result(None); _]);
+        for (column, &slot) in arguments.iter_mut().zip(&step.arguments) {
+            *column = frame.column(slot);
+        }
+        for (column, &register) in results.iter_mut().zip(&step.results) {
+            *column = frame.result(register);
+        }
         Self {
             simd,
             block: 0,
-            memory: &mut memory.blocks,
             arguments,
             results,
-            wanted,
-            argument_count,
+            wanted: step.wanted(),
+            argument_count: step.arguments.len(),
             step_count,
             table,
-            run: cache.run,
-            cache: &mut cache.entries,
+            owner: std::ptr::from_ref(step).addr(),
+            cache: &mut cache.0,
             sought: None,
         }
     }
@@ -151,7 +150,7 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
         if let Some(extra) = extra {
             changed |= (Ints::from_bits(extra) ^ Ints::from_bits(Floats::load(self.simd, &entry.key[4]))).0;
         }
-        if changed.simd_eq(0).all_true() && entry.run == self.run {
+        if changed.simd_eq(0).all_true() && entry.owner == self.owner {
             return false;
         }
         for (part, known) in cell.iter().zip(&mut entry.key) {
@@ -160,7 +159,7 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
         if let Some(extra) = extra {
             entry.key[4] = extra.store();
         }
-        entry.run = self.run;
+        entry.owner = self.owner;
         true
     }
 }
@@ -182,7 +181,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
     type Round = usize;
 
     inlined! {
-        fn argument(&self, index: usize) -> Floats<S> = Floats::load(self.simd, &self.memory[self.arguments[index].of(self.block)]);
+        fn argument(&self, index: usize) -> Floats<S> = Floats::load(self.simd, &self.arguments[index].at(self.block).get());
         fn wanted(&self) -> u32 = self.wanted;
         fn float(&self, value: f32) -> Floats<S> = Floats::splat(self.simd, value);
         fn int(&self, value: i32) -> Ints<S> = Ints(i32x8::splat(self.simd, value));
@@ -231,9 +230,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
 
     #[inline(always)]
     fn give(&mut self, index: usize, value: Floats<S>) {
-        if self.wanted >> index & 1 == 1 {
-            self.memory[self.results[index].of(self.block)] = value.store();
-        }
+        self.results[index].at(self.block).set(value.store());
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! The registers of a batch of samples.
 
+use std::cell::Cell;
+
 use crate::program::{Function, Slot};
 
 /// Samples that go through a vector instruction together.
@@ -13,23 +15,54 @@ pub const BATCH: usize = LANES * BLOCKS;
 #[repr(C, align(32))]
 pub struct Block(pub [f32; LANES]);
 
-/// Where a value's blocks lie. A constant has one, which every index maps to.
-#[derive(Clone, Copy, Default)]
-pub struct Address {
-    start: usize,
+/// The blocks of one value. A constant has one, which every index maps to.
+#[derive(Clone, Copy)]
+pub struct Column<'a> {
+    blocks: &'a [Cell<Block>; BLOCKS],
     index_mask: usize,
 }
 
-impl Address {
+impl<'a> Column<'a> {
+    /// The remainder changes nothing, and spares a bounds check in the innermost loops.
     #[inline(always)]
-    pub fn of(self, block: usize) -> usize {
-        self.start + (block & self.index_mask)
+    pub fn at(self, block: usize) -> &'a Cell<Block> {
+        &self.blocks[(block & self.index_mask) % BLOCKS]
     }
 }
 
-/// The literals, then the uniforms, then the registers of each function.
+/// The memory as one function sees it.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    blocks: &'a [Cell<Block>],
+    first_uniform: usize,
+    first_register: usize,
+    length: usize,
+}
+
+impl<'a> Frame<'a> {
+    #[inline(always)]
+    pub fn column(self, slot: Slot) -> Column<'a> {
+        let (start, index_mask) = match slot {
+            Slot::Literal(index) => (index as usize, 0),
+            Slot::Uniform(index) => (self.first_uniform + index as usize, 0),
+            Slot::Register(index) => (self.first_register + index as usize * self.length, usize::MAX),
+        };
+        Column { blocks: self.blocks[start..].first_chunk().expect("the memory is padded"), index_mask }
+    }
+
+    /// Where a step leaves one result. If nothing reads it, it goes to the padding.
+    #[inline(always)]
+    pub fn result(self, register: Option<u32>) -> Column<'a> {
+        match register {
+            Some(register) => self.column(Slot::Register(register)),
+            None => Column { blocks: self.blocks.last_chunk().expect("the memory is padded"), index_mask: 0 },
+        }
+    }
+}
+
+/// The literals, then the uniforms, then the registers of each function, and then a column of padding.
 pub struct Memory {
-    pub blocks: Vec<Block>,
+    blocks: Vec<Block>,
     first_uniform: usize,
     frames: Vec<usize>,
     /// Blocks in a register.
@@ -45,35 +78,18 @@ impl Memory {
             frames.push(blocks.len());
             blocks.resize(blocks.len() + function.register_count as usize * length, Block::default());
         }
+        blocks.resize(blocks.len() + BLOCKS, Block::default());
         Self { blocks, first_uniform: literals.len(), frames, length }
     }
 
-    pub fn address(&self, function: usize, slot: Slot) -> Address {
-        match slot {
-            Slot::Literal(index) => Address { start: index as usize, index_mask: 0 },
-            Slot::Uniform(index) => Address { start: self.first_uniform + index as usize, index_mask: 0 },
-            Slot::Register(index) => {
-                Address { start: self.frames[function] + index as usize * self.length, index_mask: usize::MAX }
-            }
-        }
+    pub fn frames<const N: usize>(&mut self, functions: [usize; N]) -> [Frame<'_>; N] {
+        let (first_uniform, length) = (self.first_uniform, self.length);
+        let blocks = Cell::from_mut(self.blocks.as_mut_slice()).as_slice_of_cells();
+        functions.map(|function| Frame { blocks, first_uniform, first_register: self.frames[function], length })
     }
 
     pub fn register_mut(&mut self, function: usize, register: u32) -> &mut [f32] {
-        let start = self.address(function, Slot::Register(register)).start;
+        let start = self.frames[function] + register as usize * self.length;
         bytemuck::cast_slice_mut(&mut self.blocks[start..start + self.length])
-    }
-
-    /// Each pair is a block of one value and a block of the other.
-    pub fn copy(&mut self, from: Address, to: Address, pairs: impl Iterator<Item = (usize, usize)>) {
-        pairs.for_each(|(source, target)| self.blocks[to.of(target)] = self.blocks[from.of(source)]);
-    }
-
-    /// Copies out as many of a value's samples as fit.
-    pub fn read(&self, from: Address, samples: &mut [f32]) {
-        if from.index_mask == 0 {
-            samples.fill(self.blocks[from.start].0[0]);
-        } else {
-            samples.copy_from_slice(&bytemuck::cast_slice(&self.blocks[from.start..])[..samples.len()]);
-        }
     }
 }

@@ -7,8 +7,8 @@ mod simd;
 
 use fearless_simd::{Level, Simd, SimdBase};
 
-use lanes::{CellCache, Linkage, SimdLanes};
-use memory::{Address, BATCH, BLOCKS, LANES, Memory};
+use lanes::{CellCache, SimdLanes};
+use memory::{BATCH, BLOCKS, Block, Column, Frame, LANES, Memory};
 pub use pool::Pool;
 use simd::{Floats, Ints};
 
@@ -23,11 +23,7 @@ pub fn uniforms(executable: &Executable) -> Vec<f32> {
         machine.input(index).fill(parameter);
     }
     machine.run(1);
-    let mut values = vec![0.0; setup[0].results.len()];
-    for (index, value) in values.chunks_mut(1).enumerate() {
-        machine.output(index, value);
-    }
-    values
+    (0..setup[0].results.len()).map(|index| machine.output(index).at(0).get().0[0]).collect()
 }
 
 /// One thread's working memory for a program.
@@ -61,10 +57,10 @@ impl<'a> Machine<'a> {
         self.call(self.functions.len() - 1, count.div_ceil(LANES));
     }
 
-    /// Copies out the first values of one output.
-    fn output(&self, index: usize, values: &mut [f32]) {
+    fn output(&mut self, index: usize) -> Column<'_> {
         let main = self.functions.len() - 1;
-        self.memory.read(self.memory.address(main, self.functions[main].results[index]), values);
+        let [frame] = self.memory.frames([main]);
+        frame.column(self.functions[main].results[index])
     }
 
     fn call(&mut self, function: usize, blocks: usize) {
@@ -72,27 +68,15 @@ impl<'a> Machine<'a> {
             matches!(a.action, Action::Call { .. }) && a.action == b.action && are_independent(a, b)
         };
         for steps in self.functions[function].steps.chunk_by(are_alike_calls) {
-            let step = &steps[0];
-            let linkage = self.link(function, step);
-            let (level, memory) = (self.level, &mut self.memory);
+            let (step, level, [frame]) = (&steps[0], self.level, self.memory.frames([function]));
+            let (task, tables) = (Task { step, frame, blocks }, &self.executable.bindings.tables);
             match step.action {
-                Action::Basic(basic) => on_level(level, BasicJob { basic, memory, linkage: &linkage, blocks }),
+                Action::Basic(basic) => on_level(level, (basic, task)),
                 Action::Kernel(KernelUse { kernel, table, step_count }) => {
-                    let table = table.map_or(&[][..], |table| &self.executable.bindings.tables[table as usize].entries);
-                    kernel.dispatch(KernelRun {
-                        level,
-                        memory,
-                        cache: &mut self.cache,
-                        linkage: &linkage,
-                        table,
-                        step_count,
-                        blocks,
-                    });
+                    let table = table.map_or(&[][..], |table| &tables[table as usize].entries);
+                    kernel.dispatch(KernelRun { level, cache: &mut self.cache, table, step_count, task });
                 }
-                Action::Fetch { table } => {
-                    let table = &self.executable.bindings.tables[table as usize];
-                    on_level(level, FetchJob { table, memory, linkage: &linkage, blocks });
-                }
+                Action::Fetch { table } => on_level(level, (&*tables[table as usize], task)),
                 Action::Call { function: callee } => {
                     steps.chunks(2).for_each(|calls| self.call_together(function, callee as usize, calls, blocks))
                 }
@@ -105,37 +89,21 @@ impl<'a> Machine<'a> {
         let at_once = BLOCKS / calls.len();
         for start in (0..blocks).step_by(at_once) {
             let part = start..blocks.min(start + at_once);
-            let turns = |turn: usize| (turn..).step_by(calls.len());
+            let turns = |turn: usize| part.clone().zip((turn..).step_by(calls.len()));
+            let [outer, inner] = self.memory.frames([caller, callee]);
             for (turn, call) in calls.iter().enumerate() {
                 for (register, &argument) in (0..).zip(&call.arguments) {
-                    let (from, to) =
-                        (self.memory.address(caller, argument), self.memory.address(callee, Slot::Register(register)));
-                    self.memory.copy(from, to, part.clone().zip(turns(turn)));
+                    let (from, to) = (outer.column(argument), inner.column(Slot::Register(register)));
+                    turns(turn).for_each(|(block, place)| to.at(place).set(from.at(block).get()));
                 }
             }
             self.call(callee, part.len() * calls.len());
-            let result = self.memory.address(callee, self.functions[callee].results[0]);
+            let [outer, inner] = self.memory.frames([caller, callee]);
             for (turn, call) in calls.iter().enumerate() {
-                self.memory.copy(result, self.link(caller, call).results[0], turns(turn).zip(part.clone()));
+                let (from, to) = (inner.column(self.functions[callee].results[0]), outer.result(call.results[0]));
+                turns(turn).for_each(|(block, place)| to.at(block).set(from.at(place).get()));
             }
         }
-    }
-
-    fn link(&self, function: usize, step: &Step) -> Linkage {
-        let mut linkage = Linkage {
-            arguments: Default::default(),
-            results: Default::default(),
-            wanted: step.wanted(),
-            argument_count: step.arguments.len(),
-        };
-        for (address, &slot) in linkage.arguments.iter_mut().zip(&step.arguments) {
-            *address = self.memory.address(function, slot);
-        }
-        for (address, result) in linkage.results.iter_mut().zip(&step.results) {
-            *address =
-                result.map_or(Address::default(), |register| self.memory.address(function, Slot::Register(register)));
-        }
-        linkage
     }
 }
 
@@ -172,53 +140,47 @@ fn on_level(level: Level, job: impl Job) {
     }
 }
 
-struct BasicJob<'a> {
-    basic: Basic,
-    memory: &'a mut Memory,
-    linkage: &'a Linkage,
+/// One step, over the first blocks of a batch.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    step: &'a Step,
+    frame: Frame<'a>,
     blocks: usize,
 }
 
-impl Job for BasicJob<'_> {
+impl Job for (Basic, Task<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        self.basic.dispatch((simd, self));
+        self.0.dispatch((simd, self.1));
     }
 }
 
-impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, BasicJob<'_>) {
+impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, Task<'_>) {
     #[inline(always)]
     fn run<const N: usize>(self, operation: impl Fn([Floats<S>; N]) -> Floats<S>) {
-        let (simd, BasicJob { memory, linkage, blocks, .. }) = self;
-        let (memory, arguments, result) =
-            (memory.blocks.as_mut_slice(), each![i < N => linkage.arguments[i]], linkage.results[0]);
+        let (simd, Task { step, frame, blocks }) = self;
+        let (arguments, result) = (each![i < N => frame.column(step.arguments[i])], frame.result(step.results[0]));
         for block in 0..blocks {
-            memory[result.of(block)] =
-                operation(each![i < N => Floats::load(simd, &memory[arguments[i].of(block)])]).store();
+            result.at(block).set(operation(each![i < N => Floats::load(simd, &arguments[i].at(block).get())]).store());
         }
     }
 }
 
-struct FetchJob<'a> {
-    table: &'a Table,
-    memory: &'a mut Memory,
-    linkage: &'a Linkage,
-    blocks: usize,
-}
-
-impl Job for FetchJob<'_> {
+impl Job for (&Table, Task<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { table, memory, linkage, blocks } = self;
-        let (memory, entries, last) =
-            (memory.blocks.as_mut_slice(), table.entries.as_slice(), [table.width - 1, table.height() - 1]);
+        let (table, Task { step, frame, blocks }) = self;
+        let (entries, last, wanted) = (table.entries.as_slice(), [table.width - 1, table.height() - 1], step.wanted());
+        let arguments = each![axis < 2 => frame.column(step.arguments[axis])];
+        let results = each![channel < 4 => frame.result(step.results[channel])];
         for block in 0..blocks {
-            let place = each![axis < 2 => Floats::load(simd, &memory[linkage.arguments[axis].of(block)]).clamp(0.0, last[axis] as f32)];
+            let place =
+                each![axis < 2 => Floats::load(simd, &arguments[axis].at(block).get()).clamp(0.0, last[axis] as f32)];
             let indices = (Ints::from_whole(place[1]) * table.width as i32 + Ints::from_whole(place[0])).0.to_array();
             let found = each![lane < LANES => &entries[(indices[lane] as u32 as usize).min(entries.len() - 1)]];
-            for channel in 0..4 {
-                if linkage.wanted >> channel & 1 == 1 {
-                    memory[linkage.results[channel].of(block)].0 = each![lane < LANES => found[lane][channel]];
+            for (channel, result) in results.iter().enumerate() {
+                if wanted >> channel & 1 == 1 {
+                    result.at(block).set(Block(each![lane < LANES => found[lane][channel]]));
                 }
             }
         }
@@ -227,30 +189,30 @@ impl Job for FetchJob<'_> {
 
 struct KernelRun<'a> {
     level: Level,
-    memory: &'a mut Memory,
     cache: &'a mut CellCache,
     table: &'a [[f32; 4]],
     step_count: usize,
-    linkage: &'a Linkage,
-    blocks: usize,
+    task: Task<'a>,
 }
 
 impl Runner for KernelRun<'_> {
     fn wanted_results(&self) -> u32 {
-        self.linkage.wanted
+        self.task.step.wanted()
     }
 
     fn run(self, formula: impl Formula) {
-        on_level(self.level, (formula, self));
+        on_level(self.level, Evaluation(formula, self));
     }
 }
 
-impl<F: Formula> Job for (F, KernelRun<'_>) {
+struct Evaluation<'a, F>(F, KernelRun<'a>);
+
+impl<F: Formula> Job for Evaluation<'_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (formula, KernelRun { memory, cache, linkage, table, step_count, blocks, .. }) = self;
-        let mut lanes = SimdLanes::new(simd, memory, cache, linkage, table, step_count);
-        for block in 0..blocks {
+        let Self(formula, KernelRun { cache, table, step_count, task, .. }) = self;
+        let mut lanes = SimdLanes::new(simd, task.frame, task.step, cache, table, step_count);
+        for block in 0..task.blocks {
             lanes.block = block;
             formula.evaluate(&mut lanes);
         }

@@ -1,9 +1,13 @@
 //! Lends a [`Machine`] to each thread that works on a program, and fills tiles with it.
 
+use std::slice::ChunksExactMut;
 use std::sync::{Mutex, PoisonError};
 
-use super::{BATCH, LANES, Machine, uniforms};
+use fearless_simd::{Simd, SimdMask};
+
+use super::{BATCH, Block, Column, Floats, Job, LANES, Machine, on_level, uniforms};
 use crate::eval::{Grid, Region, Tile};
+use crate::kernels::Real;
 use crate::program::Executable;
 
 /// A program that is ready to run on any number of threads.
@@ -42,7 +46,10 @@ impl<'a> Pool<'a> {
                 }
                 machine.run(batch.len());
                 for (index, output) in outputs.chunks_mut(count).enumerate() {
-                    machine.output(index, &mut output[batch.clone()]);
+                    let column = machine.output(index);
+                    for (block, samples) in output[batch.clone()].chunks_mut(LANES).enumerate() {
+                        samples.copy_from_slice(&column.at(block).get().0[..samples.len()]);
+                    }
                 }
             }
         });
@@ -57,7 +64,7 @@ impl<'a> Pool<'a> {
         let (width, across) = (region.width as usize, grid.samples_across);
         let weight = 1.0 / (across * across) as f32;
         let count = region.height as usize * LANES;
-        let mut strip = [0.0; BATCH];
+
         self.with_machine(|machine| {
             for sample_down in 0..across {
                 for (row, block) in (region.y..).zip(machine.input(1)[..count].chunks_exact_mut(LANES)) {
@@ -71,8 +78,11 @@ impl<'a> Pool<'a> {
                     machine.input(0).as_chunks_mut().0.fill(u);
                     machine.run(count);
                     for (output, plane) in tile.values.chunks_mut(region.area()).enumerate() {
-                        machine.output(output, &mut strip[..count]);
-                        tile.not_finite[output] += add_strip(plane, width, left, &strip[..count], weight);
+                        let (rows, not_finite) = (plane.chunks_exact_mut(width), &mut tile.not_finite[output]);
+                        on_level(
+                            machine.level,
+                            AddStrip { strip: machine.output(output), weight, rows, left, not_finite },
+                        );
                     }
                 }
             }
@@ -81,22 +91,32 @@ impl<'a> Pool<'a> {
     }
 }
 
-/// Adds the finite samples of a strip to the plane, and counts the others.
-fn add_strip(plane: &mut [f32], width: usize, left: usize, strip: &[f32], weight: f32) -> u32 {
-    let mut not_finite = [0; LANES];
-    let mut add = |texels: &mut [f32], samples: &[f32; LANES]| {
-        for ((texel, sample), count) in texels.iter_mut().zip(samples).zip(&mut not_finite) {
-            let finite = sample.abs() < f32::INFINITY;
-            *texel += if finite { sample * weight } else { 0.0 };
-            *count += u32::from(!finite);
-        }
-    };
-    for (row, samples) in plane.chunks_exact_mut(width).zip(strip.as_chunks().0) {
-        // A length known at compile time makes the usual case one vector operation.
-        match row[left..].first_chunk_mut::<LANES>() {
-            Some(texels) => add(texels, samples),
-            None => add(&mut row[left..], samples),
+/// Adds the finite samples of a strip to a plane, and counts the others.
+struct AddStrip<'a> {
+    strip: Column<'a>,
+    weight: f32,
+    rows: ChunksExactMut<'a, f32>,
+    left: usize,
+    not_finite: &'a mut u32,
+}
+
+impl Job for AddStrip<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        for (block, row) in self.rows.enumerate() {
+            let samples = Floats::load(simd, &self.strip.at(block).get());
+            let is_finite = samples.abs().less(f32::INFINITY);
+            match row[self.left..].first_chunk_mut::<LANES>() {
+                Some(texels) if is_finite.0.all_true() => {
+                    *texels = (Floats::load(simd, &Block(*texels)) + samples * self.weight).store().0;
+                }
+                _ => {
+                    for (texel, sample) in row[self.left..].iter_mut().zip(samples.store().0) {
+                        *texel += if sample.is_finite() { sample * self.weight } else { 0.0 };
+                        *self.not_finite += u32::from(!sample.is_finite());
+                    }
+                }
+            }
         }
     }
-    not_finite.iter().sum()
 }
