@@ -4,8 +4,10 @@ use rayon::prelude::*;
 
 use super::mesh::Atlas;
 use crate::compile::Compiled;
+#[cfg(feature = "gpu")]
+use crate::eval::Picture;
 use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Device, Evaluator, Grid, Picture, Region, Tile};
+use crate::eval::{Cancelled, Device, Evaluator, Grid, Region, Tile};
 
 /// The executable's passes must have been resolved.
 pub enum Painter<'a> {
@@ -40,6 +42,7 @@ impl<'a> Painter<'a> {
     }
 
     /// See [`Evaluator::picture`].
+    #[cfg(feature = "gpu")]
     pub fn picture(&self, grid: &Grid, cancelled: impl Fn() -> bool + Sync) -> Result<Picture, Cancelled> {
         Picture::gather(grid, |regions| {
             self.tiles(grid, regions, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })

@@ -69,8 +69,7 @@ fn rule_for(kind: &NodeType) -> Json {
             )
         };
         then["properties"]["inputs"] = closed(interface.inputs.iter().map(input).collect(), &[]);
-        then["properties"]["links"] =
-            json!({"propertyNames": {"enum": interface.inputs.iter().map(|port| &*port.key).collect::<Vec<_>>()}});
+        then["properties"]["links"] = closed(interface.inputs.iter().map(|port| (&*port.key, true)).collect(), &[]);
     }
     json!({"if": {"properties": {"type": {"const": kind.id}}}, "then": then})
 }

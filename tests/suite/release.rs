@@ -10,7 +10,7 @@ use noiseloom::graph::{Graph, Node, Port, schema};
 use noiseloom::nodes::{Category, NodeType, SettingKind, Value, registry};
 
 use crate::baking::settings;
-use crate::support::{in_repository, output};
+use crate::support::{every_mode, in_repository, output};
 
 fn updates() -> bool {
     std::env::var_os("NOISELOOM_UPDATE").is_some()
@@ -108,7 +108,7 @@ fn shown(value: &Value) -> String {
     }
 }
 
-fn section(page: &mut String, kind: &NodeType, has_picture: bool) -> std::fmt::Result {
+fn section(page: &mut String, kind: &NodeType, modes: &[Node], has_picture: bool) -> std::fmt::Result {
     writeln!(page, "\n### {}\n", kind.label)?;
     if has_picture {
         writeln!(page, "![{}](images/nodes/{}.png)\n", kind.label, kind.id)?;
@@ -125,10 +125,16 @@ fn section(page: &mut String, kind: &NodeType, has_picture: bool) -> std::fmt::R
         };
         writeln!(rows, "| setting | `{}` | {} | {help} |", setting.key, shown(&setting.default))?;
     }
-    let interface = Graph::default().root().interface(&Node::new(kind.id)).unwrap_or_default();
-    for (side, ports) in [("input", &interface.inputs), ("output", &interface.outputs)] {
-        for Port { key, socket, in_use } in ports {
-            let (key, mark) = if *in_use { (key, "") } else { (&socket.stem, " †") };
+    let sides = |node: &Node| {
+        let interface = Graph::default().root().interface(node).unwrap_or_default();
+        [interface.inputs.clone(), interface.outputs.clone()]
+    };
+    let in_modes: Vec<_> = modes.iter().filter(|node| node.kind == kind.id).map(sides).collect();
+    for (which, (side, ports)) in ["input", "output"].into_iter().zip(sides(&Node::new(kind.id))).enumerate() {
+        for (index, port @ Port { socket, in_use, .. }) in ports.iter().enumerate() {
+            let mut twins = in_modes.iter().map(|mode| &mode[which][index]);
+            let key = if *in_use { &port.key } else { &twins.find(|twin| twin.in_use).unwrap_or(port).key };
+            let mark = if *in_use { "" } else { " †" };
             let default = if side == "output" || socket.link_only { String::new() } else { shown(&socket.default) };
             writeln!(
                 rows,
@@ -146,6 +152,7 @@ fn the_node_reference_is_current() {
     let mut page = "# Nodes\n\nThis page is made from the nodes' declarations. A socket marked † is in use only under other settings.\n\
         Among the sockets in use, a repeated key gets `_2`, `_3`. Colors are linear and angles are in radians.\n\n"
         .to_owned();
+    let modes = every_mode();
     let in_category = |category| registry().iter().filter(move |kind| kind.category == category);
     for category in Category::ALL {
         let link = |kind: &NodeType| {
@@ -164,7 +171,7 @@ fn the_node_reference_is_current() {
                 }
                 assert_alike(picture, &image::open(&path).unwrap().into_rgb8(), kind.id);
             }
-            section(&mut page, kind, picture.is_some()).unwrap();
+            section(&mut page, kind, &modes, picture.is_some()).unwrap();
         }
     }
     assert_current("docs/nodes.md", &page);
