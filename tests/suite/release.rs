@@ -129,7 +129,7 @@ fn section(page: &mut String, kind: &NodeType, modes: &[Node], has_picture: bool
         let interface = Graph::default().root().interface(node).unwrap_or_default();
         [interface.inputs.clone(), interface.outputs.clone()]
     };
-    let in_modes: Vec<_> = modes.iter().filter(|node| node.kind == kind.id).map(sides).collect();
+    let in_modes: Vec<_> = modes.iter().filter(|node| *node.kind == *kind.id).map(sides).collect();
     for (which, (side, ports)) in ["input", "output"].into_iter().zip(sides(&Node::new(kind.id))).enumerate() {
         for (index, port @ Port { socket, in_use, .. }) in ports.iter().enumerate() {
             let mut twins = in_modes.iter().map(|mode| &mode[which][index]);
