@@ -133,7 +133,8 @@ fn section(page: &mut String, kind: &NodeType, modes: &[Node], has_picture: bool
     for (which, (side, ports)) in ["input", "output"].into_iter().zip(sides(&Node::new(kind.id))).enumerate() {
         for (index, port @ Port { socket, in_use, .. }) in ports.iter().enumerate() {
             let mut twins = in_modes.iter().map(|mode| &mode[which][index]);
-            let key = if *in_use { &port.key } else { &twins.find(|twin| twin.in_use).unwrap_or(port).key };
+            let key =
+                if *in_use { &port.key } else { twins.find(|twin| twin.in_use).map_or(&socket.stem, |twin| &twin.key) };
             let mark = if *in_use { "" } else { " †" };
             let default = if side == "output" || socket.link_only { String::new() } else { shown(&socket.default) };
             writeln!(
