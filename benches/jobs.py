@@ -74,13 +74,16 @@ def main() -> None:
     parser.add_argument("--bin", default="target/release/noiseloom")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        for name, options in jobs(Path(folder)):
-            if args.only in name:
-                runs: list[tuple[float, int, int]] = []
-                while len(runs) < 20 and sum(seconds for seconds, _, _ in runs) < 5:
-                    runs.append(run([args.bin, "bake", *options]))
-                seconds, peak, written = min(runs)
-                print(f"{name:<48} {seconds * 1e3:8.1f} ms {peak / 1e6:5.0f} MB peak {written / 1e6:7.2f} MB written")
+        chosen = {name: options for name, options in jobs(Path(folder)) if args.only in name}
+        runs: dict[str, list[tuple[float, int, int]]] = {name: [] for name in chosen}
+        # The jobs take turns, so that a slow spell of the machine does not fall on one alone.
+        for _ in range(20):
+            for name, options in chosen.items():
+                if sum(seconds for seconds, _, _ in runs[name]) < 15:
+                    runs[name].append(run([args.bin, "bake", *options]))
+    for name, results in runs.items():
+        seconds, peak, written = min(results)
+        print(f"{name:<48} {seconds * 1e3:8.1f} ms {peak / 1e6:5.0f} MB peak {written / 1e6:7.2f} MB written")
 
 
 if __name__ == "__main__":
