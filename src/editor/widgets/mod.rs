@@ -133,7 +133,7 @@ impl Pen<'_> {
     pub fn checkbox(&self, rect: Rect, id: Id, checked: bool, tip: Tip<'_>) -> Option<bool> {
         let response = self.interact(rect, id, Sense::CLICK, tip);
         let (square, label) = rect.split_left_right_at_x(rect.left() + rect.height());
-        let idle = if self.live && response.hovered() { theme::HOVERED } else { theme::FIELD };
+        let idle = if self.live && response.hovered() { theme::HOVERED } else { theme::BUTTON };
         self.fill(square.shrink(2.0 * self.scale), if checked { theme::ACCENT } else { idle });
         if checked {
             self.icon(square, Icon::Check, Color32::WHITE);
