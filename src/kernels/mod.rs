@@ -4,7 +4,7 @@
 //! WGSL writer runs it on values that record what is done to them.
 //!
 //! Everything that touches a lane is `#[inline(always)]`, closures included. A function that is not
-//! inlined is compiled without AVX2 and runs over ten times slower, with no warning. For the same
+//! inlined is compiled without AVX and runs over ten times slower, with no warning. For the same
 //! reason kernels use `for` and [`each!`], and not iterator adapters.
 
 /// `each![i < N => f(i)]` is `[f(0), …, f(N - 1)]`, with no closure that could stay out of line.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use glam::{DVec2, UVec2, Vec2};
 
+use crate::eval::cpu::LANES;
 use crate::eval::{Grid, Region, TILE};
 
 /// How far islands are padded, in texels.
@@ -81,8 +82,6 @@ impl Layout {
 
     /// One sample of each texel that shows anything, down strips as the CPU likes them. Of faces that overlap, the last shows.
     pub fn hits(&self, region: Region, sample: [u32; 2]) -> Vec<Hit> {
-        const STRIP: u32 = 8;
-
         let bin = &self.bins[(region.y / TILE * self.grid.width.div_ceil(TILE) + region.x / TILE) as usize];
         let within = (UVec2::from(sample).as_dvec2() + 0.5) / f64::from(self.grid.samples_across);
         let samples = |points: &[DVec2], margin| {
@@ -115,7 +114,7 @@ impl Layout {
             }
         }
         let mut hits: Vec<_> = found.into_iter().filter_map(|(_, hit)| hit).collect();
-        hits.sort_by_key(|hit| hit.texel % region.width / STRIP);
+        hits.sort_by_key(|hit| hit.texel % region.width / LANES as u32);
         hits
     }
 }

@@ -1,6 +1,6 @@
 //! [`Lanes`] on the processor's vector registers, with lattice work remembered from one block to the next.
 
-use fearless_simd::{Simd, SimdBase, SimdMask, i32x8};
+use fearless_simd::{Simd, SimdBase, SimdMask, i32x16};
 
 use super::memory::{Block, Column, Frame, LANES};
 use super::simd::{Floats, Ints, Masks, inlined};
@@ -92,7 +92,7 @@ impl Default for CellCache {
     }
 }
 
-/// One block of eight samples, inside a run of a kernel over a batch.
+/// One block of samples, inside a run of a kernel over a batch.
 pub struct SimdLanes<'a, S: Simd> {
     pub simd: S,
     pub block: usize,
@@ -143,7 +143,7 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
     #[inline(always)]
     fn claim<const D: usize>(&mut self, entry: usize, cell: [Floats<S>; D], extra: Option<Floats<S>>) -> bool {
         let entry = &mut self.cache[entry];
-        let mut changed = i32x8::splat(self.simd, 0);
+        let mut changed = i32x16::splat(self.simd, 0);
         for (part, known) in cell.iter().zip(&entry.key) {
             changed |= (Ints::from_bits(*part) ^ Ints::from_bits(Floats::load(self.simd, known))).0;
         }
@@ -184,7 +184,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         fn argument(&self, index: usize) -> Floats<S> = Floats::load(self.simd, &self.arguments[index].at(self.block).get());
         fn wanted(&self) -> u32 = self.wanted;
         fn float(&self, value: f32) -> Floats<S> = Floats::splat(self.simd, value);
-        fn int(&self, value: i32) -> Ints<S> = Ints(i32x8::splat(self.simd, value));
+        fn int(&self, value: i32) -> Ints<S> = Ints(i32x16::splat(self.simd, value));
         fn only_round(&self) -> usize = 0;
         fn step_count(&self) -> usize = self.step_count;
         fn trailing(&self, index: usize) -> Floats<S> = self.argument(self.argument_count - 1 - index);

@@ -4,15 +4,15 @@ use std::cell::Cell;
 
 use crate::program::{Function, Slot};
 
-/// Samples that go through a vector instruction together.
-pub const LANES: usize = 8;
+/// Samples that are evaluated in step: one register of AVX-512, two of AVX2, or four of SSE2 or NEON.
+pub const LANES: usize = 16;
 /// Blocks in a batch: enough to hide the cost of decoding a step, few enough to stay in the cache.
 pub const BLOCKS: usize = 64;
 /// The most samples that one run takes.
 pub const BATCH: usize = LANES * BLOCKS;
 
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Block(pub [f32; LANES]);
 
 /// The blocks of one value. A constant has one, which every index maps to.

@@ -8,7 +8,8 @@ mod simd;
 use fearless_simd::{Level, Simd, SimdBase};
 
 use lanes::{CellCache, SimdLanes};
-use memory::{BATCH, BLOCKS, Block, Column, Frame, LANES, Memory};
+pub(crate) use memory::LANES;
+use memory::{BATCH, BLOCKS, Block, Column, Frame, Memory};
 pub use pool::Pool;
 use simd::{Floats, Ints};
 
@@ -117,7 +118,7 @@ trait Job {
     fn run<S: Simd>(self, simd: S);
 }
 
-/// Each instruction set lengthens the build, so there are two: the target's baseline, and AVX2 on x86.
+/// Each instruction set lengthens the build, so x86 has three, and leaves out SSE4.
 #[inline(never)]
 fn on_level(level: Level, job: impl Job) {
     macro_rules! run_on {
@@ -131,13 +132,14 @@ fn on_level(level: Level, job: impl Job) {
         };
     }
     cfg_select! {
-        target_arch = "x86_64" => {
-            run_on!(level.as_avx2());
-            run_on!(level.as_sse2());
-            unreachable!("every x86-64 processor has SSE2");
+            target_arch = "x86_64" => {
+                run_on!(level.as_avx512());
+    run_on!(level.as_avx2());
+                run_on!(level.as_sse2());
+                unreachable!("every x86-64 processor has SSE2");
+            }
+            _ => fearless_simd::dispatch!(level, simd => job.run(simd)),
         }
-        _ => fearless_simd::dispatch!(level, simd => job.run(simd)),
-    }
 }
 
 /// One step, over the first blocks of a batch.

@@ -1,23 +1,23 @@
 //! The numbers of [`crate::kernels`] in the processor's vector registers.
 
 use fearless_simd::{
-    Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, f32x8, i32x8, mask32x8, u8x32, u32x8,
+    Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, f32x16, i32x16, mask32x16, u8x16, u8x64, u32x16,
 };
 
 use super::memory::Block;
 use crate::kernels::{Mask, Operand, Real, Word, constant_operators, operators};
 
 #[derive(Clone, Copy)]
-pub struct Floats<S: Simd>(pub f32x8<S>);
+pub struct Floats<S: Simd>(pub f32x16<S>);
 #[derive(Clone, Copy)]
-pub struct Ints<S: Simd>(pub i32x8<S>);
+pub struct Ints<S: Simd>(pub i32x16<S>);
 #[derive(Clone, Copy)]
-pub struct Masks<S: Simd>(pub mask32x8<S>);
+pub struct Masks<S: Simd>(pub mask32x16<S>);
 
 impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub fn load(simd: S, block: &Block) -> Self {
-        Self(f32x8::load_array_ref(simd, &block.0))
+        Self(f32x16::load_array_ref(simd, &block.0))
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl<S: Simd> Real for Floats<S> {
 
     inlined! {
         fn origin(self) -> S = self.0.simd;
-        fn splat(simd: S, value: f32) -> Self = Self(f32x8::splat(simd, value));
+        fn splat(simd: S, value: f32) -> Self = Self(f32x16::splat(simd, value));
         fn floor(self) -> Self = Self(self.0.floor());
         fn abs(self) -> Self = Self(self.0.abs());
         fn sqrt(self) -> Self = Self(self.0.sqrt());
@@ -98,10 +98,10 @@ impl<S: Simd> Word for Ints<S> {
         fn from_whole(value: Floats<S>) -> Self = Self(value.0.to_int());
         fn from_bits(value: Floats<S>) -> Self = Self(value.0.bitcast());
         fn to_float(self) -> Floats<S> = Floats(self.0.to_float());
-        fn unsigned_to_float(self) -> Floats<S> = Floats(self.0.bitcast::<u32x8<S>>().to_float());
+        fn unsigned_to_float(self) -> Floats<S> = Floats(self.0.bitcast::<u32x16<S>>().to_float());
         fn bits_to_float(self) -> Floats<S> = Floats(self.0.bitcast());
         fn rotate_left(self, places: u32) -> Self =
-            Self((self.0 << places) | (self.0.bitcast::<u32x8<S>>() >> (32 - places)).bitcast::<i32x8<S>>());
+            Self((self.0 << places) | (self.0.bitcast::<u32x16<S>>() >> (32 - places)).bitcast::<i32x16<S>>());
         fn less(self, constant: i32) -> Masks<S> = Masks(self.0.simd_lt(constant));
         fn equals(self, constant: i32) -> Masks<S> = Masks(self.0.simd_eq(constant));
     }
@@ -109,9 +109,9 @@ impl<S: Simd> Word for Ints<S> {
     /// ±½ differ from 0 in their top byte alone, so one shuffle of bytes finds them.
     #[inline(always)]
     fn half_sign(self, signs: [i8; 16]) -> Floats<S> {
-        let top_bytes = each![i < 32 => ((0.5 * f32::from(signs[i % 16])).to_bits() >> 24) as u8];
-        let found =
-            u8x32::load_array(self.0.simd, top_bytes).swizzle_dyn_within_blocks(((self & 15) << 24).0.to_bytes());
+        let top_bytes = each![i < 16 => ((0.5 * f32::from(signs[i])).to_bits() >> 24) as u8];
+        let found = u8x64::block_splat(u8x16::load_array(self.0.simd, top_bytes))
+            .swizzle_dyn_within_blocks(((self & 15) << 24).0.to_bytes());
         (Self(found.bitcast()) & (0xFF << 24)).bits_to_float()
     }
 }
