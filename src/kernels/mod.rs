@@ -5,7 +5,7 @@
 //!
 //! Everything that touches a lane is `#[inline(always)]`, closures included. A function that is not
 //! inlined is compiled without AVX and runs over ten times slower, with no warning. For the same
-//! reason kernels use `for` and [`each!`], and not iterator adapters.
+//! reason kernels use `for` and `each!`, and not iterator adapters.
 
 /// `each![i < N => f(i)]` is `[f(0), …, f(N - 1)]`, with no closure that could stay out of line.
 macro_rules! each {
