@@ -132,14 +132,14 @@ fn on_level(level: Level, job: impl Job) {
         };
     }
     cfg_select! {
-            target_arch = "x86_64" => {
-                run_on!(level.as_avx512());
-    run_on!(level.as_avx2());
-                run_on!(level.as_sse2());
-                unreachable!("every x86-64 processor has SSE2");
-            }
-            _ => fearless_simd::dispatch!(level, simd => job.run(simd)),
+        target_arch = "x86_64" => {
+            run_on!(level.as_avx512());
+            run_on!(level.as_avx2());
+            run_on!(level.as_sse2());
+            unreachable!("every x86-64 processor has SSE2");
         }
+        _ => fearless_simd::dispatch!(level, simd => job.run(simd)),
+    }
 }
 
 /// One step, over the first blocks of a batch.
