@@ -39,7 +39,7 @@ fn nanoseconds(node: &Node, seamless: bool) -> Result<f64, Box<dyn std::error::E
     let pool = Pool::new(&compiled.executable);
     let run = |_| {
         let start = Instant::now();
-        grid.batches().flatten().for_each(|region| drop(black_box(pool.tile(&grid, region))));
+        grid.batches().flatten().for_each(|region| drop(black_box(pool.tile(&grid, region, &|| false))));
         start.elapsed().as_secs_f64() * 1e9 / f64::from(SIDE * SIDE)
     };
     Ok((0..15).map(run).fold(f64::MAX, f64::min))

@@ -1,7 +1,12 @@
 //! Reads the materials of a `.blend` file, by running the user's own Blender with the add-on.
 
+use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use crate::files::{Access, Destination, Guard, PendingFile, Scratch, Use, anchor, resolve};
+use crate::graph::{Graph, Origin};
 
 macro_rules! modules {
     ($($name:ident)*) => {
@@ -38,21 +43,46 @@ pub fn default_blender() -> PathBuf {
 }
 
 /// Writes one graph into `folder` for each material. Scripts inside the file are not run.
+///
+/// The images that they use are put beside them, unless they lie under `folder` already, so that the graphs may read them.
 pub fn import(blend: &Path, folder: &Path, blender: &Path) -> Result<Imported, ImportError> {
     blend.metadata()?;
-    let scratch = tempfile::tempdir()?;
-    let package = scratch.path().join("noiseloom");
+    let scratch = Scratch::new()?;
+    let mut converted = convert(blend, scratch.path(), blender)?;
+    let mut delivery = Delivery {
+        folder,
+        scratch: resolve(scratch.path()),
+        guard: Guard::default(),
+        images: HashMap::new(),
+        warnings: Vec::new(),
+    };
+
+    let graphs: Vec<_> =
+        std::mem::take(&mut converted.graphs).into_iter().map(|path| (Graph::load(&path), path)).collect();
+    delivery.guard.protect([blend.to_owned()]);
+    delivery.guard.protect(graphs.iter().flat_map(|(graph, _)| graph).flat_map(Graph::input_files));
+    for (graph, path) in graphs {
+        let file = folder.join(path.file_name().unwrap_or_default());
+        match graph.map_err(io::Error::other).and_then(|graph| delivery.deliver(graph, &file)) {
+            Ok(()) => converted.graphs.push(file),
+            Err(error) => converted.errors.push(format!("cannot write {}: {error}", file.display())),
+        }
+    }
+    converted.warnings.extend(delivery.warnings);
+    Ok(converted)
+}
+
+/// Has Blender write the graphs, and the images that exist only inside the file, under `scratch`.
+fn convert(blend: &Path, scratch: &Path, blender: &Path) -> Result<Imported, ImportError> {
+    let package = scratch.join("noiseloom");
     std::fs::create_dir(&package)?;
     ADD_ON.iter().try_for_each(|(name, source)| std::fs::write(package.join(name).with_extension("py"), source))?;
 
     // An absolute path cannot be taken for an option.
     let mut command = Command::new(blender);
     command.args(["--background", "--factory-startup", "--disable-autoexec"]).arg(std::path::absolute(blend)?);
-    command
-        .args(["--python-exit-code", "1", "--python"])
-        .arg(package.join("batch.py"))
-        .arg("--")
-        .arg(std::path::absolute(folder)?);
+    command.args(["--python-exit-code", "1", "--python"]).arg(package.join("batch.py"));
+    command.arg("--").arg(scratch.join("graphs"));
     let done = command
         .stdin(Stdio::null())
         .output()
@@ -68,9 +98,75 @@ pub fn import(blend: &Path, folder: &Path, blender: &Path) -> Result<Imported, I
         }
     }
     if imported.errors.is_empty() && (!done.status.success() || imported.graphs.is_empty()) {
-        let last_words =
-            stdout.lines().chain(stderr.lines()).rfind(|line| !line.trim().is_empty() && *line != "Blender quit");
-        imported.errors.push(format!("Blender could not convert it: {}", last_words.unwrap_or("it gave no reason")));
+        let reason = reason_for_failure(&stdout, &stderr).unwrap_or_else(|| format!("it ended with {}", done.status));
+        imported.errors.push(format!("Blender could not convert it: {reason}"));
     }
     Ok(imported)
+}
+
+/// Blender logs its own errors to standard output, as in `00:00.898  reports | ERROR Failed to read…`, and follows them
+/// with its version. Python's and the system's go to standard error.
+fn reason_for_failure(stdout: &str, stderr: &str) -> Option<String> {
+    let logged: Vec<_> = stdout.lines().filter_map(|line| Some(line.split_once("| ERROR ")?.1)).collect();
+    if !logged.is_empty() {
+        return Some(logged.join("; "));
+    }
+    let says_why = |line: &&str| !line.trim().is_empty() && !line.starts_with("Error: script failed");
+    stderr.lines().rfind(says_why).map(str::to_owned)
+}
+
+/// Puts converted graphs and their images into the user's folder.
+struct Delivery<'a> {
+    folder: &'a Path,
+    scratch: PathBuf,
+    guard: Guard,
+    /// Where each image has been put.
+    images: HashMap<PathBuf, PathBuf>,
+    warnings: Vec<String>,
+}
+
+impl Delivery<'_> {
+    fn deliver(&mut self, mut graph: Graph, file: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(self.folder)?;
+        let destination = self.claim(file)?;
+        let own_folder = Origin::of_file(file).access;
+        for image in graph.named_files() {
+            let is_out_of_reach =
+                own_folder.check(image, Use::Read).is_err() || resolve(image).starts_with(&self.scratch);
+            if is_out_of_reach && image.is_file() && !self.images.contains_key(image) {
+                let copy = self.copy(image)?;
+                self.images.insert(image.to_owned(), copy);
+            }
+        }
+        graph.map_paths(|path| {
+            self.images.get(Path::new(path)).map_or(path.to_owned(), |copy| copy.to_string_lossy().into_owned())
+        });
+        PendingFile::replace(&destination, graph.to_json_at(file).as_bytes())
+    }
+
+    /// One of the user's own images gets a name that no other file has. One that Blender made replaces its earlier self.
+    fn copy(&mut self, image: &Path) -> io::Result<PathBuf> {
+        let contents = std::fs::read(image)?;
+        let is_users = !resolve(image).starts_with(&self.scratch);
+        let folder = anchor(Path::new("."), self.folder);
+        let mut path = folder.join(image.file_name().unwrap_or_default());
+        if is_users {
+            let stem = image.file_stem().unwrap_or_default().to_string_lossy();
+            let extension = image.extension().unwrap_or_default().to_string_lossy();
+            let numbered = (2..).map(|number| folder.join(format!("{stem}_{number}.{extension}")));
+            let is_free = |path: &PathBuf| !path.exists() || std::fs::read(path).is_ok_and(|old| old == contents);
+            path = std::iter::once(path).chain(numbered).find(is_free).unwrap_or_default();
+            self.warnings
+                .push(format!("{} lies outside the graphs' folder, so they use a copy of it", image.display()));
+            if path.exists() {
+                return Ok(path);
+            }
+        }
+        PendingFile::replace(&self.claim(&path)?, &contents)?;
+        Ok(path)
+    }
+
+    fn claim(&mut self, path: &Path) -> io::Result<Destination> {
+        self.guard.claim_one(path, &Access::EVERYWHERE, "another material").map_err(io::Error::other)
+    }
 }

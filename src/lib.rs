@@ -48,15 +48,19 @@ pub mod editor;
 pub mod eval;
 #[doc(hidden)]
 pub mod export;
-mod files;
+#[doc(hidden)]
+pub mod files;
 #[doc(hidden)]
 pub mod geometry;
 #[doc(hidden)]
 pub mod import;
+mod memory;
 #[doc(hidden)]
 pub mod nodes;
 #[doc(hidden)]
 pub mod program;
+#[doc(hidden)]
+pub mod raster;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod render;
@@ -65,5 +69,6 @@ pub mod render;
 pub use {
     compile::{Map, Target},
     eval::{Cancelled, Device},
+    files::{Access, Denied, Refusal},
     nodes::{Stop, Value},
 };

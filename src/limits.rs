@@ -16,10 +16,10 @@ pub const OUTPUT_SIDE: u32 = 65_536;
 pub const SAMPLES: u32 = 256;
 /// The width or height of a rendered picture.
 pub const RENDER_SIDE: u32 = 8192;
-/// Entries of ramps, curves and images that an exported shader holds as constants.
-pub const SHADER_TEXELS: usize = 65_536;
-/// The texels of an Image Texture: 8192 × 8192.
-pub const IMAGE_TEXELS: u64 = 1 << 26;
+/// Entries of ramps, curves and images that an exported shader holds as constants. Chrome takes no longer array.
+pub const SHADER_TEXELS: usize = 32_767;
+/// The texels of an image that is read: 16384 × 8192.
+pub const IMAGE_TEXELS: u64 = 1 << 27;
 /// Frames in an animation, or in one bake.
 pub const FRAMES: u32 = 10_000;
 

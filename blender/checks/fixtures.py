@@ -51,9 +51,19 @@ def case_line(name: str, graph: Json, targets: list[str], folder: Path) -> str:
     return json.dumps(case, separators=(",", ":"), allow_nan=False) + "\n"
 
 
+def format_cases(folder: Path) -> list[tuple[str, Json, list[str]]]:
+    """One for each file in `formats/`, which holds every kind of image that noiseloom reads."""
+
+    def graph(path: Path) -> Json:
+        settings = {"image": f"formats/{path.name}", "interpolation": "Closest"}
+        return {"version": 1, "nodes": {"n": {"type": "image_texture", "settings": settings}}}
+
+    return [(path.name, graph(path), ["n.color", "n.alpha"]) for path in sorted((folder / "formats").iterdir())]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="fixtures", description=__doc__)
-    parser.add_argument("--set", choices=[*cases.SETS, "all"], default="all", help="which cases")
+    parser.add_argument("--set", choices=[*cases.SETS, "formats", "all"], default="all", help="which cases")
     parser.add_argument("--out", type=Path, default=FOLDER)
     args = parser.parse_args()
 
@@ -63,8 +73,11 @@ def main() -> None:
     reference.reset()
     textures.write(folder)
     (folder / "nodes.json").write_text(catalog.text())
-    for which in cases.SETS if args.set == "all" else [args.set]:
-        lines = [case_line(*case, folder) for case in cases.generate(which, SEED)]
+    for which in [*cases.SETS, "formats"] if args.set == "all" else [args.set]:
+        if which == "formats":
+            lines = [case_line(*case, FOLDER) for case in format_cases(FOLDER)]
+        else:
+            lines = [case_line(*case, folder) for case in cases.generate(which, SEED)]
         (folder / f"{which}.jsonl").write_text("".join(lines))
         print(f"{which}.jsonl: {len(lines)} cases", file=report)
 

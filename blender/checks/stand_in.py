@@ -22,15 +22,20 @@ def main() -> int:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(args.file.absolute()), use_scripts=not args.disable_autoexec)
     except RuntimeError as error:
-        print(str(error).strip(), file=sys.stderr)
+        # Blender logs its own errors to standard output.
+        print(f"00:00.000  reports          | ERROR {str(error).strip().removeprefix('Error: ')}")
         return 1
     try:
         runpy.run_path(args.python, run_name="__main__")
     except Exception:
         traceback.print_exc()
+        print(f"\nError: script failed, file: '{args.python}', exiting.", file=sys.stderr)
         return int(args.python_exit_code)
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    finally:
+        print(f"Blender {bpy.app.version_string}\n\nBlender quit")

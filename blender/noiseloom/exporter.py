@@ -23,7 +23,11 @@ def export_material(material: Any, path: Path, warn: Warn, *, name: str = "", na
     """Writes the graph file, and beside it any images that exist only inside Blender."""
     images = ImageWriter(path.parent, path.stem, relative=True, names=names)
     graph = describe_nodes(material.node_tree, list(material.node_tree.nodes), images, warn)
-    graph_file.write({"version": FORMAT_VERSION, "name": name or material.name} | graph, path)
+    heading: Json = {"version": FORMAT_VERSION}
+    # A name that the file's own implies is left out, so that a copy of the file bakes under another.
+    if (name or material.name) != path.stem:
+        heading["name"] = name or material.name
+    graph_file.write(heading | graph, path)
 
 
 def describe_nodes(tree: Any, nodes: Sequence[Any], images: ImageWriter, warn: Warn) -> Json:

@@ -14,7 +14,8 @@ from .image_import import LINEAR, LINEAR_SUFFIXES
 from .names import FileNames
 
 SIGNATURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"\x76\x2f\x31\x01": ".exr"}
-READABLE_SUFFIXES = (".png", ".jpg", ".jpeg", ".exr", ".hdr")
+CONVERTED_COLOR_SPACES = ("ACES2065-1", "ACEScg", "Linear CIE-XYZ E")
+READABLE_SUFFIXES = (".png", ".jpg", ".jpeg", ".exr", ".hdr", ".tga", ".tif", ".tiff", ".webp", ".bmp")
 
 
 class ImageWriter:
@@ -53,7 +54,7 @@ class ImageWriter:
 
         settings = {"image": self._reference(path)}
         is_linear_file = path.suffix.lower() in LINEAR_SUFFIXES
-        if color_space != (LINEAR if is_linear_file else "sRGB"):
+        if color_space != _automatic_color_space(path):
             settings["color_space"] = _nearest_color_space(image, color_space, warn)
         if is_linear_file or image.alpha_mode != "STRAIGHT":
             settings["alpha_mode"] = image.alpha_mode
@@ -68,6 +69,20 @@ class ImageWriter:
         path = path.parent.resolve() / path.name
         is_relative = self.relative and path.drive == self.folder.drive
         return (Path(os.path.relpath(path, self.folder)) if is_relative else path).as_posix()
+
+
+def _automatic_color_space(path: Path) -> str:
+    """What noiseloom takes a file for. Like Blender, it converts an EXR that names ACES or XYZ primaries."""
+    if path.suffix.lower() not in LINEAR_SUFFIXES:
+        return "sRGB"
+    if not path.is_file():
+        return LINEAR
+    fresh = bpy.data.images.load(str(path))
+    try:
+        name: str = fresh.colorspace_settings.name
+    finally:
+        bpy.data.images.remove(fresh)
+    return name if name in CONVERTED_COLOR_SPACES else LINEAR
 
 
 def _nearest_color_space(image: Any, name: str, warn: Warn) -> str:

@@ -26,16 +26,20 @@ class ImageLoader:
         if key not in self.loaded:
             path = (self.folder / settings["image"].replace("\\", "/")).absolute()
             image = self.loaded[key] = _load(path, warn)
-            color_space = LINEAR if path.suffix.lower() in LINEAR_SUFFIXES else "sRGB"
             if "color_space" in settings:
-                color_space = option(settings["color_space"], ["sRGB", "Non-Color"], 'the setting "color_space"')
-            if color_space in _color_spaces(image):
-                image.colorspace_settings.name = color_space
-            else:
-                warn(f"this Blender's colour configuration has no {color_space}; choose the image's Color Space")
+                _set_color_space(image, settings["color_space"], warn)
             if "alpha_mode" in settings:
                 assign(image, "alpha_mode", settings["alpha_mode"], 'the setting "alpha_mode"')
         return self.loaded[key]
+
+
+def _set_color_space(image: Any, setting: Any, warn: Warn) -> None:
+    """With none, Blender chooses by the file, as noiseloom does."""
+    name = option(setting, ["AUTO", "sRGB", "Non-Color"], 'the setting "color_space"')
+    if name in _color_spaces(image):
+        image.colorspace_settings.name = name
+    elif name != "AUTO":
+        warn(f"this Blender's colour configuration has no {name}; choose the image's Color Space")
 
 
 def _color_spaces(image: Any) -> list[str]:

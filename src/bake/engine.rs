@@ -1,75 +1,95 @@
 //! The files that make a material of the maps, for the engines whose formats are open.
+//!
+//! A preset has its own written anew. One that an earlier bake left in the folder is brought up to date whenever a map
+//! of it is replaced, so that the two never disagree.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use super::Plan;
-use super::finish::Ranges;
 use super::plan::Sheet;
 use super::preset::MaterialFile;
+use super::ranges::Ranges;
+use super::{Format, Plan, tres};
 use crate::compile::Map;
-use crate::files::PendingFile;
-use crate::geometry::{Shape, Textures, write_glb};
+use crate::files::{PendingFile, safe_name};
+use crate::geometry::{Shape, Textures, generator_of, retexture_glb, write_glb};
 
-/// `images` are the finished files of the plan's outputs.
-pub fn write(
+/// What a baked `.glb` says made it.
+const GENERATOR: &str = "noiseloom";
+
+/// A material file that a bake writes.
+pub struct EngineFile {
     kind: MaterialFile,
-    plan: &Plan,
-    sheet: &Sheet,
-    ranges: &Ranges,
-    images: &[PendingFile],
-    file: &PendingFile,
-) -> io::Result<()> {
-    let find = |map: Map| plan.outputs.iter().position(|output| output.holds(map) && output.is_whole);
-    let orm = plan
-        .settings
-        .preset
-        .and_then(|preset| plan.outputs.iter().position(|output| output.channels == preset.pack.channels));
-    let [base_color, normal, emission] = [Map::BaseColor, Map::Normal, Map::Emission].map(find);
-    let is_transparent = base_color.is_some_and(|index| plan.outputs[index].holds(Map::Alpha));
-    let emission_strength = ranges.get(&Map::Emission.into()).map_or(1.0, |range| range[1]);
-    match kind {
-        MaterialFile::Glb => {
-            let [base_color, orm, normal, emission] =
-                [base_color, orm, normal, emission].map(|index| index.map(|index| images[index].handle()).transpose());
-            let textures = Textures {
-                base_color: base_color?,
-                orm: orm?,
-                normal: normal?,
-                emission: emission?,
-                emission_strength,
-                is_transparent,
-            };
-            write_glb(
-                file.handle()?,
-                &plan.graph.name,
-                plan.model.as_ref().unwrap_or(&Shape::Plane.mesh(1).into()),
-                textures,
-            )
+    pub path: PathBuf,
+    /// Whether it is there already, and only changes where the maps do.
+    is_update: bool,
+}
+
+impl Plan {
+    /// The outputs that a material file of this kind refers to, by their place.
+    fn textures(&self, kind: MaterialFile, ranges: &Ranges) -> Textures<usize> {
+        let is_own_kind = self.settings.preset.is_some_and(|preset| preset.material == Some(kind));
+        let find = |suffix: &str| {
+            let stem = format!("{}_{suffix}", safe_name(&self.graph.name));
+            self.outputs.iter().position(|output| {
+                let is_png = matches!(output.format, Format::Png | Format::Png16);
+                output.stem == stem
+                    && (is_png || is_own_kind && kind == MaterialFile::Tres && output.format == Format::Exr)
+            })
+        };
+        let base_color = find(Map::BaseColor.key());
+        Textures {
+            base_color,
+            orm: find("orm"),
+            normal: find(Map::Normal.key()),
+            emission: find(Map::Emission.key()),
+            emission_strength: ranges.get(&Map::Emission.into()).map_or(1.0, |range| range.high),
+            is_transparent: base_color.is_some_and(|index| self.outputs[index].holds(Map::Alpha)),
         }
-        MaterialFile::Tres => {
-            let emission_settings =
-                format!("emission_enabled = true\nemission_energy_multiplier = {emission_strength:?}\n");
-            let slots = [
-                ("albedo", base_color, if is_transparent { "transparency = 1\n" } else { "" }),
-                ("orm", orm, "metallic = 1.0\nao_enabled = true\n"),
-                ("normal", normal, "normal_enabled = true\n"),
-                ("emission", emission, &emission_settings),
-            ];
-            let (mut text, mut properties) =
-                ("[gd_resource type=\"ORMMaterial3D\" format=3]\n\n".to_owned(), String::new());
-            for (slot, index, settings) in
-                slots.into_iter().filter_map(|(slot, index, settings)| Some((slot, index?, settings)))
-            {
-                // A safe file name holds no quote, backslash or line break.
-                let _ = writeln!(
-                    text,
-                    r#"[ext_resource type="Texture2D" path="{}" id="{slot}"]"#,
-                    sheet.file_name(&plan.outputs[index])
-                );
-                let _ = writeln!(properties, r#"{settings}{slot}_texture = ExtResource("{slot}")"#);
+    }
+
+    pub(super) fn engine_files(&self, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
+        let name = safe_name(&self.graph.name);
+        let file = |kind: MaterialFile| {
+            let path = folder.join(format!("{name}{}.{}", sheet.tag, kind.extension()));
+            let is_from_earlier_bake = || match kind {
+                MaterialFile::Glb => generator_of(&path).as_deref() == Some(GENERATOR),
+                MaterialFile::Tres => std::fs::read_to_string(&path).is_ok_and(|text| tres::is_baked(&text, &name)),
+            };
+            let is_update = self.material_file != Some(kind);
+            let is_outdated =
+                || !self.textures(kind, &Ranges::new()).is_empty() && path.is_file() && is_from_earlier_bake();
+            (!is_update || is_outdated()).then_some(EngineFile { kind, path: path.clone(), is_update })
+        };
+        [MaterialFile::Glb, MaterialFile::Tres].into_iter().filter_map(file).collect()
+    }
+}
+
+impl EngineFile {
+    /// `images` are the finished files of the plan's outputs.
+    pub fn write(
+        &self,
+        plan: &Plan,
+        sheet: &Sheet,
+        ranges: &Ranges,
+        images: &[PendingFile],
+        file: &PendingFile,
+    ) -> io::Result<()> {
+        let textures = plan.textures(self.kind, ranges);
+        match self.kind {
+            MaterialFile::Glb => {
+                let textures = textures.try_map(|index| images[index].handle())?;
+                if self.is_update {
+                    return retexture_glb(file.handle()?, &self.path, textures);
+                }
+                let plane = Shape::Plane.mesh(1).into();
+                write_glb(file.handle()?, GENERATOR, &plan.graph.name, plan.model.as_ref().unwrap_or(&plane), textures)
             }
-            write!(file.handle()?, "{text}\n[resource]\n{properties}")
+            MaterialFile::Tres => {
+                let textures = textures.try_map(|index| Ok(sheet.file_name(&plan.outputs[index])))?;
+                let old = if self.is_update { std::fs::read_to_string(&self.path)? } else { tres::EMPTY.to_owned() };
+                file.handle()?.write_all(tres::with_textures(&old, &textures).as_bytes())
+            }
         }
     }
 }

@@ -2,18 +2,14 @@
 //!
 //! This step is a small program too, so that it runs on vectors like the rest.
 
-use std::collections::HashMap;
-
 use super::outputs::Output;
+use super::ranges::{Range, Ranges};
 use super::{Channel, Format, Plan};
 use crate::compile::{Channels, Content, Target};
 use crate::eval::Tile;
 use crate::eval::cpu::Pool;
 use crate::kernels::{Mask, Real};
 use crate::program::{Builder, Executable, Float, TooComplex, Vector};
-
-/// What black and white stand for in a file of whole numbers, for the maps where that is not 0 and 1.
-pub type Ranges = HashMap<Target, [f32; 2]>;
 
 fn srgb_from_linear(linear: Float<'_>) -> Float<'_> {
     let curve = (linear.log2() * (1.0 / 2.4)).exp2().mul_add(1.055, -0.055);
@@ -50,7 +46,7 @@ impl Plan {
             let (value, is_inverted) = match *channel {
                 Channel::Constant(constant) => (builder.literal(constant), false),
                 Channel::Picture { ref target, component, is_inverted } => {
-                    let Channels { content, outputs } = self.channels_of(target, channels);
+                    let Channels { content, outputs, .. } = self.channels_of(target, channels);
                     let (values, component) =
                         (Vector(outputs.map(|plane| builder.input(plane))), component.unwrap_or(0));
                     if content == Content::Normal {
@@ -66,7 +62,8 @@ impl Plan {
             };
             let inverted = |value| if is_inverted { Float::one_minus(value) } else { value };
             let Some(white) = format.white() else { return inverted(value) };
-            let [low, high] = channel.target().and_then(|target| ranges.get(target)).copied().unwrap_or([0.0, 1.0]);
+            let Range { low, high } =
+                channel.target().and_then(|target| ranges.get(target)).copied().unwrap_or(Range::UNIT);
             let value = inverted((value - low) / (high - low)).saturate();
             if self.is_srgb(channel, channels) { srgb_from_linear(value) } else { value }.mul_add(white, threshold)
         };

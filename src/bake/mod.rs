@@ -9,8 +9,10 @@ mod pack;
 mod painter;
 mod plan;
 mod preset;
+mod ranges;
 mod run;
 mod settings;
+mod tres;
 
 use std::path::{Path, PathBuf};
 
@@ -24,13 +26,14 @@ pub use preset::Preset;
 pub use run::{Progress, Report};
 pub use settings::{BakeSettings, Format, Frames, Samples, Size};
 
-use crate::compile::{self, CompileError, Target};
+use crate::compile::{self, CompileError, Domain, Review, Target};
 use crate::eval::cpu::Pool;
 use crate::eval::passes::PassCache;
 use crate::eval::{Cancelled, Device, Grid};
+use crate::files::{Denied, Refusal};
 use crate::geometry::ModelError;
 use crate::graph::{Fault, Graph};
-use crate::nodes::{Footprint, Remark};
+use crate::nodes::Footprint;
 
 /// Why a bake made no files.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +44,12 @@ pub enum BakeError {
     /// The settings ask for something that the graph cannot give.
     #[error("{0}")]
     Request(String),
+    /// The material has nothing to put in the maps.
+    #[error("there is nothing to bake: {0}")]
+    Blank(&'static str),
+    /// One of the files is not the bake's to replace.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
     /// The graph has no Material Output, or passes a limit.
     #[error(transparent)]
     Compile(#[from] CompileError),
@@ -69,6 +78,21 @@ impl BakeError {
     pub(crate) fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
         if faults.is_empty() { Ok(()) } else { Err(Self::Faults(faults)) }
     }
+
+    /// The path that the user would have to allow, if that is what is in the way.
+    pub fn denied(&self) -> Option<&Denied> {
+        match self {
+            Self::Refused(Refusal::Denied(denied)) | Self::Model { source: ModelError::Denied(denied), .. } => {
+                Some(denied)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Compiles the targets, unless a fault has a say in one of them.
+pub(crate) fn review(graph: &Graph, targets: &[Target], domain: Domain) -> Result<Review, BakeError> {
+    compile::review(graph, targets, domain)?.map_err(BakeError::Faults)
 }
 
 /// Bakes a graph's maps into `folder`. Use a [`Plan`] to follow the progress or to cancel.
@@ -81,12 +105,10 @@ pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) ->
 /// A normal has length 1, in tangent space. Bumps step as they do in Cycles for a map of the default size.
 pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> Result<Vec<[f32; 3]>, BakeError> {
     let target = target.into();
-    BakeError::unless_empty(graph.faults())?;
     plan::check(graph, &target)?;
     let size = Size::default();
-    let compiled =
-        compile::compile(graph, &[target], Footprint::exact(Grid::new(size.width(), size.height(), 1).texel()))?;
-    BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
+    let footprint = Footprint::exact(Grid::new(size.width(), size.height(), 1).texel());
+    let compiled = review(graph, &[target], footprint.into())?.compiled;
     let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
     let executable = PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false)?;
     let values = Pool::new(&executable).samples(&inputs, points.len());

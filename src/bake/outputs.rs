@@ -50,6 +50,12 @@ impl Output {
             Channel::Picture { target, component: None, .. } if content(target) != Content::Grey => {
                 Err(BakeError::Request(format!("{target} has three channels; choose one, as in {target}:r")))
             }
+            Channel::Constant(constant) if self.format.white().is_some() && !(0.0..=1.0).contains(constant) => {
+                Err(BakeError::Request(format!(
+                    "{} cannot hold {constant}; a channel takes a number from 0 to 1, or any with --format exr",
+                    self.stem
+                )))
+            }
             _ => Ok(()),
         })
     }
@@ -62,8 +68,12 @@ pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, Ba
     let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
     let names_nothing =
         settings.maps.is_empty() && (preset.is_some() || settings.nodes.is_empty() && settings.packs.is_empty());
-    let maps =
+    let mut maps =
         IndexSet::<Map>::from_iter(if names_nothing { compile::default_maps(graph)? } else { settings.maps.clone() });
+    // An engine finds the alpha in the base color's file, so that file is not whole without it.
+    if preset.is_some() && maps.contains(&Map::BaseColor) && compile::default_maps(graph)?.contains(&Map::Alpha) {
+        maps.insert(Map::Alpha);
+    }
 
     let mut outputs = Vec::new();
     for &map in &maps {

@@ -29,14 +29,15 @@ impl<'a> Painter<'a> {
         &self,
         grid: &Grid,
         regions: &[Region],
+        cancelled: &(dyn Fn() -> bool + Sync),
         finish: impl Fn(Tile) -> Result<T, Cancelled> + Sync,
     ) -> Result<Vec<T>, Cancelled> {
         match self {
-            Self::Plane(evaluator) => evaluator.tiles(grid, regions, finish),
+            Self::Plane(evaluator) => evaluator.tiles(grid, regions, cancelled, finish),
             Self::Mesh(pool, compiled, atlas) => regions
                 .par_iter()
                 .with_max_len(1)
-                .map(|&region| finish(atlas.tile(pool, &compiled.occlusions, region)))
+                .map(|&region| finish(atlas.tile(pool, &compiled.occlusions, region, cancelled)?))
                 .collect(),
         }
     }
@@ -45,7 +46,7 @@ impl<'a> Painter<'a> {
     #[cfg(feature = "gpu")]
     pub fn picture(&self, grid: &Grid, cancelled: impl Fn() -> bool + Sync) -> Result<Picture, Cancelled> {
         Picture::gather(grid, |regions| {
-            self.tiles(grid, regions, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })
+            self.tiles(grid, regions, &cancelled, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })
         })
     }
 

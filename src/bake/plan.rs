@@ -7,14 +7,15 @@ use indexmap::IndexSet;
 use super::mesh::Atlas;
 use super::outputs::{Output, outputs};
 use super::preset::MaterialFile;
-use super::{BakeError, BakeSettings, Channel, Format, Samples};
+use super::{BakeError, BakeSettings, Channel, Format, Samples, review};
 use crate::compile::{self, Compiled, Domain, Map, Target};
 use crate::eval::{Grid, passes};
-use crate::files::safe_name;
+use crate::files::{Access, Destination, Grant, Guard, Use};
 use crate::geometry::Model;
-use crate::graph::{Address, Graph, Tree};
-use crate::limits;
+use crate::graph::{Address, Fault, Graph, Tree};
+use crate::memory::OutOfMemory;
 use crate::nodes::{Footprint, Remark, SocketType};
+use crate::{limits, memory};
 
 /// The frames that go into one set of files, side by side and then downward.
 pub(super) struct Sheet {
@@ -51,19 +52,23 @@ pub struct Plan {
     /// Whether a node's colors go through the sRGB curve, as a map's do.
     pub(super) is_for_viewing: bool,
     pub(super) material_file: Option<MaterialFile>,
+    /// Those in nodes that no output needs.
+    harmless_faults: Vec<Fault>,
     notes: Vec<String>,
 }
 
 impl Plan {
-    /// Checks the graph and the settings.
+    /// Checks the graph and the settings. A fault in a node that none of the files needs is only noted.
+    ///
+    /// A model that the graph does not itself name is taken to be the caller's choice, and may be read.
     pub fn new(graph: &Graph, settings: &BakeSettings) -> Result<Self, BakeError> {
-        BakeError::unless_empty(graph.faults())?;
-        Self::of(graph, settings, outputs(graph, settings)?)
+        let outputs =
+            outputs(graph, settings).or_else(|error| BakeError::unless_empty(graph.faults()).and(Err(error)))?;
+        Self::of(graph, settings, outputs)
     }
 
     /// One PNG that looks as the editor shows the target.
     pub fn picture(graph: &Graph, settings: &BakeSettings, target: Target, stem: &str) -> Result<Self, BakeError> {
-        BakeError::unless_empty(graph.faults())?;
         let plain = BakeSettings { size: settings.size, samples: settings.samples, ..BakeSettings::default() };
         Ok(Self {
             is_for_viewing: true,
@@ -76,20 +81,28 @@ impl Plan {
         let targets: IndexSet<_> = channels.filter_map(Channel::target).cloned().collect();
         targets.iter().try_for_each(|target| check(graph, target))?;
         let grid = Grid::new(settings.size.width(), settings.size.height(), settings.samples.across());
-        let load = |path: &PathBuf| Model::load(path).map_err(|source| BakeError::Model { path: path.clone(), source });
         let mut plan = Self {
             graph: graph.clone(),
             settings: settings.clone(),
             grid,
-            model: settings.mesh.as_ref().map(load).transpose()?,
+            model: settings.mesh.as_deref().map(|path| load_model(graph, path)).transpose()?,
             outputs,
             sheets: sheets(graph, settings),
             targets: targets.iter().cloned().collect(),
             is_for_viewing: false,
             material_file: settings.preset.and_then(|preset| preset.material),
+            harmless_faults: Vec::new(),
             notes: Vec::new(),
         };
-        let compiled = plan.compile(&plan.targets, plan.sheets[0].frames[0])?;
+        let first_frame = plan.graph_at(plan.sheets[0].frames[0]);
+        let mut review = review(&first_frame, &plan.targets, plan.domain())?;
+        if plan.model.is_none() {
+            review.note_seams(&first_frame, &plan.targets)?;
+        }
+        let compiled = review.compiled;
+        plan.harmless_faults = review.harmless_faults;
+        plan.notes = review.notes;
+        plan.check_blanks(&compiled)?;
         let content = |target: &Target| compiled.channels[targets.get_index_of(target).unwrap_or_default()].content;
         plan.outputs.iter_mut().try_for_each(|output| output.settle(content))?;
         if let Some(kind) = plan.material_file {
@@ -98,19 +111,38 @@ impl Plan {
                 !matches!(map, Map::Height | Map::Ao) && !plan.outputs.iter().any(|output| output.holds(map))
             };
             if let Some(map) = compile::default_maps(graph)?.into_iter().find(is_missing) {
-                plan.notes.push(format!("no .{} is written, since it needs {map} too", kind.extension()));
+                plan.notes.push(format!("no new .{} is made, since it needs {map} too", kind.extension()));
                 plan.material_file = None;
             }
         }
         plan.check_limits(&compiled)?;
 
-        plan.notes.extend(compiled.remarks.of_kind(Remark::Note).iter().map(ToString::to_string));
         if plan.model.as_ref().is_some_and(Atlas::overflows) {
             plan.notes.push(
                 "some of the model's UVs lie outside the square from 0 to 1, and those parts get no texels".to_owned(),
             );
         }
         Ok(plan)
+    }
+
+    /// Refuses maps that would be black because the material has nothing for them.
+    fn check_blanks(&mut self, compiled: &Compiled) -> Result<(), BakeError> {
+        const NO_HEIGHT: &str = "the material has no Displacement and no Bump, so it has no height";
+        let targets = self.targets.iter().zip(&compiled.channels);
+        let blanks: Vec<_> = targets.filter(|(_, channels)| channels.is_blank).map(|(target, _)| target).collect();
+        if blanks.iter().any(|&target| *target != Map::Height.into()) {
+            let output = self.graph.root().active_output().map(|index| &self.graph.nodes[index]);
+            return Err(BakeError::Blank(match output.is_some_and(|output| output.links.contains_key("volume")) {
+                true => "the material is a volume, which no map can hold; render shows it",
+                false => "no shader is linked to the Material Output's Surface",
+            }));
+        }
+        match blanks.len() {
+            0 => {}
+            _ if self.targets.len() == 1 => return Err(BakeError::Blank(NO_HEIGHT)),
+            _ => self.notes.push(format!("height: {NO_HEIGHT}")),
+        }
+        Ok(())
     }
 
     fn check_limits(&self, compiled: &Compiled) -> Result<(), BakeError> {
@@ -132,8 +164,8 @@ impl Plan {
             _ => {}
         }
         let needed = passes::peak_memory(&compiled.executable) * u64::from(self.sheets[0].columns());
-        match (needed > 0).then(free_memory).filter(|&free| free > 0 && free < needed) {
-            Some(free) => {
+        match memory::reserve(needed) {
+            Err(OutOfMemory { free, .. }) => {
                 let fitting = [self.grid.width, self.grid.height]
                     .map(|side| (f64::from(side) * (free as f64 / needed as f64).sqrt()) as u32);
                 refuse(format!(
@@ -144,39 +176,60 @@ impl Plan {
                     fitting[1]
                 ))
             }
-            None => Ok(()),
+            Ok(()) => Ok(()),
         }
     }
 
-    pub(super) fn compile(&self, targets: &[Target], frame: u32) -> Result<Compiled, BakeError> {
+    fn domain(&self) -> Domain {
         let footprint = match self.settings.samples {
             Samples::ONE => Footprint::exact(self.grid.texel()),
             samples => Footprint::covering(self.grid.texel(), samples.across()),
         };
-        let domain = self
-            .model
-            .as_ref()
-            .map_or(footprint.into(), |_| Domain::Mesh { least_filter_width: footprint.least_filter_width });
-        let compiled = compile::compile(&Graph { frame: frame as i32, ..self.graph.clone() }, targets, domain)?;
-        BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
+        match self.model {
+            Some(_) => Domain::Mesh { least_filter_width: footprint.least_filter_width },
+            None => footprint.into(),
+        }
+    }
+
+    fn graph_at(&self, frame: u32) -> Graph {
+        Graph { frame: frame as i32, ..self.graph.clone() }
+    }
+
+    pub(super) fn compile(&self, targets: &[Target], frame: u32) -> Result<Compiled, BakeError> {
+        let compiled = compile::compile(&self.graph_at(frame), targets, self.domain())?;
+        let mut failures = compiled.remarks.of_kind(Remark::Failure);
+        failures.retain(|failure| !self.harmless_faults.contains(failure));
+        BakeError::unless_empty(failures)?;
         Ok(compiled)
     }
 
-    /// The images of one sheet, and then the engine's material file if there is one.
-    pub(super) fn paths_of(&self, sheet: &Sheet, folder: &Path) -> Vec<PathBuf> {
-        let material =
-            self.material_file.map(|kind| format!("{}{}.{}", safe_name(&self.graph.name), sheet.tag, kind.extension()));
-        self.outputs
-            .iter()
-            .map(|output| sheet.file_name(output))
-            .chain(material)
-            .map(|name| folder.join(name))
-            .collect()
+    /// The images of one sheet, and then any material files.
+    fn paths_of(&self, sheet: &Sheet, folder: &Path) -> Vec<PathBuf> {
+        let images = self.outputs.iter().map(|output| folder.join(sheet.file_name(output)));
+        images.chain(self.engine_files(sheet, folder).into_iter().map(|file| file.path)).collect()
     }
 
     /// The files that running the plan would write.
     pub fn paths(&self, folder: &Path) -> Vec<PathBuf> {
         self.sheets.iter().flat_map(|sheet| self.paths_of(sheet, folder)).collect()
+    }
+
+    /// Has the guard pass every file of the bake.
+    pub(crate) fn claim(
+        &self,
+        folder: &Path,
+        access: &Access,
+        guard: &mut Guard,
+        owner: &str,
+    ) -> Result<Vec<Destination>, BakeError> {
+        guard.protect(self.graph.input_files());
+        guard.protect(self.model.iter().flat_map(|model| model.files.clone()));
+        Ok(guard.claim(&self.paths(folder), access, owner)?)
+    }
+
+    /// The faults that do not stop this bake, since nothing that it makes needs their nodes.
+    pub fn harmless_faults(&self) -> &[Fault] {
+        &self.harmless_faults
     }
 
     /// What the user should know about the graph's nodes.
@@ -198,18 +251,20 @@ fn sheets(graph: &Graph, settings: &BakeSettings) -> Vec<Sheet> {
     }
 }
 
-/// In bytes, within a container's limit. 0 if the system does not say.
-fn free_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else { return 0 };
-    system.refresh_memory();
-    system
-        .available_memory()
-        .min(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss)))
+fn load_model(graph: &Graph, path: &Path) -> Result<Model, BakeError> {
+    let mut access = graph.origin.access.clone();
+    if graph.model_file() != Some(path) {
+        access.grant(Grant::new(path, Use::Read));
+    }
+    Model::load(path, &access).map_err(|source| BakeError::Model { path: path.to_owned(), source })
 }
 
 /// Refuses an output that the graph does not have.
 pub(super) fn check(graph: &Graph, target: &Target) -> Result<(), BakeError> {
     let Target::Output { path, address } = target else { return Ok(()) };
+    if graph.descend(path).and_then(|tree| tree.node(&address.node)).is_some_and(|node| node.declaration().is_none()) {
+        return Err(BakeError::Faults(graph.faults()));
+    }
     let tree = graph.descend(path).ok_or_else(|| "there is no such group".to_owned());
     tree.and_then(|tree| check_output(tree, address))
         .map_err(|reason| BakeError::Request(format!("cannot bake {address}: {reason}")))

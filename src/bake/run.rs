@@ -1,5 +1,6 @@
 //! Runs a plan: evaluates bands of tiles while the ones before them are encoded.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,17 +9,17 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::encode::{Encoder, Image};
-use super::finish::Ranges;
 use super::mesh::Atlas;
 use super::outputs::Output;
 use super::painter::Painter;
 use super::plan::Sheet;
-use super::{BakeError, Plan, engine};
-use crate::compile::{CompileError, Compiled, Map, Target};
+use super::ranges::{Range, Ranges, Treatment};
+use super::{BakeError, Plan};
+use crate::compile::{CompileError, Compiled, Target};
 use crate::eval::cpu::Pool;
 use crate::eval::passes::PassCache;
 use crate::eval::{Cancelled, Device, Region, Tile};
-use crate::files::PendingFile;
+use crate::files::{Destination, Grant, Guard, PendingFile, Use};
 
 /// Is told how much of a bake is done, from 0 to 1, on any thread. It may stop the bake.
 pub type Progress<'a> = &'a (dyn Fn(f32) -> Result<(), Cancelled> + Sync);
@@ -41,9 +42,17 @@ struct Meter<'a> {
 
 impl Meter<'_> {
     fn count(&self, texels: usize) -> Result<(), Cancelled> {
-        (self.progress)(
-            (self.done.fetch_add(texels as u64, Ordering::Relaxed) + texels as u64) as f32 / self.total as f32,
-        )
+        let done = self.done.fetch_add(texels as u64, Ordering::Relaxed) + texels as u64;
+        (self.progress)(done as f32 / self.total as f32)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.count(0).is_err()
+    }
+
+    /// Takes back texels that have to be made again.
+    fn take_back(&self, texels: u64) {
+        self.done.fetch_sub(texels, Ordering::Relaxed);
     }
 }
 
@@ -52,15 +61,24 @@ struct PackedTile {
     outputs: Vec<Vec<u8>>,
     /// For each output.
     not_finite: Vec<u32>,
+    /// For each of the plan's targets. Empty for those that are not being watched.
+    ranges: Vec<Range>,
+}
+
+/// What was found in the values of one sheet.
+struct Findings {
+    /// For each output, how many samples were infinite or not a number.
+    not_finite: Vec<u64>,
+    /// For each of the plan's targets.
+    ranges: Vec<Range>,
+}
+
+fn widen(ranges: &mut [Range], others: &[Range]) {
+    ranges.iter_mut().zip(others).for_each(|(range, other)| *range = range.union(*other));
 }
 
 fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
     move |source| BakeError::Write { path: path.to_owned(), source }
-}
-
-/// To six significant digits, which is as many as anyone types into an engine.
-fn short(number: f32) -> f32 {
-    format!("{number:.5e}").parse().unwrap_or(number)
 }
 
 struct Run<'a> {
@@ -68,6 +86,8 @@ struct Run<'a> {
     device: &'a Device,
     atlas: Option<&'a Atlas<'a>>,
     meter: &'a Meter<'a>,
+    /// The targets whose range was found before any file was written.
+    measured: &'a [Target],
     ranges: Ranges,
     notes: IndexSet<String>,
 }
@@ -75,50 +95,68 @@ struct Run<'a> {
 impl Plan {
     /// Writes the files into `folder`, which is created if need be.
     ///
-    /// A frame's old files are replaced only once all its new ones are complete.
+    /// A frame's old files are replaced only once all its new ones are complete, and never if the bake reads them or
+    /// they are read-only. A folder that the graph does not itself name is taken to be the caller's choice.
     pub fn run(&self, folder: &Path, device: &Device, progress: Progress<'_>) -> Result<Report, BakeError> {
-        let model_file = self.settings.mesh.as_ref().and_then(|path| path.canonicalize().ok());
-        if let Some(path) = model_file
-            .filter(|model| self.paths(folder).iter().any(|path| path.canonicalize().is_ok_and(|path| path == *model)))
-        {
-            return Err(BakeError::Request(format!(
-                "it would overwrite the model, {}; bake to another folder",
-                path.display()
-            )));
+        let mut access = self.graph.origin.access.clone();
+        if self.graph.out_folder() != Some(folder) {
+            access.grant(Grant::new(folder, Use::Write));
         }
+        let destinations = self.claim(folder, &access, &mut Guard::default(), &self.graph.name)?;
+        self.write(folder, &destinations, device, progress)
+    }
+
+    /// [`Plan::run`], to what [`Plan::claim`] gave for this folder.
+    pub(crate) fn write(
+        &self,
+        folder: &Path,
+        destinations: &[Destination],
+        device: &Device,
+        progress: Progress<'_>,
+    ) -> Result<Report, BakeError> {
         let atlas = self.model.as_ref().map(|model| Atlas::new(model, self.grid));
-        let (unbounded, measured) = self.to_measure();
-        let pictures = measured.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
-        let total = pictures as u64 * u64::from(self.grid.width) * u64::from(self.grid.height);
-        let meter = Meter { progress, done: AtomicU64::new(0), total };
+        let (measured, measured_frames) = self.to_measure();
+        let pictures = measured_frames.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
+        let meter = Meter { progress, done: AtomicU64::new(0), total: pictures as u64 * self.texels() };
         let mut run = Run {
             plan: self,
             device,
             atlas: atlas.as_ref(),
             meter: &meter,
+            measured: &measured,
             ranges: Ranges::new(),
             notes: self.notes().collect(),
         };
 
         std::fs::create_dir_all(folder).map_err(writing(folder))?;
-        run.measure(&unbounded, &measured)?;
-        self.sheets.iter().try_for_each(|sheet| run.write(sheet, &self.paths_of(sheet, folder)))?;
-        Ok(Report { files: self.paths(folder), notes: run.notes.into_iter().collect() })
+        run.measure(&measured_frames)?;
+        let by_path = destinations.iter().map(|destination| (destination.path(), destination)).collect();
+        self.sheets.iter().try_for_each(|sheet| run.write(sheet, folder, &by_path))?;
+        let files = destinations.iter().map(|destination| destination.path().to_owned()).collect();
+        Ok(Report { files, notes: run.notes.into_iter().collect() })
     }
 
-    /// The maps that may not fit their files, and the frames to find their range over. That is the whole animation,
-    /// so that a frame is the same however the job is split.
+    fn texels(&self) -> u64 {
+        u64::from(self.grid.width) * u64::from(self.grid.height)
+    }
+
+    /// The targets whose range is found beforehand, and the frames to find it over. That is the whole animation, so that
+    /// a frame is the same however the job is split.
     fn to_measure(&self) -> (Vec<Target>, IndexSet<u32>) {
-        let is_cut =
-            |&map: &Map| self.outputs.iter().any(|output| output.holds(map) && output.format.white().is_some());
-        let maps: Vec<_> = [Map::Height, Map::Emission].into_iter().filter(is_cut).map(Target::from).collect();
         let is_animated = self.settings.frames.is_some() || self.settings.flipbook;
+        let is_measured = |target: &&Target| match self.treatment(target) {
+            Some(Treatment::Height | Treatment::Emission) => true,
+            // Most fit as they are, so a single picture is written first, and again only if it did not.
+            Some(Treatment::NodeOutput) => is_animated,
+            Some(Treatment::PackedMap) | None => false,
+        };
+        let targets: Vec<_> = self.targets.iter().filter(is_measured).cloned().collect();
         let animation = (0..self.graph.animation.frames).filter(|_| is_animated);
         let frames = animation
             .chain(self.sheets.iter().flat_map(|sheet| sheet.frames.clone()))
-            .filter(|_| !maps.is_empty())
+            .filter(|_| !targets.is_empty())
             .collect();
-        (maps, frames)
+        (targets, frames)
     }
 }
 
@@ -126,7 +164,7 @@ impl Run<'_> {
     /// The program for one frame, with its passes made.
     fn prepare(&mut self, mut compiled: Compiled) -> Result<Compiled, BakeError> {
         let mut passes = PassCache::default();
-        compiled.executable = passes.resolve(&compiled.executable, self.device, || self.meter.count(0).is_err())?;
+        compiled.executable = passes.resolve(&compiled.executable, self.device, || self.meter.is_cancelled())?;
         self.note_not_finite("the filters", passes.not_finite);
         Ok(compiled)
     }
@@ -137,77 +175,91 @@ impl Run<'_> {
         );
     }
 
-    /// Heights and emission that whole numbers would clip or band are stretched to fit them.
-    fn measure(&mut self, targets: &[Target], frames: &IndexSet<u32>) -> Result<(), BakeError> {
-        /// A smaller spread would leave even 16 bits with visible steps.
-        const LEAST_SPREAD: f32 = 1.0 / 16.0;
-
-        let (grid, nothing) = (self.plan.grid, [f32::MAX, f32::MIN]);
-        let widen = |[low, high]: [f32; 2], other: [f32; 2]| {
-            [if other[0] < low { other[0] } else { low }, if other[1] > high { other[1] } else { high }]
-        };
-        let (mut extremes, mut last) = (vec![nothing; targets.len()], None);
+    fn measure(&mut self, frames: &IndexSet<u32>) -> Result<(), BakeError> {
+        let grid = self.plan.grid;
+        let mut found = vec![Range::EMPTY; self.measured.len()];
+        let mut previous = None;
         for &frame in frames {
-            let compiled = self.plan.compile(targets, frame)?;
-            if last.replace(compiled.clone()).is_some_and(|last| last == compiled) {
-                self.meter.count(grid.width as usize * grid.height as usize)?;
+            let compiled = self.plan.compile(self.measured, frame)?;
+            if previous.replace(compiled.clone()).is_some_and(|previous| previous == compiled) {
+                self.meter.count(self.plan.texels() as usize)?;
                 continue;
             }
             let compiled = self.prepare(compiled)?;
-            let of_tile = |tile: Tile| {
+            let ranges_in = |tile: Tile| {
+                self.meter.count(tile.region.area())?;
                 let shown = self.atlas.map(|atlas| atlas.shown(tile.region));
-                let of_plane = |plane: &[f32]| match &shown {
-                    Some(texels) => texels.iter().fold(nothing, |range, &texel| widen(range, [plane[texel]; 2])),
-                    None => plane.iter().fold(nothing, |range, &value| widen(range, [value; 2])),
-                };
-                let of = |outputs: [usize; 3]| {
-                    IndexSet::<usize>::from(outputs)
-                        .into_iter()
-                        .map(|output| of_plane(tile.plane(output)))
-                        .fold(nothing, widen)
-                };
-                self.meter
-                    .count(tile.region.area())
-                    .map(|()| compiled.channels.iter().map(|channels| of(channels.outputs)).collect::<Vec<_>>())
+                Ok(Vec::from_iter(
+                    compiled.channels.iter().map(|channels| Range::in_tile(&tile, channels, shown.as_deref())),
+                ))
             };
             let painter = Painter::new(&compiled, self.device, self.atlas);
             for regions in grid.batches() {
-                for tile in painter.tiles(&grid, &regions, of_tile)? {
-                    extremes.iter_mut().zip(tile).for_each(|(range, found)| *range = widen(*range, found));
+                for ranges in painter.tiles(&grid, &regions, &|| self.meter.is_cancelled(), ranges_in)? {
+                    widen(&mut found, &ranges);
                 }
             }
         }
-        for (target, [low, high]) in targets.iter().zip(extremes).filter(|(_, range)| *range != nothing) {
-            let fits = low >= 0.0 && high <= 1.0 && (low == high || high - low >= LEAST_SPREAD);
-            if *target == Map::Emission.into() && high > 1.0 {
-                self.notes.insert(format!("emission: white is a strength of {}", short(high)));
-                self.ranges.insert(target.clone(), [0.0, high]);
-            } else if *target == Map::Height.into() && !fits {
-                let high = if low == high { low + low.abs().max(1.0) } else { high };
-
-                self.notes.insert(format!(
-                    "height: black is a height of {} and white of {}, so its scale is {}",
-                    short(low),
-                    short(high),
-                    short(high - low)
-                ));
-                self.ranges.insert(target.clone(), [low, high]);
-            }
-        }
+        self.treat(self.measured, &found);
         Ok(())
     }
 
-    fn write(&mut self, sheet: &Sheet, paths: &[PathBuf]) -> Result<(), BakeError> {
+    /// Acts on the ranges that were found for these targets. Gives whether any is to be stored otherwise than it was.
+    fn treat(&mut self, targets: &[Target], found: &[Range]) -> bool {
+        let before = self.ranges.len();
+        for (target, &found) in targets.iter().zip(found) {
+            let Some(treatment) = self.plan.treatment(target) else { continue };
+            let (range, note) = treatment.apply(target, found);
+            self.ranges.extend(range.map(|range| (target.clone(), range)));
+            self.notes.extend(note);
+        }
+        self.ranges.len() > before
+    }
+
+    fn write(
+        &mut self,
+        sheet: &Sheet,
+        folder: &Path,
+        destinations: &HashMap<&Path, &Destination>,
+    ) -> Result<(), BakeError> {
         let plan = self.plan;
-        let pending =
-            paths.iter().map(|path| PendingFile::create(path).map_err(writing(path))).collect::<Result<Vec<_>, _>>()?;
-        let (mut encoders, mut not_finite) = (Vec::new(), vec![0; plan.outputs.len()]);
+        let create = |path: &PathBuf| {
+            let unclaimed = || io::Error::other("it appeared while the bake ran");
+            let destination = destinations.get(path.as_path()).ok_or_else(unclaimed);
+            destination.and_then(|destination| PendingFile::create(destination)).map_err(writing(path))
+        };
+        let paths: Vec<_> = plan.outputs.iter().map(|output| folder.join(sheet.file_name(output))).collect();
+        let mut files = loop {
+            let images = paths.iter().map(create).collect::<Result<Vec<_>, _>>()?;
+            let findings = self.encode(sheet, &images, &paths)?;
+            for (output, count) in plan.outputs.iter().zip(findings.not_finite) {
+                self.note_not_finite(&sheet.file_name(output), count);
+            }
+            if !self.treat(&plan.targets, &findings.ranges) {
+                break images;
+            }
+            self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
+        };
+        for engine_file in plan.engine_files(sheet, folder) {
+            let file = create(&engine_file.path)?;
+            engine_file.write(plan, sheet, &self.ranges, &files, &file).map_err(writing(&engine_file.path))?;
+            files.push(file);
+        }
+        PendingFile::commit_all(files).map_err(|(path, source)| BakeError::Write { path, source })
+    }
+
+    /// Fills the images of one sheet.
+    fn encode(&mut self, sheet: &Sheet, images: &[PendingFile], paths: &[PathBuf]) -> Result<Findings, BakeError> {
+        let plan = self.plan;
+        let mut encoders = Vec::new();
+        let mut findings =
+            Findings { not_finite: vec![0; plan.outputs.len()], ranges: vec![Range::EMPTY; plan.targets.len()] };
         for frames in sheet.frames.chunks(sheet.columns() as usize) {
             let cells = frames
                 .iter()
                 .map(|&frame| self.prepare(plan.compile(&plan.targets, frame)?))
                 .collect::<Result<Vec<_>, _>>()?;
-            for ((output, file), path) in plan.outputs.iter().zip(&pending).zip(paths).skip(encoders.len()) {
+            for ((output, file), path) in plan.outputs.iter().zip(images).zip(paths).skip(encoders.len()) {
                 let image = Image {
                     format: output.format,
                     size: sheet.size(&plan.grid),
@@ -217,17 +269,15 @@ impl Run<'_> {
                 };
                 encoders.push(file.handle().and_then(|handle| Encoder::new(handle, image)).map_err(writing(path))?);
             }
-            self.stream(&cells, sheet.columns(), (&mut encoders, paths), &mut not_finite)?;
+            self.stream(&cells, sheet.columns(), (&mut encoders, paths), &mut findings)?;
         }
-        plan.outputs
-            .iter()
-            .zip(not_finite)
-            .for_each(|(output, count)| self.note_not_finite(&sheet.file_name(output), count));
         encoders.into_iter().zip(paths).try_for_each(|(encoder, path)| encoder.finish().map_err(writing(path)))?;
-        if let (Some(kind), [images @ .., file], [.., path]) = (plan.material_file, pending.as_slice(), paths) {
-            engine::write(kind, plan, sheet, &self.ranges, images, file).map_err(writing(path))?;
-        }
-        pending.into_iter().zip(paths).try_for_each(|(file, path)| file.commit().map_err(writing(path)))
+        Ok(findings)
+    }
+
+    /// Whether a target's range is still to be found as its files are written.
+    fn watches(&self, target: &Target) -> bool {
+        self.plan.treatment(target).is_some() && !self.measured.contains(target) && !self.ranges.contains_key(target)
     }
 
     /// One row of a sheet. Columns that have no frame stay blank.
@@ -236,14 +286,20 @@ impl Run<'_> {
         cells: &[Compiled],
         columns: u32,
         (encoders, paths): (&mut [Encoder], &[PathBuf]),
-        not_finite: &mut [u64],
+        findings: &mut Findings,
     ) -> Result<(), BakeError> {
         let (plan, planes) = (self.plan, |cell: &Compiled| cell.executable.program.main().results.len());
         let finishing = cells.iter().map(|cell| plan.finishing(&cell.channels, planes(cell), &self.ranges));
         let finishing = finishing.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
         let pools: Vec<_> = finishing.iter().map(Pool::new).collect();
         let painters: Vec<_> = cells.iter().map(|cell| Painter::new(cell, self.device, self.atlas)).collect();
+        let is_watched: Vec<_> = plan.targets.iter().map(|target| self.watches(target)).collect();
         let pack = |column: usize, tile: Tile| {
+            let shown = self.atlas.filter(|_| is_watched.contains(&true)).map(|atlas| atlas.shown(tile.region));
+            let range = |(channels, &is_watched)| match is_watched {
+                true => Range::in_tile(&tile, channels, shown.as_deref()),
+                false => Range::EMPTY,
+            };
             let count = |output: &Output| {
                 let held = plan
                     .targets
@@ -255,6 +311,7 @@ impl Run<'_> {
             PackedTile {
                 region: tile.region,
                 not_finite: plan.outputs.iter().map(count).collect(),
+                ranges: cells[column].channels.iter().zip(&is_watched).map(range).collect(),
                 outputs: plan.pack(&pools[column], tile),
             }
         };
@@ -262,7 +319,7 @@ impl Run<'_> {
             let mut tiles = Vec::new();
             for column in 0..columns as usize {
                 tiles.extend(match painters.get(column) {
-                    Some(painter) => painter.tiles(&plan.grid, regions, |tile| {
+                    Some(painter) => painter.tiles(&plan.grid, regions, &|| self.meter.is_cancelled(), |tile| {
                         self.meter.count(tile.region.area()).map(|()| pack(column, tile))
                     })?,
                     None => regions.iter().map(|&region| pack(0, Tile::blank(region, planes(&cells[0])))).collect(),
@@ -286,7 +343,9 @@ impl Run<'_> {
             encoded?;
             ready = next?;
             for tile in &ready {
-                not_finite.iter_mut().zip(&tile.not_finite).for_each(|(total, &count)| *total += u64::from(count));
+                let totals = findings.not_finite.iter_mut().zip(&tile.not_finite);
+                totals.for_each(|(total, &count)| *total += u64::from(count));
+                widen(&mut findings.ranges, &tile.ranges);
             }
         }
         self.notes.extend(painters.iter().filter_map(Painter::trouble));

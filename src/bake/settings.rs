@@ -58,7 +58,7 @@ impl fmt::Display for Format {
     }
 }
 
-/// The width and height of a map, written `N` or `WxH`.
+/// The width and height of a map, written `N` or `WxH`. A side of `2k` is 2048.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
     width: u32,
@@ -96,7 +96,15 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let side = |side: &str| side.trim().parse().map_err(|_| "write it as 2048 or 2048x1024".to_owned());
+        let side = |side: &str| {
+            let side = side.trim();
+            let texels = match side.strip_suffix(['k', 'K']) {
+                Some(multiple) => multiple.trim().parse::<f64>().ok().map(|multiple| multiple * 1024.0),
+                None => side.parse::<u64>().ok().map(|texels| texels as f64),
+            };
+            let whole = texels.filter(|texels| texels.fract() == 0.0).map(|texels| texels as u32);
+            whole.ok_or("write it as 2048, 2k or 2048x1024")
+        };
         Self::new(side(width)?, side(height)?)
     }
 }

@@ -1,16 +1,16 @@
 //! `noiseloom bake`
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failed, GraphArguments, fail, for_each, print, tell};
+use super::terminal::printable;
+use super::{Failed, GraphArguments, fail, for_each, path, print_path, tell_notes};
 use crate::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Samples, Size};
 use crate::compile::Map;
-use crate::eval::{Cancelled, Device};
-use crate::graph::Address;
+use crate::eval::Device;
+use crate::files::{DEFAULT_FOLDER, Destination, Grant, Guard, Use, expand_home};
+use crate::graph::{Address, Graph};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,9 +18,9 @@ pub struct Arguments {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The folder for the images, created if missing [default: baked]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = path())]
     out: Option<PathBuf>,
-    /// The size in texels: N or WxH [default: 2048]
+    /// The size in texels: N, WxH or as in 2k [default: 2048]
     #[arg(long, value_name = "N")]
     size: Option<Size>,
     /// Of base_color, metallic, roughness, normal, height, ao, emission, alpha [default: the first
@@ -88,11 +88,7 @@ enum DeviceName {
     Gpu,
 }
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
-    // Stopping between tiles, and not at once, lets the unfinished files be removed.
-    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).use_current_thread();
     threads.build_global().map_err(|error| fail(&arguments.files[0], error))?;
@@ -100,33 +96,33 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     let device = match arguments.device {
         DeviceName::Cpu => Device::Cpu,
         #[cfg(feature = "gpu")]
-        DeviceName::Gpu => {
-            Device::Gpu(crate::eval::gpu::Gpu::open().map_err(|error| fail(&arguments.files[0], error))?)
-        }
+        DeviceName::Gpu => crate::eval::gpu::Gpu::open().map(Device::Gpu).unwrap_or_else(|error| {
+            tell_notes(&arguments.files[0], [format!("{error}, so the work is done on the CPU")]);
+            Device::Cpu
+        }),
     };
-    let mut owners = HashMap::new();
-    for_each(&arguments.files, |file| {
-        if INTERRUPTED.load(Ordering::Relaxed) {
-            return Err(Failed);
-        }
-        let graph = arguments.graph.load(file)?;
-        let settings = arguments.over(BakeSettings::of(&graph).map_err(|error| fail(file, error))?);
-        let plan = Plan::new(&graph, &settings).map_err(|error| fail(file, error))?;
-        let folder = settings.out.unwrap_or("baked".into());
-        let names: Vec<_> = plan.paths(&folder).iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
-        if let Some((name, other)) = names.iter().find_map(|name| owners.get_key_value(name)) {
-            let other: &PathBuf = other;
-            return Err(fail(
-                file,
-                format!("it would overwrite {name}, baked from {}; give the graphs different names", other.display()),
-            ));
-        }
-        owners.extend(names.into_iter().map(|name| (name, file.to_owned())));
-        execute(file, &plan, &folder, &device)
-    })
+    // All are loaded first, so that none replaces a file that a later one reads.
+    let graphs: Vec<_> = arguments.files.iter().map(|file| (file, arguments.graph.load(file))).collect();
+    let mut guard = Guard::default();
+    guard.protect(graphs.iter().flat_map(|(_, graph)| graph).flat_map(Graph::input_files));
+    for_each(graphs, |(file, graph)| arguments.bake(file, graph?, &mut guard, &device))
 }
 
 impl Arguments {
+    fn bake(&self, file: &Path, mut graph: Graph, guard: &mut Guard, device: &Device) -> Result<(), Failed> {
+        let settings = self.over(BakeSettings::of(&graph).map_err(|error| fail(file, error))?);
+        if let Some(folder) = &self.out {
+            graph.origin.access.grant(Grant::new(folder, Use::Write));
+        }
+        if let (Some(_), Some(model)) = (&self.mesh, &settings.mesh) {
+            graph.origin.access.grant(Grant::new(model, Use::Read));
+        }
+        let plan = Plan::new(&graph, &settings).map_err(|error| fail(file, error))?;
+        let folder = settings.out.unwrap_or(DEFAULT_FOLDER.into());
+        let destinations = plan.claim(&folder, &graph.origin.access, guard, &file.display().to_string());
+        execute(file, &plan, &folder, &destinations.map_err(|error| fail(file, error))?, device)
+    }
+
     /// Naming any of maps, nodes and packs replaces all that the graph remembers of the three.
     fn over(&self, remembered: BakeSettings) -> BakeSettings {
         let (maps, nodes, packs) = match self.maps.is_empty() && self.node.is_empty() && self.pack.is_empty() {
@@ -144,25 +140,31 @@ impl Arguments {
             format: self.format.or(remembered.format),
             dither: self.dither.unwrap_or(remembered.dither),
             smaller: self.smaller.unwrap_or(remembered.smaller),
-            mesh: self.mesh.clone().map_or(remembered.mesh, |given| given.0),
+            mesh: self.mesh.clone().map_or(remembered.mesh, |given| given.0.map(|model| expand_home(&model))),
             frames: self.frames.clone().map_or(remembered.frames, |given| given.0),
             flipbook: self.flipbook.unwrap_or(remembered.flipbook),
         }
     }
 }
 
-fn execute(file: &Path, plan: &Plan, folder: &Path, device: &Device) -> Result<(), Failed> {
+fn execute(
+    file: &Path,
+    plan: &Plan,
+    folder: &Path,
+    destinations: &[Destination],
+    device: &Device,
+) -> Result<(), Failed> {
     const STEPS: f32 = 1000.0;
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta}").unwrap_or(ProgressStyle::default_bar());
-    let bar = ProgressBar::new(STEPS as u64).with_style(style).with_message(file.display().to_string());
-    let outcome = plan.run(folder, device, &|done| {
+    let bar = ProgressBar::new(STEPS as u64).with_style(style).with_message(printable(file.display()));
+    let outcome = plan.write(folder, destinations, device, &|done| {
         bar.set_position((done * STEPS) as u64);
-        if INTERRUPTED.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        Ok(())
     });
     bar.finish_and_clear();
     let report = outcome.map_err(|error| fail(file, error))?;
-    report.notes.iter().for_each(|note| tell(file, "note", note));
-    report.files.iter().for_each(|path| print(path.display()));
+    tell_notes(file, &report.notes);
+    report.files.iter().for_each(|path| print_path(path));
     Ok(())
 }

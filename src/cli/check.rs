@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Failed, GraphArguments, fail, for_each, tell};
+use super::{Failed, GraphArguments, fail, for_each, tell, tell_notes};
 use crate::bake::{BakeError, BakeSettings, Plan};
 use crate::compile::CompileError;
+use crate::files::Guard;
+use crate::graph::Graph;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,17 +19,29 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     for_each(&arguments.files, |file| {
-        let graph = arguments.graph.load(file)?;
-        match BakeSettings::of(&graph).and_then(|settings| Plan::new(&graph, &settings)) {
-            Ok(plan) => {
-                plan.notes().for_each(|note| tell(file, "note", note));
+        match notes(&arguments.graph.load(file)?) {
+            Ok(notes) => {
+                tell_notes(file, notes);
                 tell(file, "ok", "no faults");
             }
             Err(BakeError::Compile(CompileError::NoOutput)) => {
-                tell(file, "ok", "no faults, but with no Material Output it bakes only with --node")
+                tell(file, "ok", "no faults, but with no Material Output it bakes only with --node");
             }
+            Err(blank @ BakeError::Blank(_)) => tell(file, "ok", format!("no faults, but {blank}")),
             Err(error) => return Err(fail(file, error)),
         }
         Ok(())
     })
+}
+
+/// What a bake with the graph's own settings would say. Here every fault counts, whether or not a map needs its node.
+fn notes(graph: &Graph) -> Result<Vec<String>, BakeError> {
+    BakeError::unless_empty(graph.faults())?;
+    let settings = BakeSettings::of(graph)?;
+    let plan = Plan::new(graph, &settings)?;
+    BakeError::unless_empty(plan.harmless_faults().to_vec())?;
+    if let Some(folder) = &settings.out {
+        plan.claim(folder, &graph.origin.access, &mut Guard::default(), &graph.name)?;
+    }
+    Ok(plan.notes().collect())
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Failed, GraphArguments, fail, write};
+use super::graph::destination;
+use super::{Failed, GraphArguments, fail, path, tell_notes, write};
 use crate::bake::Size;
 use crate::compile::Domain;
 use crate::eval::Grid;
 use crate::export::shader::{self, Language};
-use crate::export::terrain;
+use crate::export::{Exported, terrain};
 use crate::files::safe_name;
 use crate::nodes::Footprint;
 
@@ -19,7 +20,7 @@ pub struct Arguments {
     #[arg(long, ignore_case = true)]
     to: Kind,
     /// The file to write [default: NAME.EXT]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = path())]
     out: Option<PathBuf>,
     /// Make the shader a function of a point in 3D, and not of UV
     #[arg(long)]
@@ -41,29 +42,49 @@ enum Kind {
     /// A GLSL function
     #[cfg(feature = "gpu")]
     Glsl,
-    /// The displaced plane as binary glTF, with its colors
+    /// The displaced plane as binary glTF, with its maps
     Glb,
     /// The displaced plane as a Wavefront mesh
     Obj,
 }
 
+impl Kind {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Wgsl => "wgsl",
+            #[cfg(feature = "gpu")]
+            Self::Glsl => "glsl",
+            Self::Glb => "glb",
+            Self::Obj => "obj",
+        }
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     let file = &arguments.file;
-    let graph = arguments.graph.load_sound(file)?;
+    let graph = arguments.graph.load(file)?;
+    let name = format!("{}.{}", safe_name(&graph.name), arguments.to.extension());
+    let destination = destination(file, &graph, arguments.out.as_deref(), &name, Vec::new())?;
     let size = arguments.size.unwrap_or_default();
     let domain = match arguments.solid {
         true => Domain::Solid { least_filter_width: 1.0 },
         false => Footprint::covering(Grid::new(size.width(), size.height(), 1).texel(), 1).into(),
     };
-    let source = |language| shader::export(&graph, domain, language).map(String::into_bytes);
-    let mesh = || terrain::mesh(&graph, arguments.quads);
-    let (contents, extension) = match arguments.to {
-        Kind::Wgsl => (source(Language::Wgsl), "wgsl"),
-        #[cfg(feature = "gpu")]
-        Kind::Glsl => (source(Language::Glsl), "glsl"),
-        Kind::Glb => (mesh().and_then(|mesh| terrain::glb(&graph, mesh, size)), "glb"),
-        Kind::Obj => (mesh().map(|mesh| terrain::obj(&mesh).into_bytes()), "obj"),
+    let source = |language| {
+        let Exported { contents, notes } = shader::export(&graph, domain, language)?;
+        Ok(Exported { contents: contents.into_bytes(), notes })
     };
-    let path = arguments.out.clone().unwrap_or_else(|| format!("{}.{extension}", safe_name(&graph.name)).into());
-    write(&path, &contents.map_err(|error| fail(file, error))?)
+    let mesh = || terrain::mesh(&graph, arguments.quads);
+    let exported = match arguments.to {
+        Kind::Wgsl => source(Language::Wgsl),
+        #[cfg(feature = "gpu")]
+        Kind::Glsl => source(Language::Glsl),
+        Kind::Glb => mesh().and_then(|mesh| terrain::glb(&graph, mesh.contents, size)),
+        Kind::Obj => {
+            mesh().map(|mesh| Exported { contents: terrain::obj(&mesh.contents).into_bytes(), notes: mesh.notes })
+        }
+    };
+    let exported = exported.map_err(|error| fail(file, error))?;
+    tell_notes(file, &exported.notes);
+    write(&destination, &exported.contents)
 }

@@ -1,41 +1,31 @@
 //! The options that change a graph as it is loaded, which several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Failed, fail, tell};
-use crate::bake::BakeError;
-use crate::compile;
+use super::{Failed, fail, path};
+use crate::files::{Destination, Grant, Guard, RememberedGrants, Use, data_folder};
 use crate::graph::Graph;
 use crate::library;
-use crate::nodes::{Remark, Value};
 
 #[derive(clap::Args)]
 pub struct GraphArguments {
-    /// Override a parameter or any input, as in rust_amount=0.8, noise.scale=8 or paint.a=0.8,0.1,0.1; repeatable
+    /// Override a parameter or any input, as in rust_amount=0.8, noise.scale=8 or paint.a=#cc3311; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    set: Vec<(String, Value)>,
+    set: Vec<(String, String)>,
     /// Make every map wrap in u and v, as if the file said "seamless": true
     #[arg(long)]
     seamless: bool,
     /// Vary every pattern; 0 leaves them as in Blender [default: the file's]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
+    /// Let the graph read and write under this folder, beyond its own and the working folder; repeatable
+    #[arg(long, value_name = "DIR", value_parser = path())]
+    allow: Vec<PathBuf>,
 }
 
-fn assignment(text: &str) -> Result<(String, Value), &'static str> {
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.rsplit_once('=').ok_or("write it as in noise.scale=8")?;
-    let numbers = value
-        .trim_matches(['[', ']', ' '])
-        .split(',')
-        .map(|number| number.trim().parse::<f32>())
-        .collect::<Result<Vec<_>, _>>();
-    let value = match numbers.as_deref() {
-        Ok(&[number]) => number.into(),
-        Ok(&[x, y, z]) => [x, y, z].into(),
-        Ok(&[red, green, blue, alpha]) => [red, green, blue, alpha].into(),
-        _ => serde_json::from_str(value).unwrap_or_else(|_| value.into()),
-    };
-    Ok((name.to_owned(), value))
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 impl GraphArguments {
@@ -43,19 +33,35 @@ impl GraphArguments {
         let mut graph = library::open(file).map_err(|error| fail(file, error))?;
         graph.seamless |= self.seamless;
         graph.seed = self.seed.unwrap_or(graph.seed);
-        for (name, value) in &self.set {
-            graph.set(name, value.clone()).map_err(|error| fail(file, format!("--set: {error}")))?;
+
+        let mut access = graph.origin.access.clone().with_own_folder(Path::new("."));
+        self.allow.iter().for_each(|folder| access.allow(folder));
+        if let (Some(folder), Some(file)) = (data_folder(), &graph.origin.file) {
+            RememberedGrants::in_folder(&folder).of_graph(file).into_iter().for_each(|grant| access.grant(grant));
+        }
+        graph.origin.access = access;
+
+        for (name, text) in &self.set {
+            graph.set_from_text(name, text).map_err(|error| fail(file, format!("--set: {error}")))?;
         }
         Ok(graph)
     }
+}
 
-    /// Also refuses a graph with faults, and passes on the notes on its nodes.
-    pub fn load_sound(&self, file: &Path) -> Result<Graph, Failed> {
-        let graph = self.load(file)?;
-        BakeError::unless_empty(graph.faults()).map_err(|error| fail(file, error))?;
-        let remarks = compile::remarks(&graph);
-        BakeError::unless_empty(remarks.of_kind(Remark::Failure)).map_err(|error| fail(file, error))?;
-        remarks.of_kind(Remark::Note).iter().for_each(|note| tell(file, "note", note));
-        Ok(graph)
+/// Where a command that makes one file of a graph writes it: to `out`, or else to `default` in the working folder.
+/// `inputs` are what it reads beside the graph's own files.
+pub fn destination(
+    file: &Path,
+    graph: &Graph,
+    out: Option<&Path>,
+    default: &str,
+    inputs: Vec<PathBuf>,
+) -> Result<Destination, Failed> {
+    let mut access = graph.origin.access.clone();
+    if let Some(out) = out {
+        access.grant(Grant::new(out, Use::Write));
     }
+    let mut guard = Guard::default();
+    guard.protect(graph.input_files().into_iter().chain(inputs));
+    guard.claim_one(out.unwrap_or(Path::new(default)), &access, &graph.name).map_err(|refusal| fail(file, refusal))
 }

@@ -11,14 +11,17 @@ use crate::library;
 pub struct Arguments {
     /// Render every material onto one .png or .jpg sheet, in the order of the list
     #[cfg(feature = "gpu")]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::path())]
     gallery: Option<std::path::PathBuf>,
 }
 
 pub fn run(_arguments: &Arguments) -> Result<(), Failed> {
     #[cfg(feature = "gpu")]
     if let Some(path) = &_arguments.gallery {
-        return super::render::write_picture(path, gallery().map_err(|error| fail(path, error))?.into());
+        use crate::files::{Access, Guard};
+        let destination =
+            Guard::default().claim_one(path, &Access::EVERYWHERE, "").map_err(|error| fail(path, error))?;
+        return super::render::write_picture(&destination, gallery().map_err(|error| fail(path, error))?.into());
     }
     library::names().try_for_each(|name| {
         let graph = library::material(name).map_err(|error| fail(Path::new(name), error))?;

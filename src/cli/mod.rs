@@ -8,15 +8,19 @@ mod import;
 mod library;
 #[cfg(feature = "gpu")]
 mod render;
+mod terminal;
 
-use std::fmt::Display;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use graph::GraphArguments;
+use terminal::{Failed, fail, print, print_path, tell, tell_notes};
+
+use crate::files::{self, Destination, PendingFile};
 
 /// A node editor and baker for procedural materials, with the same values as Blender.
 #[derive(Parser)]
@@ -52,12 +56,12 @@ enum Command {
     },
 }
 
-/// A command failed, and has said why.
-struct Failed;
-
 /// Runs the program. The status is 0 on success, 1 for a fault in a file or in writing, and 2 for wrong usage.
 pub fn main() -> ExitCode {
     let Arguments { file, command } = Arguments::parse();
+    if command.is_some() {
+        exit_on_interrupt();
+    }
     let outcome = match command {
         Some(Command::Bake(arguments)) => bake::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
@@ -101,32 +105,29 @@ fn open_editor(file: Option<PathBuf>) -> Result<(), Failed> {
     })
 }
 
-/// Says something about a file, which starts each line so that a long log can be searched.
-fn tell(file: &Path, level: &str, message: impl Display) {
-    for line in message.to_string().lines() {
-        let _ = writeln!(std::io::stderr(), "{level}: {}: {line}", file.display());
-    }
+/// Ctrl+C ends a command at once. No file is half written, since each takes its place only when it is whole.
+fn exit_on_interrupt() {
+    let _ = ctrlc::set_handler(|| {
+        let _ = writeln!(std::io::stderr(), "\nerror: cancelled; no file was left half written");
+        files::exit_without_leftovers(1)
+    });
 }
 
-fn fail(file: &Path, error: impl Display) -> Failed {
-    tell(file, "error", error);
-    Failed
+/// Reads a path on the command line.
+fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| files::expand_home(&path))
 }
 
-/// A reader that has closed the pipe, as `head` does, is no reason to stop.
-fn print(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
-}
-
-/// Runs `job` on every file, whatever becomes of the ones before it.
-fn for_each(files: &[PathBuf], mut job: impl FnMut(&Path) -> Result<(), Failed>) -> Result<(), Failed> {
-    let failures = files.iter().filter(|file| job(file).is_err()).count();
+/// Runs `job` on every item, whatever becomes of the ones before it.
+fn for_each<T>(items: impl IntoIterator<Item = T>, job: impl FnMut(T) -> Result<(), Failed>) -> Result<(), Failed> {
+    let failures = items.into_iter().map(job).filter(Result::is_err).count();
     if failures == 0 { Ok(()) } else { Err(Failed) }
 }
 
 /// Writes a file, with the folders that lead to it, and prints its path.
-fn write(path: &Path, contents: &[u8]) -> Result<(), Failed> {
+fn write(destination: &Destination, contents: &[u8]) -> Result<(), Failed> {
+    let path = destination.path();
     let written =
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| crate::files::replace(path, contents));
-    written.map(|()| print(path.display())).map_err(|error| fail(path, format!("cannot write it: {error}")))
+        std::fs::create_dir_all(files::folder_of(path)).and_then(|()| PendingFile::replace(destination, contents));
+    written.map(|()| print_path(path)).map_err(|error| fail(path, format!("cannot write it: {error}")))
 }

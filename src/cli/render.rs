@@ -3,12 +3,16 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use super::{Failed, GraphArguments, fail, write};
-use crate::bake::Size;
+use super::graph::destination;
+use super::{Failed, GraphArguments, fail, path, tell_notes, write};
+use crate::bake::{BakeError, Size, review};
+use crate::compile::{Map, Target};
 use crate::eval::gpu::Gpu;
-use crate::files::safe_name;
+use crate::files::{Destination, Grant, Use, expand_home, safe_name};
 use crate::geometry::Shape;
+use crate::graph::Graph;
 use crate::limits;
+use crate::nodes::Footprint;
 use crate::render::{Environment, Scene, Wrap, render};
 
 #[derive(clap::Args)]
@@ -22,7 +26,7 @@ pub struct Arguments {
     #[arg(long, ignore_case = true)]
     shape: Option<Shape>,
     /// Show it on this .glb, .gltf or .obj model
-    #[arg(long, value_name = "FILE", conflicts_with = "shape")]
+    #[arg(long, value_name = "FILE", conflicts_with = "shape", value_parser = path())]
     mesh: Option<PathBuf>,
     /// The size in pixels: N or WxH
     #[arg(long, value_name = "N", default_value = "768", value_parser = picture_size)]
@@ -45,7 +49,7 @@ pub struct Arguments {
 
 fn png_path(text: &str) -> Result<PathBuf, &'static str> {
     if text.to_lowercase().ends_with(".png") {
-        Ok(text.into())
+        Ok(expand_home(Path::new(text)))
     } else {
         Err("the picture is a PNG, so its name must end in .png")
     }
@@ -62,10 +66,14 @@ fn picture_size(text: &str) -> Result<Size, String> {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     let Arguments { ref file, shape, size, wrap, tiling, .. } = *arguments;
-    let graph = arguments.graph.load_sound(file)?;
+    let mut graph = arguments.graph.load(file)?;
+    if let Some(mesh) = &arguments.mesh {
+        graph.origin.access.grant(Grant::new(mesh, Use::Read));
+    }
+    let notes = notes(&graph).map_err(|error| fail(file, error))?;
     let stage = match (shape, &arguments.mesh) {
         (Some(shape), _) => Scene { shape, ..Scene::default() },
-        (None, Some(mesh)) => Scene::with_model(mesh).map_err(|error| fail(mesh, error))?,
+        (None, Some(mesh)) => Scene::with_model(mesh, &graph.origin.access).map_err(|error| fail(mesh, error))?,
         (None, None) => Scene::of(&graph).map_err(|error| fail(file, error))?,
     };
     let scene = Scene {
@@ -75,19 +83,34 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
         light_rotation: arguments.rotate.into(),
         ..stage
     };
+    let mut inputs = scene.model().map_or(Vec::new(), |model| model.files.clone());
+    if let Environment::File(panorama) = &scene.environment {
+        inputs.push(panorama.clone());
+    }
+    let name = format!("{}.png", safe_name(&graph.name));
+    let destination = destination(file, &graph, arguments.out.as_deref(), &name, inputs)?;
+
     let gpu = Gpu::open().map_err(|error| fail(file, error))?;
     let picture = render(&gpu, &graph, &scene, [size.width(), size.height()]).map_err(|error| fail(file, error))?;
-    write_picture(
-        &arguments.out.clone().unwrap_or_else(|| format!("{}.png", safe_name(&graph.name)).into()),
-        picture.into(),
-    )
+    tell_notes(file, notes);
+    write_picture(&destination, picture.into())
+}
+
+/// Refuses a graph whose picture a fault would spoil.
+fn notes(graph: &Graph) -> Result<Vec<String>, BakeError> {
+    let maps = Map::ALL.map(Target::from);
+    let shown = [&maps[..], &[Target::Scattering, Target::Density]].concat();
+    let mut review = review(graph, &shown, Footprint::exact([1.0; 2]).into())?;
+    review.note_seams(graph, &maps)?;
+    Ok(review.notes)
 }
 
 /// In the format that the path's extension names.
-pub fn write_picture(path: &Path, picture: image::DynamicImage) -> Result<(), Failed> {
+pub fn write_picture(destination: &Destination, picture: image::DynamicImage) -> Result<(), Failed> {
+    let path = destination.path();
     let mut bytes = Cursor::new(Vec::new());
     image::ImageFormat::from_path(path)
         .and_then(|format| picture.write_to(&mut bytes, format))
         .map_err(|error| fail(path, error))?;
-    write(path, bytes.get_ref())
+    write(destination, bytes.get_ref())
 }

@@ -3,15 +3,15 @@
 //! Faults are tolerated, so that the editor can preview a graph that is being mended: a node of an
 //! unknown type, or a link that dangles or closes a cycle, counts as no link at all.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
 use super::CompileError;
 use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
-use crate::nodes::{Category, Context, Name, Remark, Role, Signal, SocketType, Surface};
-use crate::program::{Axis, Float, Vector};
+use crate::nodes::{Category, Context, Name, Remark, Role, Shader, Signal, SocketType, Surface, Value};
+use crate::program::{Float, Vector};
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,6 +41,36 @@ pub struct Lowering<'g, 'p> {
     owners: IndexSet<Site>,
     /// A site has no outputs while its sources are being lowered.
     lowered: HashMap<Site, Outputs<'p>>,
+    /// For each tree by its group's key, the outputs that something is linked to.
+    read_outputs: HashMap<Option<&'g Name>, HashSet<&'g Address>>,
+    /// Set when the lowering is only to find out whether faults matter.
+    pub tracer: Option<FaultTracer<'p>>,
+}
+
+/// Has every faulty node give one special value, so that whatever depends on such a node depends on that value.
+pub struct FaultTracer<'p> {
+    pub marker: Float<'p>,
+    /// The group and the node of each fault.
+    places: HashSet<(Option<Name>, Option<Name>)>,
+}
+
+impl<'p> FaultTracer<'p> {
+    pub fn new(surface: &Surface<'p>, faults: &[Fault]) -> Self {
+        // It varies, so that no node takes a short cut past it.
+        let marker = surface.inputs[0] + surface.builder.parameter(0.0);
+        Self { marker, places: faults.iter().map(|fault| (fault.group.clone(), fault.node.clone())).collect() }
+    }
+
+    /// Whether the node has a fault, or is a use of a group that has one of its own or at its output.
+    fn is_faulty(&self, tree: Tree<'_>, index: usize) -> bool {
+        let has_fault = |tree: Tree<'_>, index: Option<usize>| {
+            let id = index.and_then(|index| tree.nodes.get_index(index)).map(|(id, _)| id.clone());
+            self.places.contains(&(tree.key().cloned(), id))
+        };
+        let inside = tree.inside(&tree.nodes[index]);
+        has_fault(tree, Some(index))
+            || inside.is_some_and(|inside| has_fault(inside, None) || has_fault(inside, inside.active_output()))
+    }
 }
 
 impl<'g, 'p> Lowering<'g, 'p> {
@@ -53,6 +83,8 @@ impl<'g, 'p> Lowering<'g, 'p> {
             inner_scopes: HashMap::new(),
             owners: IndexSet::new(),
             lowered: HashMap::new(),
+            read_outputs: HashMap::new(),
+            tracer: None,
         }
     }
 
@@ -80,11 +112,72 @@ impl<'g, 'p> Lowering<'g, 'p> {
         self.node(site).links.get(key).map_or(Ok(None), |source| self.output(site.scope, source))
     }
 
+    /// The sites that feed a site directly, across the walls of groups too.
+    fn sources(&mut self, site: Site) -> Vec<Site> {
+        if self.is_traced_fault(site) {
+            return Vec::new();
+        }
+        let reader = self.counterpart(site).unwrap_or(site);
+        let links = &self.node(reader).links;
+        let interface = self.interface(reader);
+        interface.inputs_in_use().filter_map(|port| self.site(reader.scope, &links.get(&port.key)?.node)).collect()
+    }
+
+    /// The sites that feed an input, directly or not.
+    pub fn upstream(&mut self, site: Site, key: &str) -> HashSet<Site> {
+        let source = self.node(site).links.get(key).and_then(|source| self.site(site.scope, &source.node));
+        let mut pending = Vec::from_iter(source);
+        let mut found = HashSet::new();
+        while let Some(site) = pending.pop().filter(|_| found.len() < limits::EXPANDED_NODES) {
+            if found.insert(site) {
+                pending.extend(self.sources(site));
+            }
+        }
+        found
+    }
+
+    /// Every use of the nodes that `is_wanted`, with those at the top level first.
+    pub fn sites_where(&mut self, is_wanted: impl Fn(&Node) -> bool) -> Vec<Site> {
+        let graph = self.scopes[TOP_LEVEL].tree.graph;
+        if !graph.trees().any(|tree| tree.nodes.values().any(|node| is_wanted(node))) {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        let mut visited = 0;
+        let mut scopes = std::collections::VecDeque::from([TOP_LEVEL]);
+        while let Some(scope) = scopes.pop_front().filter(|_| visited < limits::EXPANDED_NODES) {
+            for site in (0..self.scopes[scope].tree.nodes.len()).map(|node| Site { scope, node }) {
+                visited += 1;
+                if is_wanted(self.node(site)) {
+                    found.push(site);
+                } else if !self.node(site).muted {
+                    scopes.extend(self.enter(site));
+                }
+            }
+        }
+        found
+    }
+
+    /// The signal at one of a site's outputs, if it gives one.
+    pub fn output_of(&mut self, site: Site, key: &str) -> Result<Option<Signal<'p>>, CompileError> {
+        let id = self.place(site).node.unwrap_or_default();
+        self.output(site.scope, &Address::new(id, key))
+    }
+
+    pub fn is_traced_fault(&self, site: Site) -> bool {
+        self.tracer.as_ref().is_some_and(|tracer| tracer.is_faulty(self.scopes[site.scope].tree, site.node))
+    }
+
+    /// Says something about a node.
+    pub fn remark(&mut self, kind: Remark, site: Site, message: impl Into<String>) {
+        self.remarks.insert((kind, Fault { message: message.into(), ..self.place(site) }));
+    }
+
     fn site(&self, scope: usize, id: &str) -> Option<Site> {
         Some(Site { scope, node: self.scopes[scope].tree.nodes.get_index_of(id)? })
     }
 
-    fn node(&self, site: Site) -> &'g Node {
+    pub fn node(&self, site: Site) -> &'g Node {
         &self.scopes[site.scope].tree.nodes[site.node]
     }
 
@@ -103,7 +196,11 @@ impl<'g, 'p> Lowering<'g, 'p> {
     }
 
     fn signal(&self, scope: usize, address: &Address) -> Option<Signal<'p>> {
-        let outputs = self.lowered.get(&self.site(scope, &address.node)?)?;
+        let site = self.site(scope, &address.node)?;
+        if let Some(tracer) = self.tracer.as_ref().filter(|_| self.is_traced_fault(site)) {
+            return Some(Signal::shader(Shader::of_value(tracer.marker)));
+        }
+        let outputs = self.lowered.get(&site)?;
         outputs.iter().find(|(key, _)| *key == address.socket)?.1.clone()
     }
 
@@ -144,13 +241,9 @@ impl<'g, 'p> Lowering<'g, 'p> {
                         return Err(CompileError::TooManyNodes);
                     }
                     tasks.push(Task::Lower(site));
-                    let reader = self.counterpart(site).unwrap_or(site);
-                    let (interface, links) = (self.interface(reader), &self.node(reader).links);
-                    let sources = interface
-                        .inputs_in_use()
-                        .filter_map(|port| self.site(reader.scope, &links.get(&port.key)?.node));
-                    tasks.extend(sources.map(Task::Visit));
+                    tasks.extend(self.sources(site).into_iter().map(Task::Visit));
                 }
+                Task::Lower(site) if self.is_traced_fault(site) => {}
                 Task::Lower(site) => {
                     let interface = self.interface(site);
                     let signals = self.lower(site, &interface);
@@ -177,18 +270,22 @@ impl<'g, 'p> Lowering<'g, 'p> {
             Some(declaration) if node.muted || declaration.role == Role::Reroute => self.pass_through(site, interface),
             Some(declaration) => {
                 let inputs = self.inputs(site, interface);
-                let (tree, place) = (self.scopes[site.scope].tree, self.place(site));
-                let is_read = |key: &str| {
-                    tree.links().any(|(from, _)| Some(&from.node) == place.node.as_ref() && &*from.socket == key)
-                };
+                let tree = self.scopes[site.scope].tree;
+                let id = self.place(site).node.unwrap_or_default();
+                let read_outputs =
+                    self.read_outputs.entry(tree.key()).or_insert_with(|| tree.links().map(|(from, _)| from).collect());
+                let is_read = |key: &str| read_outputs.contains(&Address::new(id.clone(), key));
                 let context = Context::new(&self.surface, node.settings(), &inputs, &is_read);
                 let outputs = (declaration.lower)(&context);
-                self.remarks.extend(
-                    context
-                        .into_remarks()
-                        .into_iter()
-                        .map(|(kind, message)| (kind, Fault { message, ..place.clone() })),
-                );
+                let remarks = context.into_remarks();
+                let has_failed = remarks.iter().any(|(kind, _)| *kind == Remark::Failure);
+                for (kind, message) in remarks {
+                    self.remark(kind, site, message);
+                }
+                self.note_8_bit_colors(site, interface);
+                if let Some(tracer) = self.tracer.as_ref().filter(|_| has_failed) {
+                    return vec![Some(Signal::shader(Shader::of_value(tracer.marker))); outputs.len()];
+                }
                 let from_constants =
                     !matches!(declaration.category, Category::Texture | Category::Pattern | Category::Filter)
                         && inputs.iter().flatten().all(Signal::is_constant);
@@ -232,14 +329,21 @@ impl<'g, 'p> Lowering<'g, 'p> {
         self.surface.builder.set_owner(1 + self.owners.insert_full(site).0 as u32);
     }
 
-    /// Notes the nodes that keep these outputs from tiling or looping.
-    pub fn note_breaks(&mut self, outputs: &[Float<'p>]) {
-        for (axis, owner) in self.surface.builder.breaks(outputs) {
-            let what =
-                if axis == Axis::Time { "loop: it depends on the time" } else { "tile: it depends on the coordinates" };
-            let message = format!("it cannot {what} in a way that does not repeat");
-            let place = self.owners.get_index((owner as usize).wrapping_sub(1)).map(|&site| self.place(site));
-            self.remarks.extend(place.map(|place| (Remark::Note, Fault { message, ..place })));
+    /// The site that the builder knows by this number. None stands for the surface itself.
+    pub fn site_of_owner(&self, owner: u32) -> Option<Site> {
+        self.owners.get_index((owner as usize).checked_sub(1)?).copied()
+    }
+
+    fn note_8_bit_colors(&mut self, site: Site, interface: &Interface) {
+        let node = self.node(site);
+        let unlinked = interface.inputs_in_use().filter(|port| !node.links.contains_key(&port.key));
+        let colors = unlinked.filter(|port| port.socket.kind == SocketType::Color).map(|port| port.value_in(node));
+        if colors.chain(node.settings.values()).any(Value::is_like_8_bit_color) {
+            self.remark(
+                Remark::Note,
+                site,
+                "a color looks as if it ran from 0 to 255, but its numbers run from 0 to 1",
+            );
         }
     }
 
@@ -250,7 +354,8 @@ impl<'g, 'p> Lowering<'g, 'p> {
             let (kind, components) = (port.socket.kind, port.value_in(node).components());
             let parameter = |axis: usize| builder.parameter(components[axis]);
             let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);
-            let value = if is_triple { Vector::from_fn(parameter) } else { Vector::splat(parameter(0)) };
+            let number = || Context::stored_number(builder, port.value_in(node));
+            let value = if is_triple { Vector::from_fn(parameter) } else { Vector::splat(number()) };
             Signal::Data { kind, value, constant: true }
         };
         let signal = |port: &Port| {

@@ -2,21 +2,27 @@
 
 mod lower;
 mod map;
+mod material;
+mod review;
+mod seams;
 
 pub use map::Map;
+pub use review::{Review, default_maps, remarks, review};
 
-use lower::Lowering;
-use map::Material;
+use lower::{FaultTracer, Lowering};
+use material::Material;
 
 use crate::graph::{Address, Animation, Fault, Graph};
 use crate::limits;
-use crate::nodes::{Clock, Footprint, Name, Occlusion, Remark, SocketType, Surface};
-use crate::program::{Axis, Builder, Executable, Float, TooComplex, Vector};
+use crate::nodes::{Clock, Footprint, Globals, Name, Occlusion, Remark, SocketType, Surface};
+use crate::program::{Axis, Builder, Executable, Float, Misfit, TooComplex, Vector};
 
 /// A picture to make.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Map(Map),
+    /// The height by which the surface is really moved, which a Bump has no part in.
+    Displacement,
     /// The volume's color times its density.
     Scattering,
     /// The volume's density.
@@ -45,6 +51,7 @@ impl std::fmt::Display for Target {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Map(map) => map.fmt(f),
+            Self::Displacement => f.write_str("displacement"),
             Self::Scattering => f.write_str("scattering"),
             Self::Density => f.write_str("density"),
             Self::Output { address, .. } => address.fmt(f),
@@ -87,6 +94,8 @@ pub struct Channels {
     pub content: Content,
     /// Channels that are the same computation share an output.
     pub outputs: [usize; 3],
+    /// Whether it is a map that the material has nothing to put in.
+    pub is_blank: bool,
 }
 
 /// A graph made ready to evaluate.
@@ -126,34 +135,9 @@ pub enum CompileError {
 
 /// Compiles the targets into one program.
 ///
-/// Faults in the graph do not stop this: what is faulty counts as absent. See [`Graph::faults`].
+/// Faults in the graph do not stop this: what is faulty counts as absent. [`review`] says whether that matters.
 pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> Result<Compiled, CompileError> {
     compile_with(&Builder::default(), graph, targets, domain.into())
-}
-
-fn surface<'p>(builder: &'p Builder, graph: &Graph, domain: Domain) -> Surface<'p> {
-    let Animation { frames, fps, loops } = graph.animation;
-    let [progress, frames, frames_a_second] =
-        [graph.frame as f32 / frames as f32, frames as f32, fps].map(|value| builder.parameter(value));
-    let clock = Clock { progress, frames, frames_a_second };
-    // Far apart for neighbouring seeds, and small enough to add to a cell exactly.
-    builder.set_seed(builder.parameter((u64::from(graph.seed) * 7919 % 4_194_301) as f32));
-    if loops {
-        builder.repeat_along(Axis::Time, progress);
-    }
-    match domain {
-        Domain::Plane(footprint) => {
-            if graph.seamless {
-                builder.repeat_along(Axis::U, builder.input(0));
-                builder.repeat_along(Axis::V, builder.input(1));
-            }
-            Surface::plane(builder, footprint, clock, graph.seed)
-        }
-        Domain::Solid { least_filter_width } => Surface::solid(builder, least_filter_width, clock, graph.seed),
-        Domain::Mesh { least_filter_width } => {
-            Surface::solid(builder, least_filter_width, clock, graph.seed).with_occlusion()
-        }
-    }
 }
 
 /// [`compile`], with a builder of the caller's own, which must be new.
@@ -163,50 +147,171 @@ pub fn compile_with(
     targets: &[Target],
     domain: Domain,
 ) -> Result<Compiled, CompileError> {
-    let mut lowering = Lowering::new(graph, surface(builder, graph, domain));
-    let material = Material::lower(graph, &mut lowering)?;
+    Request { graph, targets, domain, purpose: Purpose::Values }.lower(builder, |lowered| {
+        let Lowered { mut lowering, outputs, channels, .. } = lowered;
+        let builder = lowering.surface.builder;
+        for owner in builder.breaks(&outputs, Axis::Time, |_| true) {
+            if let Some(site) = lowering.site_of_owner(owner) {
+                lowering.remark(
+                    Remark::Note,
+                    site,
+                    "it cannot loop: it depends on the time in a way that does not repeat",
+                );
+            }
+        }
+        Ok(Compiled {
+            executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
+            channels,
+            remarks: Remarks(lowering.remarks.into_iter().collect()),
+            occlusions: lowering.surface.occlusions.unwrap_or_default().into_inner(),
+        })
+    })
+}
 
-    let mut outputs: Vec<Float> = Vec::new();
-    let mut channels = Vec::new();
-    for target in targets {
+/// What a graph is lowered for.
+#[derive(Clone, Copy)]
+enum Purpose<'a> {
+    Values,
+    FindingSeams,
+    /// To see whether any of these faults, or a node that fails, has a say in the targets.
+    TracingFaults(&'a [Fault]),
+}
+
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    graph: &'a Graph,
+    targets: &'a [Target],
+    domain: Domain,
+    purpose: Purpose<'a>,
+}
+
+/// The targets as symbolic values.
+struct Lowered<'g, 'p> {
+    lowering: Lowering<'g, 'p>,
+    material: Option<Material<'p>>,
+    outputs: Vec<Float<'p>>,
+    channels: Vec<Channels>,
+    /// How many periodic functions the material has. They come first among the builder's.
+    periodic_uses_in_material: usize,
+}
+
+impl<'g> Request<'g> {
+    /// Lowers the targets, twice if periodic functions have to be kept in step, and hands them to `finish`.
+    fn lower<T>(
+        self,
+        builder: &Builder,
+        finish: impl FnOnce(Lowered<'g, '_>) -> Result<T, CompileError>,
+    ) -> Result<T, CompileError> {
+        let first = self.lower_once(builder)?;
+        // The material's own fit must not depend on which other nodes are being looked at.
+        let joint_fit = builder.fit_jointly(first.periodic_uses_in_material);
+        let misfits = joint_fit.misfits.clone();
+        if !joint_fit.changes_anything() {
+            return finish(first.with_notes_on(&misfits));
+        }
+        finish(self.lower_once(&builder.again_with(joint_fit))?.with_notes_on(&misfits))
+    }
+
+    fn surface(self, builder: &Builder) -> Surface<'_> {
+        let graph = self.graph;
+        let Animation { frames, fps, loops } = graph.animation;
+        let clock = Clock {
+            progress: builder.parameter(graph.frame as f32 / frames as f32),
+            frame: builder.parameter(graph.frame as f32),
+            frames_a_second: builder.parameter(fps),
+        };
+        // Far apart for neighbouring seeds, and small enough to add to a cell exactly.
+        builder.set_seed(builder.parameter((u64::from(graph.seed) * 7919 % 4_194_301) as f32));
+        if loops {
+            builder.repeat_along(Axis::Time, clock.progress);
+            builder.set_step(Axis::Time, clock.frame, frames.into());
+        }
+        let globals = Globals {
+            clock,
+            seed: graph.seed,
+            access: graph.origin.access.clone(),
+            seeks_seams: matches!(self.purpose, Purpose::FindingSeams),
+        };
+        match self.domain {
+            Domain::Plane(footprint) => {
+                if graph.seamless {
+                    builder.repeat_along(Axis::U, builder.input(0));
+                    builder.repeat_along(Axis::V, builder.input(1));
+                }
+                Surface::plane(builder, footprint, globals)
+            }
+            Domain::Solid { least_filter_width } => Surface::solid(builder, least_filter_width, globals),
+            Domain::Mesh { least_filter_width } => Surface::mesh(builder, least_filter_width, globals),
+        }
+    }
+
+    fn lower_once<'p>(self, builder: &'p Builder) -> Result<Lowered<'g, 'p>, CompileError> {
+        let mut lowering = Lowering::new(self.graph, self.surface(builder));
+        if let Purpose::TracingFaults(faults) = self.purpose {
+            lowering.tracer = Some(FaultTracer::new(&lowering.surface, faults));
+        }
+        let material = Material::lower(self.graph, &mut lowering)?;
+        let mut lowered = Lowered {
+            lowering,
+            material,
+            outputs: Vec::new(),
+            channels: Vec::new(),
+            periodic_uses_in_material: builder.periodic_use_count(),
+        };
+        self.targets.iter().try_for_each(|target| lowered.add(target))?;
+        Ok(lowered)
+    }
+}
+
+impl Lowered<'_, '_> {
+    fn add(&mut self, target: &Target) -> Result<(), CompileError> {
+        let lowering = &mut self.lowering;
+        let material = self.material.as_ref().ok_or(CompileError::NoOutput);
+        let zero = lowering.surface.builder.literal(0.0);
+        let mut is_blank = false;
         let (content, values) = match target {
             Target::Map(map) => {
-                (map.content(), material.as_ref().ok_or(CompileError::NoOutput)?.map(*map, &mut lowering)?)
+                let material = material?;
+                is_blank = material.lacks(*map, &lowering.surface);
+                (map.content(), material.map(*map, lowering)?)
             }
-            Target::Scattering => (Content::Color, material.as_ref().ok_or(CompileError::NoOutput)?.volume.scattering),
-            Target::Density => {
-                (Content::Grey, Vector::splat(material.as_ref().ok_or(CompileError::NoOutput)?.volume.density))
-            }
+            Target::Displacement => (Content::Grey, Vector::splat(material?.displacement.unwrap_or(zero))),
+            Target::Scattering => (Content::Color, material?.volume.scattering),
+            Target::Density => (Content::Grey, Vector::splat(material?.volume.density)),
             Target::Output { path, address } => {
                 let signal = lowering.descend(path).map_or(Ok(None), |scope| lowering.output(scope, address))?;
-                signal.map_or((Content::Grey, builder.vector([0.0; 3])), |signal| {
+                signal.map_or((Content::Grey, Vector::splat(zero)), |signal| {
                     (content_of(signal.kind()), signal.to_vector().map(Float::twin))
                 })
             }
         };
-        let mut place_or_add = |value| {
-            outputs.iter().position(|output| output.is(value)).unwrap_or_else(|| {
-                outputs.push(value);
-                outputs.len() - 1
+        let outputs = values.0.map(|value| {
+            self.outputs.iter().position(|output| output.is(value)).unwrap_or_else(|| {
+                self.outputs.push(value);
+                self.outputs.len() - 1
             })
-        };
-        channels.push(Channels { content, outputs: values.0.map(&mut place_or_add) });
+        });
+        self.channels.push(Channels { content, outputs, is_blank });
+        Ok(())
     }
-    lowering.note_breaks(&outputs);
-    Ok(Compiled {
-        executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
-        channels,
-        remarks: Remarks(lowering.remarks.into_iter().collect()),
-        occlusions: lowering.surface.occlusions.unwrap_or_default().into_inner(),
-    })
-}
 
-/// Base color, metallic, roughness, normal, and any other map that the material sets.
-pub fn default_maps(graph: &Graph) -> Result<Vec<Map>, CompileError> {
-    let builder = Builder::default();
-    let mut lowering = Lowering::new(graph, surface(&builder, graph, Footprint::exact([1.0; 2]).into()));
-    let material = Material::lower(graph, &mut lowering)?.ok_or(CompileError::NoOutput)?;
-    Ok(Map::ALL.into_iter().filter(|&map| material.sets(map)).collect())
+    fn with_notes_on(mut self, misfits: &[Misfit]) -> Self {
+        for misfit in misfits {
+            let [scale, fitting] = [misfit.scale, misfit.fitting_scale].map(|scale| (scale * 100.0).round() / 100.0);
+            let message = if misfit.is_stretched {
+                format!("to repeat in step with the other periodic nodes, its Scale of {scale} is taken as {fitting}")
+            } else {
+                format!(
+                    "it cannot repeat in step with the other periodic nodes at a Scale of {scale}; the nearest Scale \
+                     that fits is {fitting}"
+                )
+            };
+            if let Some(site) = self.lowering.site_of_owner(misfit.owner) {
+                self.lowering.remark(Remark::Note, site, message);
+            }
+        }
+        self
+    }
 }
 
 fn content_of(kind: SocketType) -> Content {
@@ -215,10 +320,4 @@ fn content_of(kind: SocketType) -> Content {
         SocketType::Vector => Content::Vector,
         _ => Content::Grey,
     }
-}
-
-/// What the nodes that reach the Material Output have to say.
-pub fn remarks(graph: &Graph) -> Remarks {
-    compile(graph, &Map::ALL.map(Target::from), Footprint::exact([1.0; 2]))
-        .map_or(Remarks::default(), |compiled| compiled.remarks)
 }

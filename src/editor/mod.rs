@@ -4,12 +4,14 @@ mod bake;
 mod browser;
 mod canvas;
 mod catalog;
+mod clipboard;
 mod commands;
 mod controls;
 mod files;
 mod groups;
 mod inspector;
 mod menus;
+mod pacing;
 mod parameters;
 mod perform;
 mod playback;
@@ -19,6 +21,7 @@ mod search;
 mod session;
 mod status;
 mod theme;
+mod typing;
 mod view;
 mod widgets;
 mod worker;
@@ -50,7 +53,7 @@ const ICON: &[u8] = include_bytes!("../../packaging/noiseloom.png");
 pub struct Options {
     /// Without one, it offers the library, over a sample.
     pub file: Option<PathBuf>,
-    /// Where autosaves go. Without one there are none.
+    /// Where autosaves go, and what graphs have been allowed. Without one neither is kept.
     pub data_folder: Option<PathBuf>,
     /// Without the system's file dialogs, paths are typed.
     pub system_dialogs: bool,
@@ -79,6 +82,8 @@ pub struct Editor {
     browser: Option<Browser>,
     playback: Playback,
     popup: Option<Popup>,
+    /// Waits for the next frame, in which any text that is being typed is taken in.
+    after_typing: Option<Command>,
     shows_shortcuts: bool,
     title: String,
 }
@@ -90,7 +95,7 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([860.0, 520.0]);
-    let options = Options { file, data_folder: eframe::storage_dir(APP_ID), system_dialogs: true, use_gpu: true };
+    let options = Options { file, data_folder: crate::files::data_folder(), system_dialogs: true, use_gpu: true };
     let native = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_native(APP_ID, native, Box::new(|creation| Ok(Box::new(Editor::new(creation, options)))))
 }
@@ -104,9 +109,12 @@ impl Editor {
     pub fn new(creation: &eframe::CreationContext<'_>, options: Options) -> Self {
         let context = &creation.egui_ctx;
         theme::install(context);
+        context.add_plugin(pacing::PointerPacing::default());
+        // A press on the canvas can put another page in the inspector, so its field must hand its text over by then.
+        context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
         let preferences: Preferences =
             creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
-        let mut session = Session::new(crate::library::material("rust").unwrap_or_default());
+        let mut session = Session::new(files::from_library("rust").unwrap_or_default());
         let mut files = Files::new(context, &session, options.data_folder.as_deref(), options.system_dialogs);
         files.recent = preferences.recent;
         let browser = (options.file.is_none() && !files.is_asking()).then(|| Browser::new(context));
@@ -125,6 +133,7 @@ impl Editor {
             browser,
             playback: Playback::default(),
             popup: None,
+            after_typing: None,
             shows_shortcuts: false,
             title: String::new(),
         }
@@ -236,10 +245,6 @@ impl Editor {
             context.request_repaint();
         }
         self.bake.show(context, &mut self.session, &mut self.files);
-        if context.input(|input| input.viewport().close_requested()) && !self.files.may_quit {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.files.attempt(Intent::Quit, &mut self.session);
-        }
         if let Some(purpose) = self.preview.lit.wanted_file.take() {
             self.files.ask(purpose, &self.session);
         }
@@ -281,6 +286,13 @@ impl eframe::App for Editor {
         if was_pressed {
             self.session.message = None;
         }
+        if let Some(message) = worker::take_panic(context) {
+            self.session.complain(message);
+        }
+        let due = self.after_typing.take();
+        if due.is_some() {
+            context.memory_mut(egui::Memory::stop_text_input);
+        }
         let is_free = self.is_free(context);
         if is_free
             && !context.text_edit_focused()
@@ -288,13 +300,19 @@ impl eframe::App for Editor {
             && context.dragged_id().is_none()
         {
             self.handle_keys(context);
+        } else {
+            self.after_typing = self.urgent_command(context);
         }
+        self.after_typing = self.intercept_closing(context).or(self.after_typing);
         if std::mem::take(&mut self.files.was_replaced) {
             self.canvas.reset();
             self.preview.lit.greet(self.session.graph());
             self.browser = None;
         }
         self.panels(ui, is_free && self.popup.is_none());
+        if let Some(command) = due {
+            self.perform_after_typing(context, command);
+        }
         self.dialogs(context);
         self.thumbnails.update(context, &mut self.session, &self.canvas);
 
@@ -304,7 +322,7 @@ impl eframe::App for Editor {
             self.title = title;
         }
         // Panels that were drawn before a change have yet to show it.
-        if before != self.session.snapshot() || message != self.session.message {
+        if before != self.session.snapshot() || message != self.session.message || self.after_typing.is_some() {
             context.request_repaint();
         }
     }

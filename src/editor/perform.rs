@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use eframe::egui::{self, Pos2, Vec2, vec2};
+use eframe::egui::{self, Pos2, vec2};
 
 use super::Editor;
 use super::canvas::{self, GAP, Knife};
 use super::commands::Command;
 use super::files::{Intent, Purpose};
-use crate::graph::{Address, EditError, Graph, Node};
+use crate::graph::{Address, EditError, Node};
 use crate::nodes::{Category, Name};
 
 impl Editor {
@@ -55,7 +55,7 @@ impl Editor {
             Command::Bake => self.bake.open(&self.session),
             Command::BakeAgain => self.bake.repeat(&self.session),
             Command::SavePng => self.files.ask(Purpose::Picture(self.preview.target(&self.session)), &self.session),
-            Command::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
+            Command::Quit => self.files.attempt(Intent::Quit, &mut self.session),
             Command::Undo => self.session.undo(),
             Command::Redo => self.session.redo(),
             Command::Copy => self.copy(context),
@@ -108,40 +108,6 @@ impl Editor {
             selection.iter().for_each(|id| tree.update(id, |node| all_set &= *flag(node)));
             selection.iter().for_each(|id| tree.update(id, |node| *flag(node) = !all_set));
         });
-    }
-
-    fn copy(&mut self, context: &egui::Context) {
-        let fragment = self.session.tree().extract(&self.session.selection_with_contents());
-        context.copy_text(fragment.to_json());
-        self.session.say(format!("Copied {} as text", super::count(fragment.nodes.len(), "node")));
-    }
-
-    /// Adds the nodes in `text` round the pointer. Words before and after them, as in a chat message, do no harm.
-    pub(super) fn paste(&mut self, text: &str) {
-        let braces = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
-        let mut fragment = match braces.map(Graph::from_json) {
-            Some(Ok(fragment)) => fragment,
-            Some(Err(error)) => return self.session.complain(format!("Cannot paste: {error}")),
-            None => return self.session.complain("The clipboard holds no nodes"),
-        };
-        canvas::place_the_unplaced(&mut fragment);
-        let scene = canvas::Scene::new(fragment.root(), self.canvas.options.thumbnails);
-        let centre = scene.bounds(scene.shapes.keys()).map_or(Pos2::ZERO, |rect| rect.center());
-        self.insert(&fragment, self.canvas.pointer - centre);
-    }
-
-    fn insert(&mut self, fragment: &Graph, offset: Vec2) {
-        let added = self.session.try_edit(|tree| {
-            let added = tree.insert(fragment)?;
-            added.iter().for_each(|id| canvas::shift(tree, id, offset));
-            Ok(added)
-        });
-        self.session.select(added.unwrap_or_default());
-    }
-
-    fn duplicate(&mut self) {
-        self.insert(&self.session.tree().extract(&self.session.selection_with_contents()), Vec2::splat(20.0));
-        self.canvas.grab(&self.session);
     }
 
     fn tidy(&mut self) {

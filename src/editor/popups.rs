@@ -3,6 +3,7 @@
 use eframe::egui::{self, Id, Key, Pos2, vec2};
 
 use super::canvas::{self, LooseEnd, Side};
+use super::clipboard::Paste;
 use super::commands::{COMMANDS, Command};
 use super::search::{Item, Outcome, Search};
 use super::widgets::focus_text;
@@ -21,7 +22,12 @@ pub enum Choice {
 
 pub enum Popup {
     Search(Search<Choice>),
-    Rename { id: Name, text: String },
+    Rename {
+        id: Name,
+        text: String,
+    },
+    /// Asks what becomes of pasted groups that are named like others here.
+    GroupClash(Box<Paste>),
 }
 
 const RENAME_FIELD: &str = "rename field";
@@ -108,6 +114,7 @@ impl Editor {
                 }
             },
             Some(Popup::Rename { id, text }) => self.show_rename(context, id, text),
+            Some(Popup::GroupClash(paste)) => self.ask_about_groups(context, paste),
             None => return,
         }
         if self.popup.is_none() {
@@ -127,6 +134,13 @@ impl Editor {
             context.memory_mut(|memory| memory.request_focus(Id::unique(RENAME_FIELD)));
             self.popup = Some(Popup::Rename { id, text });
         } else if !escaped {
+            self.session.edit(|tree| tree.rename(&id, &text));
+        }
+    }
+
+    /// Takes the name as it has been typed so far.
+    pub(super) fn finish_renaming(&mut self) {
+        if let Some(Popup::Rename { id, text }) = self.popup.take_if(|popup| matches!(popup, Popup::Rename { .. })) {
             self.session.edit(|tree| tree.rename(&id, &text));
         }
     }

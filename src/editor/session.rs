@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::compile::Remarks;
+use crate::files::Denied;
 use crate::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
 use crate::nodes::{Name, Remark};
 
@@ -40,6 +41,8 @@ pub struct Session {
     frame: u32,
     /// The setting that the user wants to choose a file for.
     pub wanted_file: Option<Address>,
+    /// Files that work on the graph had no leave to use, which the user has yet to be asked about.
+    pub denials: Vec<Denied>,
     /// What the compiler last said about the nodes.
     pub remarks: Remarks,
     /// The graph's own faults, and the graph that they were found in.
@@ -59,6 +62,7 @@ impl Session {
             viewed: None,
             message: None,
             wanted_file: None,
+            denials: Vec::new(),
             shown: None,
             frame: 0,
             remarks: Remarks::default(),

@@ -108,6 +108,29 @@ pub fn dialog(context: &egui::Context, title: &str, width: f32, contents: impl F
         && context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape))
 }
 
+/// Shows a question, and gives the place of the answer. The first is the main one; Escape gives `on_escape`.
+pub fn question(
+    context: &egui::Context,
+    title: &str,
+    text: &str,
+    answers: &[&str],
+    on_escape: Option<usize>,
+) -> Option<usize> {
+    let mut answer = None;
+    let escaped = dialog(context, title, 420.0, |ui| {
+        ui.label(text);
+        buttons(ui, |ui| {
+            for (index, label) in answers.iter().enumerate() {
+                if ui.add(if index == 0 { primary(label) } else { secondary(label) }).clicked() {
+                    answer = Some(index);
+                }
+            }
+        });
+    });
+    let answer = answer.or(on_escape.filter(|_| escaped));
+    answer.inspect(|_| context.request_repaint())
+}
+
 /// A dialog's buttons, from the right.
 pub fn buttons(ui: &mut egui::Ui, contents: impl FnOnce(&mut egui::Ui)) {
     ui.add_space(4.0);

@@ -1,5 +1,6 @@
 //! A thread that works on the newest job it was given, so that no frame waits for it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -9,6 +10,23 @@ use eframe::egui;
 
 /// The value of `submitted` once the worker is to stop.
 const CLOSING: u64 = u64::MAX;
+
+/// The message of the latest panic in any of a window's workers, kept in its context until it is shown.
+#[derive(Clone, Default)]
+struct Panic(String);
+
+/// Turns a panic into a message for the user.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        format!("A fault in noiseloom stopped some work in the background: {}", text.unwrap_or("no reason is known"))
+    })
+}
+
+/// What to tell the user, if a worker has panicked since the last call.
+pub fn take_panic(context: &egui::Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp::<Panic>(egui::Id::NULL)).map(|Panic(message)| message)
+}
 
 #[derive(Default)]
 struct Counts {
@@ -45,18 +63,24 @@ impl<Outcome> Turn<'_, Outcome> {
 }
 
 impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
+    /// A job that panics is given up, and the next one is taken as usual. See [`take_panic`].
     pub fn spawn(context: &egui::Context, mut work: impl FnMut(Job, &Turn<'_, Outcome>) + Send + 'static) -> Self {
         let ((jobs, queue), (sender, outcomes)) = (mpsc::channel(), mpsc::channel());
         let counts = Arc::new(Counts::default());
         let (context, shared) = (context.clone(), counts.clone());
-        let thread = std::thread::spawn(move || {
+        let thread = std::thread::Builder::new().name("worker".to_owned()).spawn(move || {
             while let Ok(first) = queue.recv() {
                 let (serial, job) = queue.try_iter().last().unwrap_or(first);
-                work(job, &Turn { serial, counts: &shared, outcomes: &sender, context: &context });
+                let turn = Turn { serial, counts: &shared, outcomes: &sender, context: &context };
+                let outcome = catch_panic(|| work(job, &turn));
                 shared.finished.store(serial, Ordering::Release);
+                if let Err(message) = outcome {
+                    context.data_mut(|data| data.insert_temp(egui::Id::NULL, Panic(message)));
+                    context.request_repaint();
+                }
             }
         });
-        Self { jobs: Some(jobs), outcomes, counts, thread: Some(thread) }
+        Self { jobs: Some(jobs), outcomes, counts, thread: Some(thread.expect("the system can start a thread")) }
     }
 
     /// Jobs that have not begun are dropped in favour of this one.

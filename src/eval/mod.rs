@@ -9,6 +9,7 @@ pub mod passes;
 pub mod wgsl;
 
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -20,6 +21,27 @@ use crate::program::Executable;
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("cancelled")]
 pub struct Cancelled;
+
+/// Asks whether to stop, inside a loop whose rounds may take microseconds or seconds, and no more often than is useful.
+pub(crate) struct StopCheck<'a> {
+    cancelled: &'a dyn Fn() -> bool,
+    asked: Instant,
+}
+
+impl<'a> StopCheck<'a> {
+    pub fn new(cancelled: &'a dyn Fn() -> bool) -> Self {
+        Self { cancelled, asked: Instant::now() }
+    }
+
+    pub fn check(&mut self) -> Result<(), Cancelled> {
+        const INTERVAL: Duration = Duration::from_millis(20);
+        if self.asked.elapsed() < INTERVAL {
+            return Ok(());
+        }
+        self.asked = Instant::now();
+        if (self.cancelled)() { Err(Cancelled) } else { Ok(()) }
+    }
+}
 
 /// What evaluates a program.
 #[derive(Clone, Default)]
@@ -66,10 +88,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates the regions on all threads, and hands each tile to `finish` while it is still in the cache.
+    /// During a slow tile, `cancelled` is asked too.
     pub fn tiles<T: Send>(
         &self,
         grid: &Grid,
         regions: &[Region],
+        cancelled: &(dyn Fn() -> bool + Sync),
         finish: impl Fn(Tile) -> Result<T, Cancelled> + Sync,
     ) -> Result<Vec<T>, Cancelled> {
         let mut finished = Vec::with_capacity(regions.len());
@@ -82,8 +106,10 @@ impl<'a> Evaluator<'a> {
                 Err(error) => drop(self.failure.set(error.to_string())),
             }
         }
-        let rest =
-            regions[finished.len()..].par_iter().with_max_len(1).map(|&region| finish(self.cpu.tile(grid, region)));
+        let rest = regions[finished.len()..]
+            .par_iter()
+            .with_max_len(1)
+            .map(|&region| finish(self.cpu.tile(grid, region, cancelled)?));
         finished.extend(rest.collect::<Result<Vec<_>, _>>()?);
         Ok(finished)
     }
@@ -91,7 +117,7 @@ impl<'a> Evaluator<'a> {
     /// Evaluates a whole picture, unless `cancelled` comes to say so.
     pub fn picture(&self, grid: &Grid, cancelled: impl Fn() -> bool + Sync) -> Result<Picture, Cancelled> {
         Picture::gather(grid, |regions| {
-            self.tiles(grid, regions, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })
+            self.tiles(grid, regions, &cancelled, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })
         })
     }
 }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::Vec2;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::cpu::Pool;
 use super::filters::Plane;
 use super::{Cancelled, Device, Evaluator, Grid};
-use crate::program::{Executable, Filter, Pass, Table};
+use crate::program::{Executable, Filter, Pass, Resolution, Table};
 
 /// Bytes for each texel of a finished table.
 const TABLE_BYTES: u64 = size_of::<[f32; 4]>() as u64;
@@ -72,11 +74,22 @@ impl PassCache {
         device: &Device,
         cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Arc<Table>, Cancelled> {
-        let [width, height] = pass.resolution.size;
-        let picture = Evaluator::new(executable, device)
-            .picture(&Grid::new(width, height, pass.resolution.samples_across), cancelled)?;
+        let input = pass.resolution.of_input(pass.filter);
+        let [width, height] = input.size;
+        let picture =
+            Evaluator::new(executable, device).picture(&Grid::new(width, height, input.samples_across), cancelled)?;
         (self.runs, self.not_finite) = (self.runs + 1, self.not_finite + picture.not_finite);
-        let filtered = |values| Plane { width: width as usize, values, wraps: pass.wraps }.filtered(pass.filter);
+        let pool = Pool::new(executable);
+        let value_at = |points: &[Vec2]| {
+            let coordinates: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
+            pool.samples(&coordinates, points.len())
+        };
+        let enlargement = [0, 1].map(|axis| (input.size[axis] / pass.resolution.size[axis]) as usize);
+        let filtered = |values| {
+            Plane { width: width as usize, values, wraps: pass.wraps }
+                .filtered(pass.filter, &value_at)
+                .shrunk(enlargement)
+        };
         let planes: Vec<_> = picture.planes.into_iter().map(filtered).collect();
         let (width, height) = (planes[0].width, planes[0].height());
         let mut entries = vec![[0.0; 4]; width * height];
@@ -92,11 +105,11 @@ impl PassCache {
 
 /// About the most memory that making an executable's tables takes at any one time, in bytes.
 pub fn peak_memory(executable: &Executable) -> u64 {
-    let texels = |pass: &Pass| u64::from(pass.resolution.size[0]) * u64::from(pass.resolution.size[1]);
-    let kept = |pass: &Pass| if pass.filter == Filter::Extremes { 0 } else { texels(pass) * TABLE_BYTES };
+    let texels = |resolution: Resolution| u64::from(resolution.size[0]) * u64::from(resolution.size[1]);
+    let kept = |pass: &Pass| if pass.filter == Filter::Extremes { 0 } else { texels(pass.resolution) * TABLE_BYTES };
     let (mut schedule, mut held, mut peak) = (Schedule::of(executable, |_| false), 0, 0);
     for pass in std::mem::take(&mut schedule.order) {
-        peak = peak.max(held + texels(pass) * WORKING_BYTES);
+        peak = peak.max(held + texels(pass.resolution.of_input(pass.filter)) * WORKING_BYTES);
         held = held + kept(pass) - schedule.done_with(pass).map(|source| kept(source)).sum::<u64>();
     }
     peak

@@ -6,6 +6,9 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use super::ExportError;
 use crate::compile::Domain;
 
+/// In GLSL ES a fragment shader's integers may otherwise have 16 bits, and the hashes need 32.
+const PRECISION: &str = "precision highp float;\nprecision highp int;\n\n";
+
 fn failed(error: impl ToString) -> ExportError {
     ExportError::Translation(error.to_string())
 }
@@ -26,5 +29,5 @@ pub fn translate(source: &str, prefix: &str, domain: Domain) -> Result<String, E
         .and_then(|mut writer| writer.write())
         .map_err(failed)?;
     let functions = glsl.find("struct ").zip(glsl.rfind("void main()")).and_then(|(start, end)| glsl.get(start..end));
-    Ok(functions.ok_or_else(|| failed("no function came out"))?.trim_end().to_owned() + "\n")
+    Ok(format!("{PRECISION}{}\n", functions.ok_or_else(|| failed("no function came out"))?.trim_end()))
 }

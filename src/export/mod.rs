@@ -7,6 +7,13 @@ pub mod terrain;
 
 use crate::compile::CompileError;
 
+/// The contents of a file, and what its user should know about it.
+#[derive(Debug)]
+pub struct Exported<T> {
+    pub contents: T,
+    pub notes: Vec<String>,
+}
+
 /// Why a material cannot be exported.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -15,7 +22,7 @@ pub enum ExportError {
     #[error(transparent)]
     Bake(#[from] crate::bake::BakeError),
     #[error(
-        "its images hold more than the limit of {} texels for a shader; bake the maps instead",
+        "its ramps, curves and images hold more than the limit of {} texels for a shader; bake the maps instead",
         crate::limits::SHADER_TEXELS
     )]
     TooManyTexels,
@@ -25,6 +32,8 @@ pub enum ExportError {
     TooManyQuads,
     #[error("some heights are infinite or not a number")]
     NotFinite,
+    #[error(transparent)]
+    Image(#[from] image::ImageError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error("cannot translate the shader to GLSL: {0}")]

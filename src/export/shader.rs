@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::ExportError;
-use crate::bake::BakeError;
-use crate::compile::{self, Compiled, Content, Domain, Map, Target};
+use super::{ExportError, Exported};
+use crate::bake::review;
+use crate::compile::{Compiled, Content, Domain, Map, Target};
 use crate::eval::{cpu, wgsl};
 use crate::graph::Graph;
 use crate::limits;
-use crate::nodes::{Footprint, Remark};
-use crate::program::Table;
+use crate::nodes::Footprint;
+use crate::program::{Bindings, Table};
 
 /// What the function is written in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,26 +24,27 @@ pub enum Language {
 ///
 /// For the plane it takes a UV. For a solid it takes an object-space position and normal, a tangent
 /// with its sign, a UV, and the length of a pixel on the surface. Every name starts with the graph's.
-pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<String, ExportError> {
+pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Exported<String>, ExportError> {
     let domain = match domain {
         Domain::Plane(footprint) => Domain::Plane(Footprint { pictures: None, ..footprint }),
         Domain::Solid { least_filter_width } | Domain::Mesh { least_filter_width } => {
             Domain::Solid { least_filter_width }
         }
     };
-    let compiled = compile::compile(graph, &Map::ALL.map(Target::from), domain)?;
-    BakeError::unless_empty(compiled.remarks.of_kind(Remark::Failure))?;
-    let executable = &compiled.executable;
-    if executable.bindings.tables.iter().map(|table| table.entries.len()).sum::<usize>() > limits::SHADER_TEXELS {
-        return Err(ExportError::TooManyTexels);
+    let maps = Map::ALL.map(Target::from);
+    let mut review = review(graph, &maps, domain)?;
+    if matches!(domain, Domain::Plane(_)) {
+        review.note_seams(graph, &maps)?;
     }
+    let compiled = review.compiled;
+    let executable = &compiled.executable;
     let mut source = String::from("struct Material {\n");
     for map in Map::ALL {
         let _ = writeln!(source, "    {map}: {},", if map.content() == Content::Grey { "f32" } else { "vec3f" });
     }
     source += "}\n\n";
     source += &wgsl::print(&executable.program, Some(&cpu::uniforms(executable)));
-    source += &tables(&executable.bindings.tables);
+    source += &tables(&executable.bindings)?;
     source += &match domain {
         Domain::Plane(_) => format!(
             "\nfn material(uv: vec2f) -> Material {{\n    let values = evaluate(uv.x, uv.y);\n{}}}\n",
@@ -59,9 +60,10 @@ pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Strin
         #[cfg(feature = "gpu")]
         Language::Glsl => super::glsl::translate(&source, &prefix, domain)?,
     };
-    Ok(format!(
+    let contents = format!(
         "// Made by noiseloom. Call {prefix}_material. Colors are linear, and the normal is in tangent space.\n\n{source}"
-    ))
+    );
+    Ok(Exported { contents, notes: review.notes })
 }
 
 /// Generated coordinates are those of an object that fills the cube from −1 to 1.
@@ -113,12 +115,19 @@ fn returned(compiled: &Compiled) -> String {
     format!("    return Material(\n{}    );\n", fields.collect::<String>())
 }
 
-fn tables(tables: &[std::sync::Arc<Table>]) -> String {
-    if tables.is_empty() {
-        return String::new();
+/// The tables as constants, with each image as one more after them.
+fn tables(bindings: &Bindings) -> Result<String, ExportError> {
+    let images = || bindings.images.iter().map(|image| image.full());
+    let table_entries = bindings.tables.iter().map(|table| table.entries.len());
+    match table_entries.chain(images().map(|image| image.width as usize * image.height as usize)).sum() {
+        0 => return Ok(String::new()),
+        ..=limits::SHADER_TEXELS => {}
+        _ => return Err(ExportError::TooManyTexels),
     }
+    let images = images().map(|image| Table { width: image.width, entries: image.all_texels().collect() });
+    let tables: Vec<_> = bindings.tables.iter().map(|table| Table::clone(table)).chain(images).collect();
     let (mut entries, mut places, mut start) = (String::new(), Vec::new(), 0);
-    for table in tables {
+    for table in &tables {
         for entry in &table.entries {
             let _ = writeln!(
                 entries,
@@ -129,7 +138,7 @@ fn tables(tables: &[std::sync::Arc<Table>]) -> String {
         places.push(format!("vec3u({start}, {}, {})", table.width, table.height()));
         start += table.entries.len();
     }
-    format!(
+    Ok(format!(
         "
 const table_entries = array<vec4f, {start}>(
 {entries});
@@ -140,10 +149,15 @@ fn table_entry(table: u32, column: f32, row: f32) -> vec4f {{
     let at = min(vec2u(max(vec2f(column, row), vec2f(0.0))), place.yz - 1u);
     return table_entries[place.x + at.y * place.y + at.x];
 }}
+
+fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f {{
+    return table_entry({}u + image, column, row);
+}}
 ",
         tables.len(),
-        places.join(", ")
-    )
+        places.join(", "),
+        bindings.tables.len()
+    ))
 }
 
 /// The letters and digits of a name. Nothing else of the user's text reaches a shader.

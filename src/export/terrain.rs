@@ -2,24 +2,30 @@
 
 use std::fmt::Write;
 use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Seek};
 
-use glam::Vec3;
+use glam::{Mat3, Vec2, Vec3};
 
-use super::ExportError;
-use crate::bake::{BakeSettings, Size, bake, sample};
+use super::{ExportError, Exported};
+use crate::bake::{BakeSettings, Size, bake, review, sample};
 use crate::compile::{Map, default_maps};
-use crate::geometry::{Mesh, Shape, Textures, Z_UP_FROM_Y_UP, write_glb};
+use crate::files::Scratch;
+use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP, read_textures, write_glb};
 use crate::graph::Graph;
 use crate::limits;
+use crate::nodes::Footprint;
 
 /// A sheet 2 units wide, with `quads` along each side.
-pub fn mesh(graph: &Graph, quads: u32) -> Result<Mesh, ExportError> {
+pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {
     if !default_maps(graph)?.contains(&Map::Height) {
         return Err(ExportError::Flat);
     }
     if !(1..=limits::TERRAIN_SIDE).contains(&quads) {
         return Err(ExportError::TooManyQuads);
     }
+    let targets = [Map::Height.into()];
+    let mut review = review(graph, &targets, Footprint::exact([1.0; 2]).into())?;
+    review.note_seams(graph, &targets)?;
     let mut mesh = Shape::Terrain.mesh(quads);
     let heights = sample(graph, Map::Height, &mesh.vertices.iter().map(|vertex| vertex.uv.into()).collect::<Vec<_>>())?;
     if heights.iter().any(|[height, ..]| !height.is_finite()) {
@@ -32,8 +38,11 @@ pub fn mesh(graph: &Graph, quads: u32) -> Result<Mesh, ExportError> {
         let [a, b, c] = triangle.map(|corner| mesh.vertices[corner as usize].position);
         triangle.iter().for_each(|&corner| mesh.vertices[corner as usize].normal += (b - a).cross(c - a));
     }
-    mesh.vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Z));
-    Ok(mesh)
+    for vertex in &mut mesh.vertices {
+        vertex.normal = vertex.normal.normalize_or(Vec3::Z);
+        vertex.tangent = Vec3::Y.cross(vertex.normal).normalize_or(Vec3::X).extend(1.0);
+    }
+    Ok(Exported { contents: mesh, notes: review.notes })
 }
 
 /// Wavefront OBJ, with Y up.
@@ -50,20 +59,47 @@ pub fn obj(mesh: &Mesh) -> String {
     text
 }
 
-/// Binary glTF, with the material's maps at `size`. It has no normal map, since the mesh itself has those slopes.
-pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Vec<u8>, ExportError> {
-    let (folder, mut bytes) = (tempfile::tempdir()?, Vec::new());
-    let packs = "orm=ao,roughness,metallic".parse().into_iter().collect();
-    let report = bake(
-        graph,
-        &BakeSettings { size, maps: vec![Map::BaseColor], packs, ..BakeSettings::default() },
-        folder.path(),
-    )?;
-    let textures = Textures {
-        base_color: Some(File::open(&report.files[0])?),
-        orm: Some(File::open(&report.files[1])?),
-        ..Textures::default()
-    };
-    write_glb(&mut bytes, &graph.name, &mesh.into(), textures)?;
-    Ok(bytes)
+/// Binary glTF, with the maps that the `gltf` preset gives at `size`.
+pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Exported<Vec<u8>>, ExportError> {
+    let scratch = Scratch::new()?;
+    let settings = BakeSettings { size, preset: "gltf".parse().ok(), ..BakeSettings::default() };
+    let report = bake(graph, &settings, scratch.path())?;
+    let baked = report.files.iter().find(|path| path.extension().is_some_and(|extension| extension == "glb"));
+    let mut textures = read_textures(baked.ok_or(io::Error::from(io::ErrorKind::NotFound))?)?;
+    textures.normal = textures.normal.map(|png| relative_to_mesh(png, &mesh)).transpose()?;
+
+    let mut contents = Vec::new();
+    write_glb(&mut contents, "noiseloom terrain", &graph.name, &mesh.into(), textures)?;
+    // The heights are in the mesh, and the emission's strength is in the material.
+    let is_about_a_file = |note: &String| note.starts_with("height:") || note.starts_with("emission:");
+    Ok(Exported { contents, notes: report.notes.into_iter().filter(|note| !is_about_a_file(note)).collect() })
+}
+
+/// The normal map of the flat plane, turned into one for the sheet. The sheet has the larger slopes itself, and would
+/// otherwise show them twice.
+fn relative_to_mesh(mut png: File, sheet: &Mesh) -> Result<File, ExportError> {
+    png.rewind()?;
+    let mut reader = image::ImageReader::with_format(BufReader::new(png), image::ImageFormat::Png);
+    reader.no_limits();
+    let mut map = reader.decode()?.into_rgb8();
+    let size = Vec2::new(map.width() as f32, map.height() as f32);
+    let side = sheet.vertices.len().isqrt();
+    for (x, y, texel) in map.enumerate_pixels_mut() {
+        let place = Vec2::new(x as f32 + 0.5, size.y - y as f32 - 0.5) / size * (side - 1) as f32;
+        let first = place.y as usize * side + place.x as usize;
+        let within = place.fract();
+        let blend = |of: fn(&Vertex) -> Vec3| {
+            let row = |start: usize| of(&sheet.vertices[start]).lerp(of(&sheet.vertices[start + 1]), within.x);
+            row(first).lerp(row(first + side), within.y).normalize()
+        };
+        let normal = blend(|vertex| vertex.normal);
+        let tangent = blend(|vertex| vertex.tangent.truncate());
+        let on_plane = Vec3::from(texel.0.map(f32::from)) / 127.5 - 1.0;
+        let on_sheet =
+            (Mat3::from_cols(tangent, normal.cross(tangent), normal).inverse() * on_plane).normalize_or(Vec3::Z);
+        texel.0 = ((on_sheet + 1.0) * 127.5).round().to_array().map(|channel| channel as u8);
+    }
+    let mut png = BufWriter::new(tempfile::tempfile()?);
+    map.write_to(&mut png, image::ImageFormat::Png)?;
+    Ok(png.into_inner().map_err(io::Error::from)?)
 }

@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
+use std::ops::Range;
+use std::path::Path;
 
 use glam::{Mat4, Vec3};
 use indexmap::IndexSet;
@@ -9,19 +11,52 @@ use serde_json::{Value as Json, json};
 
 use super::{Model, Part, Vertex, Z_UP_FROM_Y_UP};
 
-/// PNG files, each of which may be missing, and what glTF needs to be told about them.
-#[derive(Default)]
-pub struct Textures {
-    pub base_color: Option<File>,
+/// A material's images, each of which may be missing, and what an engine needs to be told about them.
+#[derive(Clone)]
+pub struct Textures<T> {
+    pub base_color: Option<T>,
     /// Ambient occlusion, roughness and metallic.
-    pub orm: Option<File>,
-    pub normal: Option<File>,
-    pub emission: Option<File>,
+    pub orm: Option<T>,
+    pub normal: Option<T>,
+    pub emission: Option<T>,
     /// What white stands for in the emission map.
     pub emission_strength: f32,
     /// Whether the base color has an alpha channel.
     pub is_transparent: bool,
 }
+
+impl<T> Textures<T> {
+    pub fn is_empty(&self) -> bool {
+        [&self.base_color, &self.orm, &self.normal, &self.emission].iter().all(|image| image.is_none())
+    }
+
+    /// With each image in another form.
+    pub fn try_map<U>(self, change: impl Fn(T) -> io::Result<U>) -> io::Result<Textures<U>> {
+        let change = |image: Option<T>| image.map(&change).transpose();
+        Ok(Textures {
+            base_color: change(self.base_color)?,
+            orm: change(self.orm)?,
+            normal: change(self.normal)?,
+            emission: change(self.emission)?,
+            emission_strength: self.emission_strength,
+            is_transparent: self.is_transparent,
+        })
+    }
+
+    /// With those of `old` where it has none.
+    fn or(self, old: Self) -> Self {
+        Self {
+            emission_strength: if self.emission.is_some() { self.emission_strength } else { old.emission_strength },
+            is_transparent: if self.base_color.is_some() { self.is_transparent } else { old.is_transparent },
+            base_color: self.base_color.or(old.base_color),
+            orm: self.orm.or(old.orm),
+            normal: self.normal.or(old.normal),
+            emission: self.emission.or(old.emission),
+        }
+    }
+}
+
+const STRENGTH_EXTENSION: &str = "KHR_materials_emissive_strength";
 
 /// The binary chunk and the tables that describe it. Images are copied from their files as it is written.
 #[derive(Default)]
@@ -80,9 +115,16 @@ impl Chunk {
     }
 }
 
-/// Writes the model, with Y up, in a material of these textures.
-pub fn write_glb(out: impl Write, name: &str, model: &Model, textures: Textures) -> io::Result<()> {
-    let (mut chunk, mut images, turn) = (Chunk::default(), Vec::new(), Mat4::from_mat3(Z_UP_FROM_Y_UP));
+/// Writes the model, with Y up, in a material of these PNG files. `generator` says what made it.
+pub fn write_glb(
+    out: impl Write,
+    generator: &str,
+    name: &str,
+    model: &Model,
+    textures: Textures<File>,
+) -> io::Result<()> {
+    let mut chunk = Chunk::default();
+    let turn = Mat4::from_mat3(Z_UP_FROM_Y_UP);
     let meshes: Vec<_> = model
         .parts
         .iter()
@@ -92,14 +134,104 @@ pub fn write_glb(out: impl Write, name: &str, model: &Model, textures: Textures)
         matrix if matrix == Mat4::IDENTITY => json!({"name": name, "mesh": index}),
         matrix => json!({"name": name, "mesh": index, "matrix": matrix.to_cols_array()}),
     };
-    let mut root = json!({
-        "asset": {"version": "2.0", "generator": "noiseloom"},
+    let root = json!({
+        "asset": {"version": "2.0", "generator": generator},
         "scene": 0,
         "scenes": [{"nodes": (0..meshes.len()).collect::<Vec<_>>()}],
         "nodes": model.parts.iter().enumerate().map(node).collect::<Vec<_>>(),
         "meshes": meshes,
     });
+    write_with_material(out, name, root, chunk, textures)
+}
 
+/// What made a `.glb`, by its own account. Only the start of the file is read.
+pub fn generator_of(path: &Path) -> Option<String> {
+    let mut file = File::open(path).ok()?;
+    let mut header = [0; 20];
+    file.read_exact(&mut header).ok()?;
+    let text_length = u32::from_le_bytes(*header[12..].first_chunk()?);
+    let root: Json = serde_json::from_reader(io::BufReader::new(file.take(text_length.into()))).ok()?;
+    Some(root["asset"]["generator"].as_str()?.to_owned())
+}
+
+/// A file that [`write_glb`] made, read back.
+struct Written {
+    root: Json,
+    binary: Vec<u8>,
+}
+
+fn malformed() -> io::Error {
+    io::Error::other("it is not as noiseloom wrote it")
+}
+
+impl Written {
+    fn read(path: &Path) -> io::Result<Self> {
+        let glb = gltf::Glb::from_reader(File::open(path)?).map_err(io::Error::other)?;
+        Ok(Self { root: serde_json::from_slice(&glb.json)?, binary: glb.bin.unwrap_or_default().into_owned() })
+    }
+
+    /// Where in the binary chunk a view lies.
+    fn range_of(&self, view: usize) -> Option<Range<usize>> {
+        let view = &self.root["bufferViews"][view];
+        let start = view["byteOffset"].as_u64()? as usize;
+        let end = start.checked_add(view["byteLength"].as_u64()? as usize)?;
+        (end <= self.binary.len()).then_some(start..end)
+    }
+
+    fn textures(&self) -> io::Result<Textures<File>> {
+        let material = &self.root["materials"][0];
+        let image = |reference: &Json| reference["index"].as_u64().map(|index| &self.root["images"][index as usize]);
+        let strength = material["extensions"][STRENGTH_EXTENSION]["emissiveStrength"].as_f64();
+        let images = Textures {
+            base_color: image(&material["pbrMetallicRoughness"]["baseColorTexture"]),
+            orm: image(&material["occlusionTexture"]),
+            normal: image(&material["normalTexture"]),
+            emission: image(&material["emissiveTexture"]),
+            emission_strength: strength.unwrap_or(1.0) as f32,
+            is_transparent: material["alphaMode"] == "BLEND",
+        };
+        images.try_map(|image| {
+            let range = image["bufferView"].as_u64().and_then(|view| self.range_of(view as usize));
+            let mut png = tempfile::tempfile()?;
+            png.write_all(&self.binary[range.ok_or_else(malformed)?])?;
+            Ok(png)
+        })
+    }
+
+    /// Each accessor has a view of its own, and the images come after all of those.
+    fn without_images(&self) -> Option<Chunk> {
+        let accessors = self.root["accessors"].as_array()?.clone();
+        let views = self.root["bufferViews"].as_array()?.get(..accessors.len())?.to_vec();
+        let geometry = self.binary[..self.range_of(views.len().checked_sub(1)?)?.end].to_vec();
+        Some(Chunk { length: geometry.len() as u64, geometry, images: Vec::new(), views, accessors })
+    }
+}
+
+/// The textures of a file that [`write_glb`] made.
+pub fn read_textures(path: &Path) -> io::Result<Textures<File>> {
+    Written::read(path)?.textures()
+}
+
+/// Writes a file that [`write_glb`] made again, with these textures in place of its own. The rest stay.
+pub fn retexture_glb(out: impl Write, old: &Path, textures: Textures<File>) -> io::Result<()> {
+    let old = Written::read(old)?;
+    let textures = textures.or(old.textures()?);
+    let chunk = old.without_images().ok_or_else(malformed)?;
+    let mut root = old.root;
+    let name = root["materials"][0]["name"].as_str().unwrap_or_default().to_owned();
+    let object = root.as_object_mut().ok_or_else(malformed)?;
+    object.retain(|key, _| !["textures", "images", "extensionsUsed"].contains(&key.as_str()));
+    write_with_material(out, &name, root, chunk, textures)
+}
+
+fn write_with_material(
+    out: impl Write,
+    name: &str,
+    mut root: Json,
+    mut chunk: Chunk,
+    textures: Textures<File>,
+) -> io::Result<()> {
+    let mut images = Vec::new();
     let mut material =
         json!({"name": name, "pbrMetallicRoughness": {"metallicFactor": u8::from(textures.orm.is_some())}});
     if let Some(png) = textures.base_color {
@@ -116,9 +248,8 @@ pub fn write_glb(out: impl Write, name: &str, model: &Model, textures: Textures)
         (material["emissiveTexture"], material["emissiveFactor"]) =
             (chunk.texture(png, &mut images)?, json!([1, 1, 1]));
         if textures.emission_strength > 1.0 {
-            const EXTENSION: &str = "KHR_materials_emissive_strength";
-            material["extensions"] = json!({EXTENSION: {"emissiveStrength": textures.emission_strength}});
-            root["extensionsUsed"] = json!([EXTENSION]);
+            material["extensions"] = json!({STRENGTH_EXTENSION: {"emissiveStrength": textures.emission_strength}});
+            root["extensionsUsed"] = json!([STRENGTH_EXTENSION]);
         }
     }
     if textures.is_transparent {

@@ -1,13 +1,14 @@
 //! A user's model, read so that it has the coordinates that it had in Blender.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Mat3, Mat4, Vec2, Vec3};
 
 use super::read::{self, unreadable};
 use super::{Mesh, Vertex, flange};
-use crate::files::LIBRARY_PREFIX;
+use crate::files::{Access, Denied, LIBRARY_PREFIX, Use};
 use crate::limits;
+use crate::memory::OutOfMemory;
 
 /// Undoes what Blender's exporters do by default.
 pub const Z_UP_FROM_Y_UP: Mat3 = Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y);
@@ -23,6 +24,8 @@ pub struct Part {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub parts: Vec<Part>,
+    /// Those that it was read from.
+    pub files: Vec<PathBuf>,
 }
 
 /// Why a model cannot be baked onto.
@@ -34,6 +37,10 @@ pub enum ModelError {
     Kind,
     #[error("it is past the limit of {} MB or {} triangles for a model", limits::MESH_BYTES >> 20, limits::TRIANGLES)]
     TooLarge,
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    #[error(transparent)]
+    Denied(#[from] Denied),
     #[error("it has no triangles")]
     Empty,
     #[error(
@@ -46,26 +53,28 @@ pub enum ModelError {
 
 impl From<Mesh> for Model {
     fn from(mesh: Mesh) -> Self {
-        Self { parts: vec![Part { mesh, placement: Mat4::IDENTITY }] }
+        Self { parts: vec![Part { mesh, placement: Mat4::IDENTITY }], files: Vec::new() }
     }
 }
 
 impl Model {
     /// Reads a glTF or OBJ file whose Y is up, or makes the built-in `library:flange`.
-    pub fn load(path: &Path) -> Result<Self, ModelError> {
+    ///
+    /// The files that a glTF names may lie in its own folder, or wherever `access` allows.
+    pub fn load(path: &Path, access: &Access) -> Result<Self, ModelError> {
         if path.to_str().and_then(|name| name.strip_prefix(LIBRARY_PREFIX)) == Some("flange") {
             return Ok(flange::flange().into());
         }
-        let read = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some("glb" | "gltf") => read::gltf,
-            Some("obj") => read::obj,
-            _ => return Err(ModelError::Kind),
-        };
-        if path.metadata().map_err(unreadable)?.len() > limits::MESH_BYTES {
-            return Err(ModelError::TooLarge);
-        }
+        access.check(path, Use::Read)?;
+        let read: fn(&Path, &Access) -> _ =
+            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+                Some("glb" | "gltf") => read::gltf,
+                Some("obj") => |path, _| read::obj(path),
+                _ => return Err(ModelError::Kind),
+            };
         // The glTF library panics on several kinds of malformed file.
-        let mut parts = std::panic::catch_unwind(|| read(path)).map_err(|_| unreadable("it is malformed"))??;
+        let Self { mut parts, files } =
+            std::panic::catch_unwind(|| read(path, access)).map_err(|_| unreadable("it is malformed"))??;
         parts.retain(|part| !part.mesh.triangles.is_empty());
         let reaches_a_map = |Part { mesh, .. }: &Part| {
             mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize].uv)).any(
@@ -77,7 +86,7 @@ impl Model {
             )
         };
         match parts.iter().any(reaches_a_map) {
-            true => Ok(Self { parts }),
+            true => Ok(Self { parts, files }),
             false if parts.is_empty() => Err(ModelError::Empty),
             false => Err(ModelError::UvsOutside),
         }

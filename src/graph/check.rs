@@ -1,10 +1,13 @@
 //! Finds everything that is wrong with a graph, and says what would work.
 
+use std::collections::HashSet;
 use std::fmt;
 
+use super::advice::Adviser;
+use super::blender_nodes::is_lacking;
 use super::{Address, Graph, GroupSocket, Interface, Node, Port, Tree, Unread, json, order, read};
 use crate::limits;
-use crate::nodes::{Name, NodeType, Role, registry};
+use crate::nodes::{Name, NodeType, Role, registry, title_case};
 
 /// Something that is wrong with a graph, or worth knowing about it, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,30 +36,38 @@ impl Graph {
     /// Every fault. A graph with none can be compiled.
     pub fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
+        let adviser = &Adviser::default();
         for tree in self.trees() {
             let mut report = |node: Option<&Name>, message| {
                 faults.push(Fault { group: tree.key().cloned(), node: node.cloned(), message })
             };
             let general = match tree.group {
-                None => unread(&self.unread, read::GRAPH_KEYS),
+                None => unread(&self.unread, read::GRAPH_KEYS, adviser),
                 Some((_, group)) => {
-                    [unread(&group.unread, read::GROUP_KEYS), sockets(&group.inputs), sockets(&group.outputs)].concat()
+                    [unread(&group.unread, read::GROUP_KEYS, adviser), sockets(&group.inputs), sockets(&group.outputs)]
+                        .concat()
                 }
             };
             general.into_iter().for_each(|message| report(None, message));
 
             let interfaces: Vec<_> = tree.nodes.values().map(|node| tree.interface(node)).collect();
+            let in_frame_cycles = tree.frames_inside_themselves();
             for (index, (id, node)) in tree.nodes.iter().enumerate() {
                 let mut checker = NodeChecker {
                     tree,
                     interfaces: &interfaces,
                     node,
-                    messages: unread(&node.unread, read::NODE_KEYS),
+                    messages: unread(&node.unread, read::NODE_KEYS, adviser),
+                    adviser,
                 };
-                checker.check(id, interfaces[index].as_ref());
+                checker.check(id, interfaces[index].as_ref(), in_frame_cycles[index]);
                 checker.messages.into_iter().for_each(|message| report(Some(id), message));
             }
-            for cycle in order::sort(tree.nodes.len(), |index| tree.sources(index)).cycles {
+            let cycles = order::sort(tree.nodes.len(), |index| tree.sources(index)).cycles;
+            if cycles.len() == order::MAX_CYCLES {
+                report(None, format!("the links form {} cycles or more", order::MAX_CYCLES));
+            }
+            for cycle in cycles {
                 let ids: Vec<_> =
                     cycle.iter().rev().filter_map(|&index| tree.nodes.get_index(index)).map(|(id, _)| id).collect();
                 report(Some(ids[0]), format!("the links form a cycle: {}; remove one of them", ring(&ids)));
@@ -99,34 +110,31 @@ fn ring(names: &[&Name]) -> String {
     parts.join(" → ")
 }
 
-/// The end of a message about a name that is not among `known`.
-pub(crate) fn advice<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const LISTED: usize = 60;
-    let known: Vec<_> = known.into_iter().collect();
-    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
-    let closest = known.iter().take(1000).map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let hint = closest.filter(|(likeness, _)| *likeness >= 0.6).map(|(_, name)| format!("did you mean {name:?}?"));
-    let list = (1..=LISTED).contains(&known.len()).then(|| format!("choose from: {}", known.join(", ")));
-    match (hint, list) {
-        (Some(hint), Some(list)) => format!("{hint} Or {list}"),
-        (Some(one), None) | (None, Some(one)) => one,
-        (None, None) if known.is_empty() => "there are none".to_owned(),
-        (None, None) => "check its spelling".to_owned(),
+fn unread(unread: &Unread, keys: &[(&str, &str)], adviser: &Adviser) -> Vec<String> {
+    let mut messages = Vec::new();
+    for (key, value) in unread {
+        let expectation = keys.iter().find(|(known, _)| known == key).map(|(_, expectation)| expectation);
+        match (expectation, value.as_object().filter(|_| read::PARTLY_READ.contains(&key.as_str()))) {
+            (Some(expectation), Some(malformed)) => messages.extend(malformed.iter().map(|(name, entry)| {
+                format!("in {key:?}, {name:?} is {}, but {key:?} must be {expectation}", json::excerpt(entry))
+            })),
+            (Some(expectation), None) => {
+                messages.push(format!("{key:?} is {}, but must be {expectation}", json::excerpt(value)));
+            }
+            (None, _) => {
+                let advice = adviser.advise(key, keys.iter().map(|(known, _)| *known));
+                messages.push(format!("{key:?} is not a known key; {advice}"));
+            }
+        }
     }
-}
-
-fn unread(unread: &Unread, keys: &[(&str, &str)]) -> Vec<String> {
-    let message = |(key, value): (&String, _)| match keys.iter().find(|(known, _)| known == key) {
-        Some((_, expectation)) => format!("{key:?} is {}, but must be {expectation}", json::excerpt(value)),
-        None => format!("{key:?} is not a known key; {}", advice(key, keys.iter().map(|(known, _)| *known))),
-    };
-    unread.iter().map(message).collect()
+    messages
 }
 
 fn sockets(sockets: &[GroupSocket]) -> Vec<String> {
     let mut messages = Vec::new();
-    for (index, GroupSocket { id, kind, default, .. }) in sockets.iter().enumerate() {
-        if id.is_empty() || id.contains('.') || sockets[..index].iter().any(|earlier| earlier.id == *id) {
+    let mut seen = HashSet::new();
+    for GroupSocket { id, kind, default, .. } in sockets {
+        if id.is_empty() || id.contains('.') || !seen.insert(id) {
             messages.push(format!("the socket id {id:?} must be unique, not empty, and without dots"));
         }
         if let Some(default) = default.as_ref().filter(|default| !kind.accepts(default)) {
@@ -140,11 +148,11 @@ fn sockets(sockets: &[GroupSocket]) -> Vec<String> {
     messages
 }
 
-pub(super) fn missing_port(node: &Node, side: &str, key: &str, ports: &[Port]) -> String {
+pub(super) fn missing_port(node: &Node, side: &str, key: &str, ports: &[Port], adviser: &Adviser) -> String {
     let label = node.declaration().map_or(&*node.kind, |declaration| declaration.label);
     format!(
         "{label} has no {side} {key:?}; {}",
-        advice(key, ports.iter().filter(|port| port.in_use).map(|port| &*port.key))
+        adviser.advise(key, ports.iter().filter(|port| port.in_use).map(|port| &*port.key))
     )
 }
 
@@ -153,23 +161,22 @@ struct NodeChecker<'a> {
     interfaces: &'a [Option<Interface>],
     node: &'a Node,
     messages: Vec<String>,
+    adviser: &'a Adviser,
 }
 
 impl NodeChecker<'_> {
-    fn check(&mut self, id: &Name, interface: Option<&Interface>) {
+    fn check(&mut self, id: &Name, interface: Option<&Interface>, is_inside_itself: bool) {
         let (tree, node) = (self.tree, self.node);
         if id.is_empty() {
             self.messages.push("a node's id must not be empty".into());
         }
         if let Some(parent) = &node.parent
-            && (tree.node(parent).and_then(Node::role) != Some(Role::Frame)
-                || tree.frames_around(id).any(|frame| frame == id))
+            && (tree.node(parent).and_then(Node::role) != Some(Role::Frame) || is_inside_itself)
         {
             self.messages.push(format!("its parent {parent:?} must be a frame, and not one that lies inside it"));
         }
         let Some(declaration) = node.declaration() else {
-            let advice = advice(&node.kind, registry().iter().map(|kind| kind.id));
-            return self.messages.push(format!("there is no node type {:?}; {advice}", node.kind));
+            return self.messages.push(self.unknown_type());
         };
         self.check_settings(declaration);
         match (interface, node.group_key()) {
@@ -177,11 +184,20 @@ impl NodeChecker<'_> {
             (None, Some(key)) => {
                 self.messages.push(format!(
                     "there is no group {key:?}; {}",
-                    advice(key, tree.graph.groups.keys().map(|key| &**key))
+                    self.adviser.advise(key, tree.graph.groups.keys().map(|key| &**key))
                 ));
             }
             (None, None) => self.messages.push(format!("{} belongs inside a group", declaration.label)),
         }
+    }
+
+    fn unknown_type(&self) -> String {
+        let kind = &self.node.kind;
+        if is_lacking(kind) {
+            return format!("{} is a node of Blender's that noiseloom does not have", title_case(kind));
+        }
+        let advice = self.adviser.advise(kind, registry().iter().map(|known| known.id));
+        format!("there is no node type {kind:?}; {advice}")
     }
 
     fn check_settings(&mut self, declaration: &NodeType) {
@@ -199,7 +215,7 @@ impl NodeChecker<'_> {
                     self.messages.push(format!("{key:?} is an input and not a setting; move it to \"inputs\""));
                 }
                 None => {
-                    let advice = advice(key, declaration.settings.iter().map(|setting| setting.key));
+                    let advice = self.adviser.advise(key, declaration.settings.iter().map(|setting| setting.key));
                     self.messages.push(format!("{} has no setting {key:?}; {advice}", declaration.label));
                 }
             }
@@ -216,7 +232,7 @@ impl NodeChecker<'_> {
                     json::excerpt(value),
                     kind.expectation()
                 )),
-                None => self.messages.push(missing_port(node, "input", key, &interface.inputs)),
+                None => self.messages.push(missing_port(node, "input", key, &interface.inputs, self.adviser)),
             }
         }
         for key in node.exposed.keys().filter(|key| self.tree.exposable(node, key).is_none()) {
@@ -227,7 +243,7 @@ impl NodeChecker<'_> {
                 Some(port) => self
                     .link_problem(port, source)
                     .map(|problem| format!("the input {key:?} is linked to {:?}, but {problem}", source.to_string())),
-                None => Some(missing_port(node, "input", key, &interface.inputs)),
+                None => Some(missing_port(node, "input", key, &interface.inputs, self.adviser)),
             };
             self.messages.extend(problem);
         }
@@ -238,7 +254,7 @@ impl NodeChecker<'_> {
             return Some(format!(
                 "there is no node {:?}; {}",
                 source.node,
-                advice(&source.node, self.tree.nodes.keys().map(|id| &**id))
+                self.adviser.advise(&source.node, self.tree.nodes.keys().map(|id| &**id))
             ));
         };
         let interface = self.interfaces[index].as_ref()?;
@@ -247,7 +263,7 @@ impl NodeChecker<'_> {
                 let example = interface.outputs_in_use().next().map_or("SOCKET", |port| &port.key);
                 Some(format!("a link also names the output, as in \"{}.{example}\"", source.node))
             }
-            None => Some(missing_port(node, "output", &source.socket, &interface.outputs)),
+            None => Some(missing_port(node, "output", &source.socket, &interface.outputs, self.adviser)),
             Some(output)
                 if output.socket.kind.converts_to(input.socket.kind) || self.node.role() == Some(Role::Reroute) =>
             {

@@ -1,9 +1,10 @@
 //! Changes to one tree of a graph that keep it sound.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::check::{advice, missing_port};
+use super::advice::{Adviser, advice};
+use super::check::missing_port;
 use super::{Address, Graph, Group, Interface, Node, Nodes, Port, Tree, json};
 use crate::nodes::{Name, Preset, Role, SocketType, Value};
 
@@ -38,14 +39,16 @@ impl<'g> Tree<'g> {
     /// Fails with the outputs that the node does have.
     pub fn output_port(self, address: &Address) -> Result<Port, EditError> {
         let (node, interface) = self.existing(&address.node)?;
-        let missing = || EditError(missing_port(node, "output", &address.socket, &interface.outputs));
+        let missing =
+            || EditError(missing_port(node, "output", &address.socket, &interface.outputs, &Adviser::default()));
         interface.output(&address.socket).cloned().ok_or_else(missing)
     }
 
     /// Fails with the inputs that the node does have.
     pub fn input_port(self, address: &Address) -> Result<Port, EditError> {
         let (node, interface) = self.existing(&address.node)?;
-        let missing = || EditError(missing_port(node, "input", &address.socket, &interface.inputs));
+        let missing =
+            || EditError(missing_port(node, "input", &address.socket, &interface.inputs, &Adviser::default()));
         interface.input(&address.socket).cloned().ok_or_else(missing)
     }
 
@@ -186,13 +189,17 @@ impl TreeMut<'_> {
     /// Links an output to an input, in place of whatever fed that.
     pub fn connect(&mut self, output: &Address, input: &Address) -> Result<(), EditError> {
         self.tree().refusal(output, input)?;
+        self.disconnect(input);
         self.update(&input.node, |node| drop(node.links.insert(input.socket.clone(), output.clone())));
         Ok(())
     }
 
     /// Removes the link into an input, if it has one.
     pub fn disconnect(&mut self, input: &Address) {
-        self.update(&input.node, |node| drop(node.links.remove(&input.socket)));
+        self.update(&input.node, |node| {
+            node.links.remove(&input.socket);
+            node.forget_malformed("links", &input.socket);
+        });
     }
 
     /// Sets the value that an input has while it is unlinked.
@@ -209,7 +216,7 @@ impl TreeMut<'_> {
         Ok(())
     }
 
-    /// Changes a setting. Links stay on their keys; a value goes if its key now means another type.
+    /// Changes a setting. Links stay on their keys, and no value is lost: see [`values_after`].
     pub fn set_setting(&mut self, id: &str, key: &str, value: Value) -> Result<(), EditError> {
         let (node, _) = self.tree().existing(id)?;
         let missing = || EditError(format!("{} has no setting {key:?}", node.title()));
@@ -225,8 +232,7 @@ impl TreeMut<'_> {
         let before = self.tree().existing(id)?.1;
         self.update(id, |node| drop(node.settings.insert(key.into(), value)));
         let after = self.tree().existing(id)?.1;
-        let kind = |interface: &Interface, key: &str| interface.input(key).map(|port| port.socket.kind);
-        self.update(id, |node| node.inputs.retain(|key, _| kind(&before, key) == kind(&after, key)));
+        self.update(id, |node| node.inputs = values_after(&node.inputs, &before, &after));
         Ok(())
     }
 
@@ -251,6 +257,32 @@ impl TreeMut<'_> {
         self.disconnect(address);
         self.set_input(address, value)
     }
+}
+
+/// A node's values once a setting has changed its sockets.
+///
+/// Mix has an A for each Type, and the one in use has the key `a`. Each value stays with its own socket, under that
+/// socket's new key, so changing the Type back brings it back. A socket that comes into use with no value of its own
+/// starts from that of the one whose key it takes.
+fn values_after(values: &BTreeMap<Name, Value>, before: &Interface, after: &Interface) -> BTreeMap<Name, Value> {
+    let sockets = || before.inputs.iter().zip(&after.inputs);
+    let is_same_sockets =
+        before.inputs.len() == after.inputs.len() && sockets().all(|(old, new)| old.socket.stem == new.socket.stem);
+    if !is_same_sockets {
+        return values.clone();
+    }
+    let mut moved = values.clone();
+    moved.retain(|key, _| before.input(key).is_none());
+    for (old, new) in sockets() {
+        let inherited = || {
+            let predecessor = before.input(&new.key).filter(|port| port.in_use && new.in_use && !old.in_use)?;
+            values.get(&predecessor.key)?.converted(predecessor.socket.kind, new.socket.kind)
+        };
+        if let Some(value) = values.get(&old.key).cloned().or_else(inherited) {
+            moved.insert(new.key.clone(), value);
+        }
+    }
+    moved
 }
 
 /// `wish`, or the first of `wish_2`, `wish_3`, … that is not taken.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::edit::unique;
-use super::{Address, EditError, Graph, Group, GroupSocket, Node, Port, Side, Tree, TreeMut};
+use super::{Address, EditError, Exposure, Group, GroupSocket, Node, Port, Side, Tree, TreeMut};
 use crate::nodes::{Category, Name, Role, SocketType, Value};
 
 /// The room left between a group's nodes and its Group Input and Output.
@@ -20,6 +20,36 @@ fn is_wall(node: &Node) -> bool {
 fn extent<'a>(nodes: impl Iterator<Item = &'a Arc<Node>>) -> (glam::Vec2, glam::Vec2) {
     let positions = nodes.map(|node| glam::Vec2::from(node.position.unwrap_or_default()));
     positions.map(|position| (position, position)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+/// The exposure with the range and type that it had from a group's socket spelt out.
+fn with_range_of(exposure: &Exposure, port: &Port) -> Exposure {
+    let limits = &port.socket.limits;
+    let low = Some(*limits.start()).filter(|&low| low != f32::MIN && exposure.max.is_none_or(|max| low <= max));
+    let high = Some(*limits.end()).filter(|&high| high != f32::MAX && exposure.min.is_none_or(|min| min <= high));
+    Exposure {
+        name: exposure.name.clone(),
+        min: exposure.min.or(low),
+        max: exposure.max.or(high),
+        whole: exposure.whole || port.socket.kind == SocketType::Int,
+    }
+}
+
+/// A node that gives one value, and the key of its output.
+fn constant_node(kind: SocketType, value: &Value, exposure: Option<Exposure>) -> (Node, &'static str) {
+    let [x, y, z] = value.components();
+    let (mut node, input, output) = match kind {
+        // Combine XYZ would make three parameters of one.
+        SocketType::Vector if exposure.is_some() => {
+            (Node::new("vector_math").input("vector", [x, y, z]), "vector", "vector")
+        }
+        SocketType::Vector => (Node::new("combine_xyz").input("x", x).input("y", y).input("z", z), "x", "vector"),
+        SocketType::Color => (Node::new("color").setting("value", [x, y, z]), "value", "color"),
+        SocketType::Bool => (Node::new("value").setting("value", x), "value", "value"),
+        _ => (Node::new("value").setting("value", value.clone()), "value", "value"),
+    };
+    node.exposed.extend(exposure.map(|exposure| (input.into(), exposure)));
+    (node, output)
 }
 
 impl Group {
@@ -162,7 +192,7 @@ impl TreeMut<'_> {
             .filter(|_| !outer.muted)
             .ok_or_else(|| EditError("Select a Group node that is not muted".to_owned()))?;
 
-        let added = self.insert(&Graph { nodes: inner.nodes.clone(), ..Graph::default() })?;
+        let added = self.insert_nodes(inner.nodes);
         let (low, high) = extent(inner.nodes.values().filter(|node| !is_wall(node)));
         let offset = (glam::Vec2::from(outer.position.unwrap_or_default()) - (low + high) / 2.0).round();
         for id in &added {
@@ -201,15 +231,18 @@ impl TreeMut<'_> {
     }
 
     /// Gives whatever reads `output` what comes in at a group socket of `node`: its link, or else its value.
+    /// A value that was a parameter stays one.
     fn bypass(&mut self, output: &Address, node: &Node, port: &Port) {
         let (kind, position) = (port.socket.kind, self.tree().node(&output.node).and_then(|node| node.position));
         let mut readers: IndexSet<_> =
             self.tree().links().filter(|(from, _)| *from == output).map(|(_, to)| to).collect();
+        let is_unread = readers.is_empty();
         let math = |operation: &str, source: &Address| {
             Node::new("math").setting("operation", operation).input("value_2", 0.0).link("value", &source.to_string())
         };
         let source =
             node.links.get(&port.key).and_then(|source| Some((source, self.tree().origin(source)?.socket.kind)));
+        let mut is_parameter = false;
         let (helper, socket) = match (source, kind) {
             (Some((source, _)), SocketType::Int) if self.tree().is_constant(source) => (math("TRUNC", source), "value"),
             (Some((source, _)), SocketType::Bool) if self.tree().is_constant(source) => {
@@ -224,25 +257,23 @@ impl TreeMut<'_> {
             (None, _) if port.socket.link_only => return,
             (None, _) => {
                 let value: &Value = port.value_in(node);
+                let exposure = node.exposed.get(&port.key).map(|exposure| with_range_of(exposure, port));
                 readers.retain(|reader| {
                     let holds_it = self
                         .tree()
                         .input_port(reader)
                         .is_ok_and(|other| other.socket.kind == kind && !other.socket.hides_value)
                         && self.tree().node(&reader.node).is_some_and(|node| !node.muted);
-                    !(holds_it && self.force(reader, value.clone()).is_ok())
+                    // Whatever the input was exposed as lay dormant under its link, and must not wake now.
+                    !(holds_it
+                        && self.force(reader, value.clone()).is_ok()
+                        && self.expose(reader, exposure.clone()).is_ok())
                 });
-                let [x, y, z] = value.components();
-                match kind {
-                    SocketType::Vector => {
-                        (Node::new("combine_xyz").input("x", x).input("y", y).input("z", z), "vector")
-                    }
-                    SocketType::Color => (Node::new("color").setting("value", [x, y, z]), "color"),
-                    _ => (Node::new("value").setting("value", x), "value"),
-                }
+                is_parameter = exposure.is_some();
+                constant_node(kind, value, exposure)
             }
         };
-        if !readers.is_empty() {
+        if !readers.is_empty() || is_parameter && is_unread {
             let id = self.add(Node { position, label: Some(port.socket.label.to_string()), ..helper });
             self.relink(|from| (from == output).then(|| Some(Address::new(id.clone(), socket))));
         }

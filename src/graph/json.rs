@@ -30,7 +30,15 @@ macro_rules! scalars {
 impl<'de> Visitor<'de> for StrictVisitor {
     type Value = Json;
 
-    scalars!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str,);
+    scalars!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_str &str,);
+
+    /// JSON has one kind of number, and many programs write the whole number 3 as `3.0`.
+    fn visit_f64<E>(self, number: f64) -> Result<Json, E> {
+        const EXACT_LIMIT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        let is_negative_zero = number == 0.0 && number.is_sign_negative();
+        let is_whole = number.fract() == 0.0 && number.abs() <= EXACT_LIMIT && !is_negative_zero;
+        Ok(if is_whole { (number as i64).into() } else { number.into() })
+    }
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")

@@ -3,6 +3,9 @@
 //! A [`Graph`] holds what the file said, right or wrong, and [`Graph::faults`] says what is wrong
 //! with it at any moment. So a faulty file opens whole, and mending it clears the fault.
 
+mod advice;
+mod assignment;
+mod blender_nodes;
 mod check;
 mod document;
 mod edit;
@@ -14,6 +17,7 @@ mod mend;
 mod musgrave;
 mod node;
 mod order;
+mod origin;
 mod parameters;
 mod paths;
 mod read;
@@ -25,13 +29,15 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+pub(crate) use advice::advice;
 pub use check::Fault;
-pub(crate) use check::advice;
 pub use document::{Document, Gesture};
 pub use edit::{EditError, TreeMut};
+pub use fragment::GroupClash;
 pub use interface::{Interface, Port, Side};
 pub use node::{Address, Node};
 pub use order::dependency_order;
+pub use origin::Origin;
 pub use parameters::{Exposure, Parameter};
 pub use read::ReadError;
 pub use schema::schema;
@@ -77,6 +83,8 @@ pub struct Graph {
     pub groups: IndexMap<Name, Arc<Group>>,
     /// Keys of the file that could not be understood.
     pub unread: Unread,
+    /// Where it came from, and which files it may use.
+    pub origin: Origin,
 }
 
 /// The length and speed of a graph's animation.

@@ -1,5 +1,7 @@
 //! The Musgrave Texture of old tutorials becomes a Noise Texture on loading, as in Blender 4.1.
 
+use std::collections::HashMap;
+
 use super::{Address, Node, TreeMut};
 use crate::kernels::{Real, Scalar};
 use crate::nodes::{Name, Value};
@@ -36,7 +38,17 @@ impl TreeMut<'_> {
             .filter(|(_, node)| &*node.kind == "musgrave_texture")
             .map(|(id, _)| id.clone())
             .collect();
-        ids.iter().for_each(|id| self.convert_musgrave(id));
+        let heights: HashMap<_, _> = ids.iter().map(|id| (id.clone(), self.convert_musgrave(id))).collect();
+        let is_height = |source: &Address| ["height", "fac", "factor"].contains(&&*source.socket);
+        let readers: Vec<_> = (self.tree().links())
+            .filter(|(from, _)| is_height(from))
+            .filter_map(|(from, to)| Some((to, heights.get(&from.node)?.clone())))
+            // The Mix that fades a noise is the one reader that keeps the noise itself.
+            .filter(|(to, height)| !(to.node == height.node && &*to.socket == "b"))
+            .collect();
+        for (reader, height) in readers {
+            self.update(&reader.node, |node| Link(height).feed(node, &reader.socket));
+        }
     }
 
     /// A number if the terms are, and otherwise a new Math node.
@@ -47,10 +59,18 @@ impl TreeMut<'_> {
         let mut math = Node::new("math").setting("operation", operation);
         a.feed(&mut math, "value");
         b.feed(&mut math, "value_2");
-        Link(Address::new(self.add(math), "value"))
+        Link(Address::new(self.add_helper(math), "value"))
     }
 
-    fn convert_musgrave(&mut self, id: &Name) {
+    /// Its id is numbered by the count of nodes, so that finding a free one takes no search.
+    fn add_helper(&mut self, node: Node) -> Name {
+        let mut ids = (self.tree().nodes.len()..).map(|number| format!("{}_{number}", node.kind));
+        let id = ids.find(|id| !self.tree().nodes.contains_key(id.as_str())).unwrap_or_default();
+        self.add_as(&id, node)
+    }
+
+    /// Gives the output that now stands for the height.
+    fn convert_musgrave(&mut self, id: &Name) -> Address {
         let mut noise =
             Node { kind: "noise_texture".into(), ..Node::clone(&self.tree().nodes[id]) }.setting("normalize", false);
         for (old, new) in [("musgrave_type", "noise_type"), ("musgrave_dimensions", "noise_dimensions")] {
@@ -63,12 +83,6 @@ impl TreeMut<'_> {
         let kind = noise.settings().text("noise_type").to_uppercase();
         let [detail, dimension, lacunarity] =
             ["detail", "dimension", "lacunarity"].map(|key| Term::take(&mut noise, key));
-        let readers: Vec<_> = self
-            .tree()
-            .links()
-            .filter(|(from, _)| from.node == *id && ["height", "fac", "factor"].contains(&&*from.socket))
-            .map(|(_, to)| to)
-            .collect();
 
         // Blender's own lower limit for a link really is negative.
         let [dimension, lacunarity] = [dimension, lacunarity].map(|term| {
@@ -81,7 +95,7 @@ impl TreeMut<'_> {
 
         let octaves = self.calculate("SUBTRACT", detail.clone(), Number(1.0), |a, b| a - b);
         let mut octaves = self.calculate("MINIMUM", octaves, Number(14.0), |a, b| Scalar(a).clamp(0.0, b).0);
-        let mut height = Link(Address::new(id.clone(), "factor"));
+        let mut height = Address::new(id.clone(), "factor");
         if !matches!(detail, Number(1.0..)) {
             if kind == "HETERO_TERRAIN" || kind == "RIDGED_MULTIFRACTAL" {
                 let is_low = self.calculate("LESS_THAN", detail.clone(), Number(1.0 + f32::EPSILON), |_, _| 1.0);
@@ -91,14 +105,12 @@ impl TreeMut<'_> {
                 // Below one octave, the noise fades to what no octaves would give.
                 let mut fade = Node::new("mix").input("a", if kind == "MULTIFRACTAL" { 1.0 } else { 0.0 });
                 detail.feed(&mut fade, "factor");
-                height.feed(&mut fade, "b");
-                height = Link(Address::new(self.add(fade), "result"));
+                Link(height).feed(&mut fade, "b");
+                height = Address::new(self.add_helper(fade), "result");
             }
         }
         octaves.feed(&mut noise, "detail");
         self.update(id, |node| *node = noise);
-        for reader in readers {
-            self.update(&reader.node, |node| height.clone().feed(node, &reader.socket));
-        }
+        height
     }
 }

@@ -105,6 +105,16 @@ impl Node {
         Self { position: Some(position), ..self }
     }
 
+    /// Drops one entry of `links` or `exposed` that could not be read.
+    pub(super) fn forget_malformed(&mut self, object: &str, key: &str) {
+        if let Some(entries) = self.unread.get_mut(object).and_then(serde_json::Value::as_object_mut) {
+            entries.shift_remove(key);
+            if entries.is_empty() {
+                self.unread.shift_remove(object);
+            }
+        }
+    }
+
     /// None if this build has no such type of node.
     pub fn declaration(&self) -> Option<&'static NodeType> {
         nodes::find(&self.kind)

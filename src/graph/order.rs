@@ -12,6 +12,9 @@ pub struct Order {
     pub cycles: Vec<Vec<usize>>,
 }
 
+/// Finding more would only repeat the point, at a cost that grows with the square of the graph.
+pub const MAX_CYCLES: usize = 10;
+
 /// Sorts the items `0..count`.
 pub fn sort(count: usize, dependencies: impl Fn(usize) -> Vec<usize>) -> Order {
     #[derive(Clone, Copy, PartialEq)]
@@ -20,8 +23,6 @@ pub fn sort(count: usize, dependencies: impl Fn(usize) -> Vec<usize>) -> Order {
         Open { depth: usize },
         Done,
     }
-    /// More would only repeat the point, at a cost that grows with the square of the graph.
-    const MAX_CYCLES: usize = 10;
 
     let mut states = vec![State::Unseen; count];
     let mut order = Order { sorted: Vec::with_capacity(count), cycles: Vec::new() };
@@ -66,6 +67,29 @@ impl Tree<'_> {
     /// The places of all the nodes, each after those that feed it.
     pub fn upstream_first(self) -> Vec<usize> {
         dependency_order(self.nodes.len(), |index| self.sources(index))
+    }
+
+    /// For each node, whether going from parent to parent leads back to it.
+    pub(super) fn frames_inside_themselves(self) -> Vec<bool> {
+        let parent = |&index: &usize| self.nodes.get_index_of(self.nodes[index].parent.as_ref()?);
+        let mut is_in_cycle = vec![false; self.nodes.len()];
+        // The node from which each was first reached. A walk that meets its own trail has gone round a cycle.
+        let mut reached_from = vec![None; self.nodes.len()];
+        for start in 0..self.nodes.len() {
+            let mut walk = std::iter::successors(Some(start), parent);
+            let met = walk.find(|&index| {
+                let is_known = reached_from[index].is_some();
+                reached_from[index].get_or_insert(start);
+                is_known
+            });
+            let is_new_cycle = |index: &usize| reached_from[*index] == Some(start);
+            for index in std::iter::successors(met.filter(is_new_cycle), parent) {
+                if std::mem::replace(&mut is_in_cycle[index], true) {
+                    break;
+                }
+            }
+        }
+        is_in_cycle
     }
 
     /// The node and everything that feeds it, directly or not.

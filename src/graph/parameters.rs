@@ -1,8 +1,9 @@
 //! Inputs that are exposed under a name. The name is kept on the node, so it follows it into groups and copies.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
-use super::check::advice;
 use super::{Address, EditError, Graph, Node, Tree, TreeMut};
 use crate::nodes::{Name, SettingKind, Socket, SocketType, Value};
 
@@ -47,7 +48,7 @@ impl Parameter {
     }
 }
 
-fn key_of(name: &str) -> String {
+pub(super) fn key_of(name: &str) -> String {
     name.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
@@ -96,23 +97,15 @@ impl Graph {
         parameters.into_values().collect()
     }
 
-    /// Sets the parameter that has this name, or else the input or setting that it names as `ID.INPUT`.
-    pub fn set(&mut self, name: &str, value: Value) -> Result<(), EditError> {
-        let parameters = self.parameters();
-        match parameters.iter().find(|parameter| parameter.key() == key_of(name)) {
-            Some(parameter) => parameter
-                .inputs
-                .iter()
-                .try_for_each(|(group, input)| self.edit(group.as_deref()).force(input, value.clone())),
-            None if name.contains('.') => self.edit(None).force(&name.into(), value),
-            None => {
-                let keys: Vec<_> = parameters.iter().map(Parameter::key).collect();
-                let advice = advice(name, keys.iter().map(String::as_str));
-                Err(EditError(format!(
-                    "there is no parameter {name:?}; {advice}. Any other input is named as in noise.scale"
-                )))
-            }
-        }
+    /// The parameter that has this name, in any spelling.
+    pub fn parameter(&self, name: &str) -> Option<Parameter> {
+        self.parameters().into_iter().find(|parameter| parameter.key() == key_of(name))
+    }
+
+    /// The keys of all the names that are exposed, those of linked inputs included.
+    pub(super) fn exposed_keys(&self) -> HashSet<String> {
+        let nodes = self.trees().flat_map(|tree| tree.nodes.values());
+        nodes.flat_map(|node| node.exposed.values()).map(|exposure| key_of(&exposure.name)).collect()
     }
 }
 
@@ -128,6 +121,7 @@ impl TreeMut<'_> {
                 "A parameter needs a name, a value of its own, and a minimum below its maximum".to_owned(),
             ));
         }
+        self.update(&input.node, |node| node.forget_malformed("exposed", &input.socket));
         self.update(&input.node, |node| match exposure {
             Some(exposure) => drop(node.exposed.insert(input.socket.clone(), exposure)),
             None => drop(node.exposed.remove(&input.socket)),

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::{Animation, Exposure, FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
+use super::{Animation, Exposure, FORMAT_VERSION, Graph, Group, Node, Nodes, Origin, Unread, json};
 use crate::limits;
 use crate::nodes::{Name, Value};
 
@@ -41,6 +41,8 @@ pub(super) const NODE_KEYS: &[(&str, &str)] = &[
     ("links", r#"an object, as in {"roughness": "noise.factor"}"#),
     ("exposed", r#"an object, as in {"scale": {"name": "Patch Size", "min": 1, "max": 20}}"#),
 ];
+/// The keys of a node whose entries are read one by one, so that a malformed one takes no others with it.
+pub(super) const PARTLY_READ: [&str; 2] = ["links", "exposed"];
 const SOCKETS: &str = r#"a list such as [{"id": "size", "type": "float", "default": 3}], with types from float, int, bool, vector, color and shader"#;
 
 /// Why a file cannot be opened at all.
@@ -76,6 +78,8 @@ fn reason(error: &serde_json::Error) -> String {
 
 impl Graph {
     /// Reads a graph file. It may still have [faults](Graph::faults).
+    ///
+    /// The paths in it may lead only into its own folder, until [`Origin::access`] allows more.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let mut bytes = Vec::new();
@@ -89,13 +93,17 @@ impl Graph {
         }
         let mut graph = Self::from_json(&text)?;
         graph.anchor_paths(path);
+        graph.origin = Origin::of_file(path);
         if graph.name.is_empty() {
             graph.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            graph.origin.implied_name = Some(graph.name.clone());
         }
         Ok(graph)
     }
 
     /// Reads the text of a graph file. It may still have [faults](Graph::faults).
+    ///
+    /// The paths in it may lead only into the working folder, until [`Origin::access`] allows more.
     pub fn from_json(text: &str) -> Result<Self, ReadError> {
         let mut fields = Fields::of(json::parse(text)?, "the file", r#"{"version": 1, "nodes": {}}"#)?;
         match fields.0.shift_remove("version").map(|version| version.as_f64().filter(|number| number.fract() == 0.0)) {
@@ -127,6 +135,7 @@ impl Graph {
             nodes,
             groups,
             unread: fields.0,
+            origin: Origin::of_text(),
         };
         if graph.trees().map(|tree| tree.nodes.len()).sum::<usize>() > limits::NODES {
             return Err(ReadError::TooManyNodes);
@@ -164,6 +173,23 @@ impl Fields {
         Some(value)
     }
 
+    /// The sound entries of the object under `key`. The others stay there, to be reported and saved.
+    fn sound_entries<T: DeserializeOwned>(&mut self, key: &str, sound: impl Fn(&T) -> bool) -> BTreeMap<Name, T> {
+        let mut entries = BTreeMap::new();
+        let Some(Json::Object(object)) = self.0.get_mut(key) else { return entries };
+        object.retain(|name, json| match T::deserialize(&*json).ok().filter(&sound) {
+            Some(entry) => {
+                entries.insert(name.as_str().into(), entry);
+                false
+            }
+            None => true,
+        });
+        if object.is_empty() {
+            self.0.shift_remove(key);
+        }
+        entries
+    }
+
     fn values(&mut self, key: &str) -> BTreeMap<Name, Value> {
         let value =
             |json: Json| Value::deserialize(&json).ok().filter(Value::is_finite).unwrap_or(Value::Unreadable(json));
@@ -192,9 +218,7 @@ fn group(key: &str, json: Json) -> Result<Group, ReadError> {
 
 fn node(id: &str, json: Json) -> Result<Node, ReadError> {
     let mut fields = Fields::of(json, &format!("node {id:?}"), r#"{"type": "noise_texture"}"#)?;
-    let links = fields.take::<BTreeMap<String, String>>("links").unwrap_or_default();
-    let exposed =
-        fields.take_if("exposed", |exposed: &BTreeMap<String, Exposure>| exposed.values().all(Exposure::is_sound));
+    let links = fields.sound_entries("links", |_: &String| true);
     let mut node = Node {
         kind: fields.take::<String>("type").unwrap_or_default().into(),
         label: fields.take("label"),
@@ -206,8 +230,8 @@ fn node(id: &str, json: Json) -> Result<Node, ReadError> {
         hide_unused: fields.take("hide_unused").unwrap_or_default(),
         settings: fields.values("settings"),
         inputs: fields.values("inputs"),
-        exposed: exposed.unwrap_or_default().into_iter().map(|(key, exposure)| (key.into(), exposure)).collect(),
-        links: links.into_iter().map(|(key, source)| (key.into(), source.as_str().into())).collect(),
+        exposed: fields.sound_entries("exposed", Exposure::is_sound),
+        links: links.into_iter().map(|(key, source)| (key, source.as_str().into())).collect(),
         unread: fields.0,
     };
     for setting in node.declaration().map_or(&[][..], |declaration| &declaration.settings) {

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::read::PARTLY_READ;
 use super::{FORMAT_VERSION, Graph, Group, Node, Nodes, Unread, json};
 use crate::files;
 use crate::nodes::Name;
@@ -14,10 +15,11 @@ impl Graph {
     /// The text of the graph's file.
     pub fn to_json(&self) -> String {
         let groups = object(self.groups.iter().map(|(key, group)| (key, group_json(group))));
+        let name = if self.origin.implied_name.as_ref() == Some(&self.name) { "" } else { &self.name };
         let fields = Fields::default()
             .unless_default("$schema", &self.schema)
             .with("version", &FORMAT_VERSION)
-            .unless_default("name", &self.name)
+            .unless_default("name", &name)
             .unless_default("description", &self.description)
             .unless_default("seamless", &self.seamless)
             .unless_default("seed", &self.seed)
@@ -29,9 +31,14 @@ impl Graph {
         json::pretty(&fields.finish(&self.unread))
     }
 
-    /// Replaces the file in one step, so that a failure leaves the old one whole.
+    /// Replaces the file in one step, so that a failure leaves the old one whole. A read-only file is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        files::replace(path.as_ref(), self.with_paths_relative_to(path.as_ref()).to_json().as_bytes())
+        files::save(path.as_ref(), self.to_json_at(path.as_ref()).as_bytes())
+    }
+
+    /// The text of the graph's file, if that is at this path.
+    pub(crate) fn to_json_at(&self, path: &Path) -> String {
+        self.with_paths_relative_to(path).to_json()
     }
 }
 
@@ -58,7 +65,16 @@ impl Fields {
 
     fn finish(mut self, unread: &Unread) -> Json {
         for (key, value) in unread {
-            self.0.entry(key).or_insert_with(|| value.clone());
+            match (self.0.get_mut(key), value) {
+                // The malformed entries of an object go back among its sound ones.
+                (Some(Json::Object(sound)), Json::Object(malformed)) if PARTLY_READ.contains(&key.as_str()) => {
+                    for (name, entry) in malformed {
+                        sound.entry(name).or_insert_with(|| entry.clone());
+                    }
+                }
+                (Some(_), _) => {}
+                (None, _) => drop(self.0.insert(key.clone(), value.clone())),
+            }
         }
         Json::Object(self.0)
     }

@@ -44,6 +44,10 @@ pub fn rgb_from_hsl<R: Real>([hue, saturation, lightness]: [R; 3]) -> [R; 3] {
     pure(hue).map(|channel| chroma.mul_add(channel - 0.5, lightness))
 }
 
+pub fn srgb_from_linear(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { linear.powf(1.0 / 2.4) * 1.055 - 0.055 }
+}
+
 pub fn linear_from_srgb(encoded: f32) -> f32 {
     if encoded < 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }

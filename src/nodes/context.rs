@@ -3,8 +3,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Settings, Shader, Signal, Surface};
-use crate::program::{Builder, Fit, Float, Table, TableId, Vector};
+use super::{Settings, Shader, Signal, Surface, Value};
+use crate::program::{Axis, Builder, Fit, Float, Table, TableId, Vector};
+
+/// Up to this, a seed is exact in an `f32` even with half of the graph's own added to it.
+pub const SMALL_SEEDS: i128 = 1 << 22;
 
 /// The kinds of thing that a node can have to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +18,8 @@ pub enum Remark {
     Failure,
     /// The Scale that is in effect, once it has been rounded so that the pattern tiles.
     FittedScale,
+    /// What to say if the node turns out to be the cause of a seam.
+    SeamCause,
 }
 
 /// The surroundings of one use of one node.
@@ -60,6 +65,10 @@ impl<'a, 'p> Context<'a, 'p> {
 
     /// The value of an input that cannot vary from point to point.
     pub(super) fn everywhere(&self, input: Float<'p>, name: &str) -> f32 {
+        // The number leaves the program here, so whether it loops would be known nowhere else.
+        if !self.builder.breaks(&[input.finished()], Axis::Time, |_| true).is_empty() {
+            self.note(&format!("it cannot loop: its {name} depends on the time in a way that does not repeat"));
+        }
         input.now().filter(|value| value.is_finite()).unwrap_or_else(|| {
             self.fail(&format!("{name} is one number for the whole surface, and cannot take a link that varies"));
             0.0
@@ -86,6 +95,14 @@ impl<'a, 'p> Context<'a, 'p> {
     /// A number from the node's settings, which can be dragged without changing the program.
     pub(super) fn parameter(&self, value: f32) -> Float<'p> {
         self.builder.parameter(value)
+    }
+
+    /// The same for a stored value. A whole number keeps all its digits, in case it is a seed.
+    pub fn stored_number(builder: &'p Builder, value: &Value) -> Float<'p> {
+        match value.as_whole() {
+            Some(whole) if whole.abs() > SMALL_SEEDS => builder.whole_parameter(whole),
+            _ => builder.parameter(value.components()[0]),
+        }
     }
 
     pub(super) fn table(&self, table: Arc<Table>) -> TableId {

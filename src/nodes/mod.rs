@@ -5,9 +5,11 @@ mod declare;
 mod color;
 mod context;
 mod convert;
+mod footprint;
 mod input;
 mod layout;
 mod pattern;
+mod relief;
 mod sampler;
 mod shader;
 mod signal;
@@ -23,10 +25,11 @@ pub use declare::{
     Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType, Preset,
     Prominence, Role, Setting, SettingKind, Settings, Socket, SocketType, Stop, Unit, Value, snake_case, title_case,
 };
+pub use footprint::Footprint;
 pub use pattern::filters::{AO_MAP_NODE, AO_RADIUS};
 pub use shader::Shader;
 pub use signal::Signal;
-pub use surface::{Bump, Clock, Footprint, Occlusion, Surface};
+pub use surface::{Bump, Clock, Globals, Occlusion, Surface};
 
 /// Every node, in the order of the menus. Nothing else lists them.
 const DECLARATIONS: &[fn() -> NodeType] = &[

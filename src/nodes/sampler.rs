@@ -1,7 +1,6 @@
 //! Reads a picture between its texels.
 
 use super::prelude::*;
-use crate::program::TableId;
 
 choices! {
     pub enum Interpolation {
@@ -21,18 +20,16 @@ choices! {
     }
 }
 
-/// A table whose first row lies at the bottom of the UV square.
+/// A way to read a picture whose first row lies at the bottom of the UV square.
 #[derive(Clone, Copy)]
-pub struct Sampler<'p> {
-    pub table: TableId,
-    pub size: [Float<'p>; 2],
+pub struct Sampler {
     pub interpolation: Interpolation,
     pub extension: Extension,
 }
 
-impl<'p> Sampler<'p> {
+impl Sampler {
     /// The coordinates, made to cross the picture a whole number of times in a tile.
-    pub fn repeating(&self, uv: [Float<'p>; 2]) -> [Float<'p>; 2] {
+    pub fn repeating<'p>(&self, uv: [Float<'p>; 2]) -> [Float<'p>; 2] {
         let period = match self.extension {
             Extension::Repeat => 1.0,
             Extension::Mirror => 2.0,
@@ -42,9 +39,14 @@ impl<'p> Sampler<'p> {
         [fitted[0], fitted[1]]
     }
 
-    pub fn at(&self, uv: [Float<'p>; 2]) -> [Float<'p>; 4] {
-        let builder = uv[0].origin();
-        let [columns, rows] = [0, 1].map(|axis| self.taps(uv[axis], self.size[axis]));
+    /// `texel` gives the channels at a whole column and row of a picture of this size.
+    pub fn at<'p>(
+        &self,
+        uv: [Float<'p>; 2],
+        size: [Float<'p>; 2],
+        texel: impl Fn(Float<'p>, Float<'p>) -> [Float<'p>; 4],
+    ) -> [Float<'p>; 4] {
+        let [columns, rows] = [0, 1].map(|axis| self.taps(uv[axis], size[axis]));
         let weighted = |taps: &[(Float<'p>, Float<'p>)], entry: &dyn Fn(Float<'p>) -> [Float<'p>; 4]| {
             let entries: Vec<_> = taps.iter().map(|&(index, weight)| (entry(index), weight)).collect();
             [0, 1, 2, 3].map(|channel| {
@@ -53,11 +55,11 @@ impl<'p> Sampler<'p> {
                 )
             })
         };
-        weighted(&rows, &|row| weighted(&columns, &|column| builder.fetch(self.table, column, row)))
+        weighted(&rows, &|row| weighted(&columns, &|column| texel(column, row)))
     }
 
     /// The texels that count along one axis, and their weights.
-    fn taps(&self, coordinate: Float<'p>, size: Float<'p>) -> Vec<(Float<'p>, Float<'p>)> {
+    fn taps<'p>(&self, coordinate: Float<'p>, size: Float<'p>) -> Vec<(Float<'p>, Float<'p>)> {
         let place = coordinate * size - 0.5;
         let (t, s) = (place.fract(), place.fract().one_minus());
         let spline = |t: Float<'p>| (t * t * (t * 3.0 - 6.0) + 4.0) / 6.0;

@@ -1,13 +1,12 @@
 //! What travels along a link while a graph is compiled, and Blender's conversions between types.
 
+use super::declare::CONSTANT_LUMINANCE;
 use super::{Shader, SocketType};
 use crate::kernels::{Mask, Real};
 use crate::program::{Float, Vector};
 
 /// Cycles' luminance weights for linear Rec. 709.
 const LUMINANCE: [f32; 3] = [0.212_639_1, 0.715_169_1, 0.072_192_74];
-/// The rounder ones with which Blender converts a constant before Cycles sees it.
-const CONSTANT_LUMINANCE: [f32; 3] = [0.2126, 0.7152, 0.0722];
 
 /// The symbolic value of one socket.
 #[derive(Clone)]
@@ -92,6 +91,7 @@ impl<'p> Signal<'p> {
             SocketType::Shader | SocketType::Text => return self,
             SocketType::Vector | SocketType::Color => value,
             SocketType::Float => Vector::splat(self.to_float()),
+            SocketType::Int if value.0[0].exact_whole().is_some() => value,
             SocketType::Int => Vector::splat(self.to_float().trunc()),
             SocketType::Bool if kind == SocketType::Vector => Vector::splat(value.is_zero().select(0.0, 1.0)),
             SocketType::Bool => Vector::splat(self.to_float().greater(0.0).0),

@@ -2,45 +2,13 @@
 
 use std::cell::RefCell;
 
+use super::Footprint;
+use super::relief::Reliefs;
 use super::sampler::{Extension, Interpolation, Sampler};
+use crate::files::Access;
 use crate::geometry::SolidPoint;
 use crate::kernels::{Mask, Real};
-use crate::program::{Builder, Filter, Float, Resolution, TableId, Vector};
-
-/// How finely a surface is sampled, which sets the step of a Bump.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Footprint {
-    /// The size of a texel in u and in v.
-    pub texel: [f32; 2],
-    /// No Bump's Filter Width is taken as less than this, in texels. 0 gives what Cycles bakes.
-    pub least_filter_width: f32,
-    /// That of the pictures that filters work on. A shader has nowhere to keep any.
-    pub pictures: Option<Resolution>,
-}
-
-impl Footprint {
-    /// Bumps step as they do in Cycles: so little that most texels along a hard edge miss it.
-    pub fn exact(texel: [f32; 2]) -> Self {
-        Self { least_filter_width: 0.0, ..Self::covering(texel, 1) }
-    }
-
-    /// Bumps step at least as far as the next sample, so that edges are unbroken and slopes are free of rounding grain.
-    pub fn covering(texel: [f32; 2], samples_across: u32) -> Self {
-        let size = texel.map(|side| (side.recip().round() as u32).clamp(1, crate::limits::OUTPUT_SIDE));
-        // The steps are diagonal, so a width of √2 reaches one texel along each axis.
-        let least_filter_width = std::f32::consts::SQRT_2 / samples_across as f32;
-        Self { texel, least_filter_width, pictures: Some(Resolution { size, samples_across }) }
-    }
-
-    /// Filters get pictures that are quick to make, and that stay the same while the view pans and zooms a little.
-    pub fn for_preview(self) -> Self {
-        let rounded = |fine: Resolution| Resolution {
-            size: fine.size.map(|side| side.next_power_of_two().clamp(128, 1024)),
-            ..fine
-        };
-        Self { pictures: self.pictures.map(rounded), ..self }
-    }
-}
+use crate::program::{Builder, CallInputs, Filter, Float, Resolution, TableId, Vector};
 
 /// Rays that are traced against a mesh, for the share of them that miss it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,16 +31,25 @@ impl Occlusion {
 pub struct Clock<'p> {
     /// From 0 to 1 over the animation.
     pub progress: Float<'p>,
-    pub frames: Float<'p>,
+    pub frame: Float<'p>,
     pub frames_a_second: Float<'p>,
+}
+
+/// What is the same for all the nodes of a graph.
+pub struct Globals<'p> {
+    pub clock: Clock<'p>,
+    /// The graph's own seed.
+    pub seed: u32,
+    /// Where images may be read from.
+    pub access: Access,
+    /// Whether the program is made to look for seams, and not for its values.
+    pub seeks_seams: bool,
 }
 
 /// The symbolic point being shaded.
 pub struct Surface<'p> {
     pub builder: &'p Builder,
-    pub clock: Clock<'p>,
-    /// The graph's own seed.
-    pub seed: u32,
+    pub globals: Globals<'p>,
     /// The program's inputs.
     pub inputs: Vec<Float<'p>>,
     /// How fast each input changes with the position.
@@ -91,9 +68,21 @@ pub struct Surface<'p> {
     /// The mean length of a texel's sides on the surface.
     texel: Float<'p>,
     least_filter_width: Float<'p>,
+    /// How much each input changes from one sample to the next, in two directions. None if images are not filtered.
+    sample_spacing: Option<[Vec<Float<'p>>; 2]>,
+    pub reliefs: Reliefs<'p>,
     pub pictures: Option<Resolution>,
     /// On a mesh, what the inputs after those of the point stand for.
     pub occlusions: Option<RefCell<Vec<Occlusion>>>,
+}
+
+/// What becomes of a pattern at the edges of its own tile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edges {
+    /// In a graph that tiles, it goes on at the opposite ones.
+    Wrap,
+    /// It is a stamp, and is cut off there.
+    End,
 }
 
 /// The inputs of Blender's Bump node.
@@ -107,13 +96,18 @@ pub struct Bump<'p> {
 
 impl<'p> Surface<'p> {
     /// Blender's default plane: 2 × 2 units, centred, facing +Z. The program's inputs are u and v.
-    pub fn plane(builder: &'p Builder, footprint: Footprint, clock: Clock<'p>, seed: u32) -> Self {
+    pub fn plane(builder: &'p Builder, footprint: Footprint, globals: Globals<'p>) -> Self {
         let (u, v) = (builder.input(0), builder.input(1));
         let up = builder.vector([0.0, 0.0, 1.0]);
+        let sample_spacing = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0).map(|pictures| {
+            let [du, dv] = footprint.texel.map(|side| builder.parameter(side / pictures.samples_across as f32));
+            [vec![du, builder.literal(0.0)], vec![builder.literal(0.0), dv]]
+        });
         Self {
             builder,
-            clock,
-            seed,
+            globals,
+            sample_spacing,
+            reliefs: Reliefs::default(),
             inputs: vec![u, v],
             gradients: vec![builder.vector([0.5, 0.0, 0.0]), builder.vector([0.0, 0.5, 0.0])],
             uv: Vector([u, v, builder.literal(0.0)]),
@@ -132,7 +126,7 @@ impl<'p> Surface<'p> {
     }
 
     /// Any surface. The program's inputs are the fields of a [`SolidPoint`].
-    pub fn solid(builder: &'p Builder, least_filter_width: f32, clock: Clock<'p>, seed: u32) -> Self {
+    pub fn solid(builder: &'p Builder, least_filter_width: f32, globals: Globals<'p>) -> Self {
         let inputs: Vec<_> = (0..SolidPoint::INPUTS).map(|index| builder.input(index)).collect();
         let [position, generated, normal, true_normal, tangent, bitangent, u_gradient, v_gradient, generated_scale] =
             std::array::from_fn(|vector| Vector::from_fn(|axis| inputs[3 + 3 * vector + axis]));
@@ -149,8 +143,9 @@ impl<'p> Surface<'p> {
         gradients.resize(inputs.len(), Vector::splat(zero));
         Self {
             builder,
-            clock,
-            seed,
+            globals,
+            sample_spacing: None,
+            reliefs: Reliefs::default(),
             gradients,
             uv: Vector([inputs[0], inputs[1], zero]),
             position,
@@ -168,11 +163,37 @@ impl<'p> Surface<'p> {
         }
     }
 
-    /// A solid that rays can be traced against.
-    pub fn with_occlusion(mut self) -> Self {
-        self.inputs.extend((SolidPoint::INPUTS..).take(Occlusion::MOST).map(|index| self.builder.input(index)));
-        self.gradients.resize(self.inputs.len(), self.builder.vector([0.0; 3]));
-        Self { occlusions: Some(RefCell::default()), ..self }
+    /// A solid that maps are baked onto, and that rays can be traced against.
+    pub fn mesh(builder: &'p Builder, least_filter_width: f32, globals: Globals<'p>) -> Self {
+        let mut mesh = Self::solid(builder, least_filter_width, globals);
+        mesh.inputs.extend((SolidPoint::INPUTS..).take(Occlusion::MOST).map(|index| builder.input(index)));
+        mesh.gradients.resize(mesh.inputs.len(), builder.vector([0.0; 3]));
+        let sample_spacing = (least_filter_width > 0.0).then(|| {
+            // The least filter width is the diagonal from one sample to the next.
+            let length = mesh.texel * mesh.least_filter_width * std::f32::consts::FRAC_1_SQRT_2;
+            let change =
+                |gradient: &Vector<'p>, direction| Float::sum_of_products(&[(gradient.dot(direction), length)]);
+            mesh.directions()
+                .map(|direction| mesh.gradients.iter().map(|gradient| change(gradient, direction)).collect())
+        });
+        Self { occlusions: Some(RefCell::default()), sample_spacing, ..mesh }
+    }
+
+    /// Whether the program is a function of one point alone, with no pictures to filter and no mesh to trace.
+    pub fn is_shader(&self) -> bool {
+        self.pictures.is_none() && self.occlusions.is_none()
+    }
+
+    /// How far a place in a plane moves from one sample to the next, whichever way it moves most.
+    /// None if it stays still, or if images are not filtered.
+    pub fn travel(&self, place: [Float<'p>; 2], scale: [Float<'p>; 2]) -> Option<Float<'p>> {
+        let squared = |input_changes: &Vec<Float<'p>>| {
+            let changes = self.builder.derivatives(&place, input_changes).into_iter().zip(scale);
+            let squares = changes.filter_map(|(change, scale)| Some((change? * scale) * (change? * scale)));
+            squares.reduce(|sum, square| sum + square)
+        };
+        let greatest = self.sample_spacing.as_ref()?.iter().filter_map(squared).reduce(Real::max)?;
+        Some(greatest.sqrt() * self.builder.call_inputs().shrink)
     }
 
     /// The share of the rays that miss the surface. Only a mesh can be in its own way.
@@ -205,12 +226,13 @@ impl<'p> Surface<'p> {
         let size =
             self.pictures.map_or([1; 2], |pictures| pictures.size).map(|side| self.builder.parameter(side as f32));
         let extension = if uv[0].has_steps() { Extension::Repeat } else { Extension::Extend };
-        let sampler = Sampler { table, size, interpolation: Interpolation::Linear, extension };
-        Ok(sampler.at(sampler.repeating(uv)))
+        let sampler = Sampler { interpolation: Interpolation::Linear, extension };
+        Ok(sampler.at(sampler.repeating(uv), size, |column, row| self.builder.fetch(table, column, row)))
     }
 
     /// What `value` is at a point of the default plane, whatever surface this is.
-    pub fn on_plane(&self, value: Float<'p>, [u, v]: [Float<'p>; 2]) -> Float<'p> {
+    /// That plane shows `width` wide in this surface's UV space.
+    pub fn on_plane(&self, value: Float<'p>, [u, v]: [Float<'p>; 2], width: Float<'p>, edges: Edges) -> Float<'p> {
         let at = |u: f32, v: f32| {
             SolidPoint::inputs(&[SolidPoint::in_unit_cube(glam::vec3(2.0 * u - 1.0, 2.0 * v - 1.0, 0.0), 0.0)])
         };
@@ -221,7 +243,11 @@ impl<'p> Surface<'p> {
             let [origin, right, up] = [&origin, &right, &up].map(|point| self.builder.literal(point[index]));
             *input = origin + Float::sum_of_products(&[(u, right - origin), (v, up - origin)]);
         }
-        self.builder.at(value, &inputs)
+        // One unit of UV is two units long on the default plane, and any length on a model.
+        let density = self.gradients[0].length() * 2.0;
+        let shrink = (self.builder.call_inputs().shrink * density).safe_div(width.abs());
+        let wraps = self.builder.literal(f32::from(edges == Edges::Wrap));
+        self.builder.at_with(value, &inputs, CallInputs { shrink, wraps })
     }
 
     /// What `value` is where u and v are greater by this much. A solid's other coordinates move along its tangent plane.
@@ -241,18 +267,21 @@ impl<'p> Surface<'p> {
         self.inputs.iter().zip(&self.gradients).map(moved).collect()
     }
 
+    /// Two directions along the surface, at right angles. Cycles' Bump steps along these, and not along the texel's axes.
+    fn directions(&self) -> [Vector<'p>; 2] {
+        let Vector([x, y, z]) = self.true_normal;
+        let first = (x.equals(y) & y.equals(z)).select(-1.0, 1.0);
+        let across = Vector([first, x.lift(1.0), x.lift(1.0)]).cross(self.true_normal).unit();
+        [across, self.true_normal.cross(across)]
+    }
+
     /// The normal tilted by the slope of a height, which is found from two more samples close by.
     pub fn bump(&self, Bump { height, normal, strength, distance, filter_width }: Bump<'p>) -> Vector<'p> {
         let height = height.twin();
         if height.is_uniform() {
             return normal;
         }
-        // Cycles does not step along the texel's axes, but along these.
-        let Vector([x, y, z]) = self.true_normal;
-        let first = (x.equals(y) & y.equals(z)).select(-1.0, 1.0);
-        let across = Vector([first, x.lift(1.0), x.lift(1.0)]).cross(self.true_normal).unit();
-        let directions = [across, self.true_normal.cross(across)];
-
+        let directions = self.directions();
         let step =
             filter_width.abs().less(self.least_filter_width).select(self.least_filter_width, filter_width) * self.texel;
         // One call straight after the other, so that the CPU runs them together.

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::facts::{Axis, Facts, InputSet, Passage, Term, is_significant, passage};
+use super::in_step::{JointFit, PeriodicUse};
 use super::schedule::{PASS_LIMIT, TooComplex, schedule};
 use super::{Basic, Bindings, Executable, Filter, Float, KernelUse, Pass, Resolution, Table, Vector};
 use crate::kernels::{Kernel, Scalar, Single};
+use crate::raster::Raster;
 
 /// One result of one operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +28,7 @@ pub(super) enum Code {
     Basic(Basic),
     Kernel(KernelUse),
     Fetch(u32),
+    Texel(u32),
     /// The value as it would be if the inputs that it depends on were the arguments.
     At(Value),
 }
@@ -57,6 +60,10 @@ pub struct Builder {
     pub(super) phases: Cell<[Option<Value>; 3]>,
     /// Added to a cell before it is hashed.
     pub(super) seed: Cell<Option<Value>>,
+    /// Each time that a Math node has cut a coordinate into periods.
+    pub(super) periodic_uses: RefCell<Vec<PeriodicUse>>,
+    /// The whole steps that keep those in step with each other, from an earlier builder of the same program.
+    pub(super) joint_fit: JointFit,
     /// Records every operation as it is asked for, to test the optimisations against.
     is_naive: bool,
 }
@@ -65,7 +72,28 @@ pub struct Builder {
 #[derive(Clone, Copy)]
 pub struct TableId(pub(super) u32);
 
+/// A [`Raster`] that the program can read.
+#[derive(Clone, Copy)]
+pub struct ImageId(u32);
+
+/// What a called function knows about the call, beyond the point that it is asked for. Outside any call, each is 1.
+#[derive(Clone, Copy)]
+pub struct CallInputs<'p> {
+    /// How many times the function's pattern is shrunk on its way into the result.
+    pub shrink: Float<'p>,
+    /// 1 if the pattern goes on past each edge at the opposite one, and 0 if it is a stamp that ends there.
+    pub wraps: Float<'p>,
+}
+
+/// The inputs that hold the [`CallInputs`] start here.
+pub(super) const FIRST_CALL_INPUT: usize = 62;
+
 impl Builder {
+    /// A new builder like this one, whose periodic operations keep to `joint_fit`.
+    pub fn again_with(&self, joint_fit: JointFit) -> Self {
+        Self { joint_fit, is_naive: self.is_naive, ..Self::default() }
+    }
+
     /// A builder that neither folds, simplifies nor hoists.
     pub fn naive() -> Self {
         Self { is_naive: true, ..Self::default() }
@@ -75,6 +103,10 @@ impl Builder {
     /// parameters and tables are the same ones each time.
     pub fn set_owner(&self, owner: u32) {
         self.next.set((owner, 0));
+    }
+
+    pub(super) fn owner(&self) -> u32 {
+        self.next.get().0
     }
 
     fn identity(&self) -> Identity {
@@ -90,9 +122,20 @@ impl Builder {
         Vector(components.map(|component| self.literal(component)))
     }
 
-    /// A value that differs from sample to sample. A program that uses [`Builder::at`] can have 63.
+    /// A value that differs from sample to sample. A program can have 62.
     pub fn input(&self, index: usize) -> Float<'_> {
         self.record(Code::Input(index as u32), &[], 0)
+    }
+
+    pub fn call_inputs(&self) -> CallInputs<'_> {
+        CallInputs { shrink: self.input(FIRST_CALL_INPUT), wraps: self.input(FIRST_CALL_INPUT + 1) }
+    }
+
+    /// A [parameter](Builder::parameter) that remembers every digit of a whole number. See [`Float::exact_whole`].
+    pub fn whole_parameter(&self, whole: i128) -> Float<'_> {
+        let parameter = self.parameter(whole as f32);
+        self.amend(parameter.value, |facts| facts.exact_whole = Some(whole));
+        parameter
     }
 
     /// A value that can change while the program stays the same.
@@ -109,6 +152,21 @@ impl Builder {
         TableId(place(&self.tables, self.identity(), &mut self.bindings.borrow_mut().tables, table, |a, b| {
             Arc::ptr_eq(a, b) || a == b
         }))
+    }
+
+    /// A picture that can change while the program stays the same.
+    pub fn image(&self, raster: Arc<Raster>) -> ImageId {
+        let images = &mut self.bindings.borrow_mut().images;
+        let index = images.iter().position(|known| *known == raster).unwrap_or_else(|| {
+            images.push(raster);
+            images.len() - 1
+        });
+        ImageId(index as u32)
+    }
+
+    /// See [`super::Action::Texel`].
+    pub fn texel<'p>(&'p self, image: ImageId, column: Float<'p>, row: Float<'p>, level: Float<'p>) -> [Float<'p>; 4] {
+        self.record(Code::Texel(image.0), &[column, row, level], 0).parts()
     }
 
     /// The table that `filter` makes of a picture of up to four values. They may depend on inputs 0 and 1 alone, which are u and v.
@@ -143,7 +201,16 @@ impl Builder {
     ///
     /// This becomes a call, so nesting it does not multiply the size of the program.
     pub fn at<'p>(&'p self, value: Float<'p>, inputs: &[Float<'p>]) -> Float<'p> {
-        let arguments: Vec<_> = members(self.facts(value.value).inputs).map(|index| inputs[index]).collect();
+        self.at_with(value, inputs, self.call_inputs())
+    }
+
+    /// [`Builder::at`], with other [`CallInputs`] than the caller's own.
+    pub fn at_with<'p>(&'p self, value: Float<'p>, inputs: &[Float<'p>], call: CallInputs<'p>) -> Float<'p> {
+        let argument = |index: usize| match index.checked_sub(FIRST_CALL_INPUT) {
+            Some(index) => [call.shrink, call.wraps][index],
+            None => inputs[index],
+        };
+        let arguments: Vec<_> = members(self.facts(value.value).inputs).map(argument).collect();
         if arguments.is_empty() { value } else { self.record(Code::At(value.value), &arguments, arguments.len()) }
     }
 
@@ -208,7 +275,7 @@ impl Builder {
                     }
                 };
             facts.steps[axis as usize] = step;
-            facts.breaks.extend(breaks.then_some((axis, self.next.get().0)));
+            facts.breaks.extend(breaks.then_some((axis, self.owner())));
         }
 
         let twins = || {
@@ -236,7 +303,7 @@ impl Builder {
             arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>(),
         );
         match (code, now) {
-            (Code::Input(index), _) => facts.inputs = 1 << index.min(63),
+            (Code::Input(index), _) => facts.inputs = 1 << index,
             (Code::At(value), _) => {
                 let callee = self.facts(value);
                 // A call counts as varying even if its arguments are not, for the callee reads uniforms.
@@ -253,6 +320,10 @@ impl Builder {
             (Code::Basic(basic), Some(now)) => facts.now = vec![basic.dispatch(now.as_slice()).0],
             (Code::Fetch(table), Some(now)) => {
                 facts.now = bindings.tables[table as usize].entry(now[0].0, now[1].0).to_vec()
+            }
+            (Code::Texel(image), Some(now)) => {
+                let level = bindings.images[image as usize].level(now[2].0 as usize);
+                facts.now = level.texel(now[0].0 as u32, now[1].0 as u32).to_vec();
             }
             (Code::Kernel(KernelUse { kernel, table, step_count }), Some(now)) => {
                 let table = table.map_or(&[][..], |table| &bindings.tables[table as usize].entries);

@@ -28,6 +28,8 @@ pub(super) struct Facts {
     pub depends_on_time: bool,
     /// For a uniform operation, its results with the parameters as they are now.
     pub now: Vec<f32>,
+    /// For a parameter that is a whole number, all of its digits.
+    pub exact_whole: Option<i128>,
     /// Whether there is a step is part of the program's structure. Its size, which may be 0, is not.
     pub steps: [Option<f64>; 3],
     /// A form without steps, for uses that would otherwise not repeat: a cell's index within the first tile, say.

@@ -26,6 +26,11 @@ impl<'p> Float<'p> {
         self.builder.facts(self.value).now.get(usize::from(self.value.part)).copied()
     }
 
+    /// For a whole number that a user typed, all of its digits, of which the program itself keeps about seven.
+    pub fn exact_whole(self) -> Option<i128> {
+        self.builder.facts(self.value).exact_whole
+    }
+
     pub fn is_now(self, value: f32) -> bool {
         self.now() == Some(value)
     }
@@ -38,6 +43,11 @@ impl<'p> Float<'p> {
     /// Whether the two are one and the same computation.
     pub fn is(self, other: Self) -> bool {
         self.value == other.value
+    }
+
+    /// The same for two values if and only if they are one computation.
+    pub fn id(self) -> impl Copy + Eq + std::hash::Hash + use<> {
+        self.value
     }
 
     pub fn sin(self) -> Self {

@@ -9,11 +9,14 @@
 
 mod basic;
 mod builder;
+mod derivative;
 mod facts;
 mod float;
+mod in_step;
 mod pass;
 mod period;
 mod schedule;
+mod sources;
 mod tiling;
 mod vector;
 
@@ -21,16 +24,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use basic::{Basic, BasicRunner};
-pub use builder::{Builder, TableId};
+pub use builder::{Builder, CallInputs, ImageId, TableId};
 pub use facts::Axis;
 pub use float::{Float, Truth};
+pub use in_step::{JointFit, Misfit};
 pub use pass::{Filter, Pass, Resolution};
 pub use period::gcd;
 pub use schedule::TooComplex;
-pub use tiling::{Fit, Octaves};
+pub use tiling::{Fit, Fitting, Octaves};
 pub use vector::Vector;
 
 use crate::kernels::Kernel;
+use crate::raster::Raster;
 
 /// Where a step finds an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,6 +65,11 @@ pub enum Action {
     /// Column, row → the four channels of that entry of a [`Table`]. Indices are clamped.
     Fetch {
         table: u32,
+    },
+    /// Column, row, mipmap level → the RGBA of that texel of a [`Raster`]. Indices are clamped.
+    /// A negative level says that the result is not needed, and then it is any finite number.
+    Texel {
+        image: u32,
     },
     /// Runs an earlier entry of [`Program::functions`].
     Call {
@@ -112,7 +122,7 @@ impl Program {
     }
 }
 
-/// A grid of four-channel entries, row after row: a ramp, a curve or a picture.
+/// A grid of four-channel entries, row after row: a ramp, a curve or a filtered picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub width: u32,
@@ -141,6 +151,7 @@ impl Table {
 pub struct Bindings {
     pub parameters: Vec<f32>,
     pub tables: Vec<Arc<Table>>,
+    pub images: Vec<Arc<Raster>>,
     /// The tables that are yet to be made, by their place. [`crate::eval::passes`] makes them.
     pub passes: BTreeMap<u32, Arc<Pass>>,
 }
@@ -150,6 +161,7 @@ impl PartialEq for Bindings {
         let same_table = |(a, b): (&Arc<Table>, &Arc<Table>)| Arc::ptr_eq(a, b) || a == b;
         self.parameters == other.parameters
             && self.passes == other.passes
+            && self.images == other.images
             && self.tables.len() == other.tables.len()
             && self.tables.iter().zip(&other.tables).all(same_table)
     }

@@ -25,6 +25,30 @@ pub enum Filter {
 pub struct Resolution {
     pub size: [u32; 2],
     pub samples_across: u32,
+    /// Whether the picture is only a first impression, for which speed matters more than the exact values.
+    pub is_draft: bool,
+}
+
+impl Resolution {
+    /// Occlusion looks at no relief that is finer than one of this many parts of the tile.
+    pub const OCCLUSION_DETAIL: u32 = 1024;
+
+    /// How the filter's input is sampled, for a result at this resolution.
+    pub fn of_input(self, filter: Filter) -> Self {
+        match filter {
+            // Averaging would blur the edge that is then found exactly.
+            Filter::Distance => Self { samples_across: 1, ..self },
+            // Fine relief casts much of the shade, so a small map is made from a large picture and shrunk.
+            Filter::Occlusion { .. } if !self.is_draft => {
+                let enlargement = |side: u32| {
+                    let for_edges = if side <= Self::OCCLUSION_DETAIL { self.samples_across.min(2) } else { 1 };
+                    Self::OCCLUSION_DETAIL.div_ceil(side).min(8).max(for_edges)
+                };
+                Self { size: self.size.map(|side| side * enlargement(side)), samples_across: 1, ..self }
+            }
+            _ => self,
+        }
+    }
 }
 
 /// A program of u and v, and the filter that turns its outputs into the channels of a table.
@@ -41,18 +65,14 @@ pub struct Pass {
 
 impl Pass {
     pub(super) fn new(executable: Executable, filter: Filter, resolution: Resolution, wraps: bool) -> Self {
-        /// A larger table is an image, which is known by its address for as long as the pass holds it.
-        const HASHED_ENTRIES: usize = 1 << 14;
-
         let (mut hasher, bindings) = (DefaultHasher::new(), &executable.bindings);
         (&executable.program, format!("{filter:?}"), resolution, wraps).hash(&mut hasher);
         bytemuck::cast_slice::<_, u32>(&bindings.parameters).hash(&mut hasher);
         for table in &bindings.tables {
-            match table.entries.len() {
-                ..=HASHED_ENTRIES => (table.width, bytemuck::cast_slice::<_, u32>(&table.entries)).hash(&mut hasher),
-                _ => Arc::as_ptr(table).hash(&mut hasher),
-            }
+            (table.width, bytemuck::cast_slice::<_, u32>(&table.entries)).hash(&mut hasher);
         }
+        // An image is known by its address, for as long as the pass holds it.
+        bindings.images.iter().for_each(|image| Arc::as_ptr(image).hash(&mut hasher));
         bindings.passes.iter().for_each(|(table, pass)| (table, pass.fingerprint).hash(&mut hasher));
         Self { fingerprint: hasher.finish(), executable, filter, resolution, wraps }
     }

@@ -32,7 +32,7 @@ fn nearest(step: DVec4, used: DVec4, will_do: impl Fn(DVec4) -> bool) -> Option<
 }
 
 /// The weights with which `basis` comes closest to `vector`, if it comes all the way.
-fn combination(basis: &[DVec4], vector: DVec4) -> Option<DVec4> {
+pub fn combination(basis: &[DVec4], vector: DVec4) -> Option<DVec4> {
     let at = |index: usize| basis.get(index).copied().unwrap_or_default();
     let gram = DMat4::from_cols_array_2d(&std::array::from_fn(|i| {
         std::array::from_fn(|j| if i == j && i >= basis.len() { 1.0 } else { at(i).dot(at(j)) })

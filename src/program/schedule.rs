@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::builder::{Code, Operation, Value, members};
+use super::builder::{Code, FIRST_CALL_INPUT, Operation, Value, members};
 use super::facts::Facts;
 use super::{Action, Bindings, Function, KernelUse, Program, Slot, Step};
 use crate::kernels::Kernel;
@@ -72,10 +72,11 @@ pub(super) fn schedule(
         Code::Parameter(index) => Some(bindings.parameters[index as usize]),
         _ => None,
     };
-    let Pools { literals, tables, .. } = scheduler.pools;
+    let Pools { literals, tables, images, .. } = scheduler.pools;
     let bindings = Bindings {
         parameters: parameters.iter().filter_map(value_of).collect(),
         tables: tables.iter().map(|&table| bindings.tables[table as usize].clone()).collect(),
+        images: images.iter().map(|&image| bindings.images[image as usize].clone()).collect(),
         passes: (0..)
             .zip(&tables)
             .filter_map(|(place, table)| Some((place, bindings.passes.get(table)?.clone())))
@@ -96,6 +97,7 @@ struct Pools {
     literals: IndexSet<u32>,
     uniforms: IndexSet<Value>,
     tables: IndexSet<u32>,
+    images: IndexSet<u32>,
 }
 
 struct Scheduler<'a> {
@@ -156,6 +158,10 @@ impl<'a> Scheduler<'a> {
             let operation = self.operation(index);
             let (action, result_count) = match operation.code {
                 Code::Literal(_) => continue,
+                // The main function has no caller to give it these. See `slot`.
+                Code::Input(input) if input as usize >= FIRST_CALL_INPUT && !arguments.contains(&operation.code) => {
+                    continue;
+                }
                 Code::Parameter(_) | Code::Input(_) => {
                     registers.insert(Value { operation: index, part: 0 }, argument_registers[&operation.code]);
                     continue;
@@ -166,6 +172,7 @@ impl<'a> Scheduler<'a> {
                     (Action::Kernel(KernelUse { table, ..used }), used.kernel.result_count())
                 }
                 Code::Fetch(table) => (Action::Fetch { table: self.pools.tables.insert_full(table).0 as u32 }, 4),
+                Code::Texel(image) => (Action::Texel { image: self.pools.images.insert_full(image).0 as u32 }, 4),
                 Code::At(root) => (Action::Call { function: self.callees[&root] }, 1),
             };
             let arguments = operation.arguments.iter().map(|&argument| self.slot(argument, &registers)).collect();
@@ -191,6 +198,7 @@ impl<'a> Scheduler<'a> {
         match (self.operation(value.operation).code, registers.get(&value)) {
             (_, Some(&register)) => Slot::Register(register),
             (Code::Literal(bits), _) => Slot::Literal(self.pools.literals.insert_full(bits).0 as u32),
+            (Code::Input(_), _) => Slot::Literal(self.pools.literals.insert_full(1f32.to_bits()).0 as u32),
             _ => Slot::Uniform(self.pools.uniforms.insert_full(value).0 as u32),
         }
     }
@@ -207,7 +215,9 @@ fn effort(function: &Function, callees: &[Effort]) -> Result<Effort, TooComplex>
     for step in &function.steps {
         total.cost += match step.action {
             Action::Basic(_) => 1,
-            Action::Fetch { .. } | Action::Kernel(KernelUse { kernel: Kernel::Elementary(_), .. }) => 20,
+            Action::Fetch { .. }
+            | Action::Texel { .. }
+            | Action::Kernel(KernelUse { kernel: Kernel::Elementary(_), .. }) => 20,
             Action::Kernel(_) => 2000,
             Action::Call { function } => {
                 let callee = callees[function as usize];

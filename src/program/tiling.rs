@@ -1,10 +1,8 @@
 //! The operations that turn a value with steps into one that repeats. Without steps, each is the plain operation.
 
-use std::collections::HashSet;
-
 use glam::DVec4;
 
-use super::builder::{Code, Value};
+use super::builder::Code;
 use super::facts::{Axis, is_significant};
 use super::period::{Period, rounded};
 use super::{Basic, Builder, Float, KernelUse, Table};
@@ -26,10 +24,20 @@ pub struct Fit {
     pub cells: f32,
 }
 
+/// How a lattice is rounded to fit the tile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fitting {
+    /// To the nearest that repeats.
+    Alone,
+    /// Together with the other periodic functions of the same coordinates.
+    InStep,
+}
+
 /// The steps of a point, along those axes where it has any.
-struct Steps<'p> {
+pub(super) struct Steps<'p> {
+    pub axes: Vec<Axis>,
     phases: Vec<Float<'p>>,
-    steps: Vec<DVec4>,
+    pub steps: Vec<DVec4>,
     in_space: usize,
 }
 
@@ -82,6 +90,16 @@ impl<'p> Float<'p> {
     pub fn repeating(self, period: impl crate::kernels::Operand<Self>) -> Self {
         self.builder.repeating(&[self], self.lift(period))[0]
     }
+
+    /// [`Float::repeating`], kept in step with the other periodic functions of the same coordinate.
+    pub fn repeating_in_step(self, period: Self) -> Self {
+        let builder = self.builder;
+        let Some(period) = period.now() else { return self.twin() };
+        let found = builder.steps_of(&[self.twin()], period);
+        let alone: Vec<_> = found.steps.iter().map(|&step| rounded(step)).collect();
+        let together = builder.kept_in_step(&[self], period, &found, &alone);
+        builder.sheared(&[self.twin()], &found, &together.unwrap_or(alone), period)[0]
+    }
 }
 
 impl Builder {
@@ -90,8 +108,13 @@ impl Builder {
         let mut phases = self.phases.get();
         phases[axis as usize] = Some(phase.value);
         self.phases.set(phases);
-        self.amend(phase.value, |facts| {
-            facts.steps[axis as usize] = Some(1.0);
+        self.set_step(axis, phase, 1.0);
+    }
+
+    /// Declares that an input or a parameter grows by `step` with each repeat along the axis.
+    pub fn set_step(&self, axis: Axis, value: Float<'_>, step: f64) {
+        self.amend(value.value, |facts| {
+            facts.steps[axis as usize] = Some(step);
             facts.depends_on_time = axis == Axis::Time;
         });
     }
@@ -107,12 +130,13 @@ impl Builder {
 
     /// In units of `period`.
     fn steps_of<'p>(&'p self, point: &[Float<'p>], period: f32) -> Steps<'p> {
-        let mut found = Steps { phases: Vec::new(), steps: Vec::new(), in_space: 0 };
+        let mut found = Steps { axes: Vec::new(), phases: Vec::new(), steps: Vec::new(), in_space: 0 };
         for (axis, phase) in Axis::ALL.into_iter().zip(self.phases.get()) {
             if let Some(value) = phase.filter(|_| point.iter().any(|component| component.step(axis).is_some())) {
                 let step = DVec4::from_array(std::array::from_fn(|i| {
                     point.get(i).and_then(|component| component.step(axis)).unwrap_or(0.0)
                 })) / f64::from(period);
+                found.axes.push(axis);
                 found.phases.push(Float { builder: self, value });
                 found.steps.push(if step.is_finite() { step } else { DVec4::ZERO });
                 found.in_space += usize::from(axis != Axis::Time);
@@ -147,7 +171,7 @@ impl Builder {
     ///
     /// In sums with coordinates it keeps the point's steps. Anywhere else it is the cell's twin in the first tile.
     pub fn cells<'p>(&'p self, point: &[Float<'p>]) -> Vec<Float<'p>> {
-        let (fitted, reduce) = self.lattice(point);
+        let (fitted, reduce) = self.lattice(point, Fitting::InStep);
         let cells: Vec<_> = fitted.iter().map(|component| component.floor()).collect();
         let (point, reduced) = (twins(point), reduce(&cells));
         let form = |axis: usize| {
@@ -164,10 +188,17 @@ impl Builder {
     pub fn lattice<'p>(
         &'p self,
         point: &[Float<'p>],
+        fitting: Fitting,
     ) -> (Vec<Float<'p>>, impl Fn(&[Float<'p>]) -> Vec<Float<'p>> + use<'p>) {
+        let found = self.steps_of(&twins(point), 1.0);
+        let step_count = found.steps.len();
+        let mut period = Period::keeping_whole_steps(&found.steps, found.in_space);
+        if fitting == Fitting::InStep
+            && let Some(together) = self.kept_in_step(point, 1.0, &found, &period.steps)
+        {
+            period = Period::keeping_whole_steps(&together, found.in_space);
+        }
         let point = twins(point);
-        let found = self.steps_of(&point, 1.0);
-        let (period, step_count) = (Period::keeping_whole_steps(&found.steps, found.in_space), found.steps.len());
         let table = (step_count > 0).then(|| self.table(Table::row(period.entries(&found.steps))).0);
         let reduce = move |cell: &[Float<'p>]| {
             let code = Code::Kernel(KernelUse { kernel: Kernel::Reduce { dimensions: cell.len() }, table, step_count });
@@ -223,35 +254,6 @@ impl Builder {
             cells: whole.most_cells(found.in_space)? as f32,
             ratio: (total(&whole.steps) / total(&found.steps)) as f32,
         })
-    }
-
-    /// The owners of the operations that keep these outputs from repeating, and along which axis.
-    pub fn breaks(&self, outputs: &[Float<'_>]) -> Vec<(Axis, u32)> {
-        let operations = self.operations.borrow();
-        // Each value comes with whether it is confined to one tile, where only time has to repeat.
-        let mut pending: Vec<(Value, bool)> = outputs.iter().map(|output| (output.value, false)).collect();
-        let (mut seen, mut breaks, pass_sources) = (HashSet::new(), Vec::new(), self.pass_sources.borrow());
-        while let Some((value, is_confined)) = pending.pop() {
-            let Some((operation, facts)) =
-                operations.get_index(value.operation as usize).filter(|_| seen.insert((value.operation, is_confined)))
-            else {
-                continue;
-            };
-            breaks.extend(facts.breaks.iter().filter(|(axis, _)| !is_confined || *axis == Axis::Time));
-            let mut sources = operation.arguments.clone();
-            let first = sources.first().and_then(|&value| Float { builder: self, value }.constant_along(Axis::Time));
-            match (operation.code, first) {
-                (Code::Basic(Basic::Select), Some(condition)) => {
-                    sources = vec![sources[if is_significant(condition) { 1 } else { 2 }]]
-                }
-                (Code::At(callee), _) => sources.push(callee),
-                (Code::Fetch(table), _) => sources.extend(pass_sources.get(&table).into_iter().flatten()),
-                _ => {}
-            }
-            let is_confined = is_confined || operation.code == Code::Basic(Basic::Confine);
-            pending.extend(sources.into_iter().map(|source| (source, is_confined)));
-        }
-        breaks
     }
 }
 

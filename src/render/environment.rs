@@ -1,13 +1,16 @@
 //! The light that surrounds the shape: a few skies made in code, or the user's own picture.
 
 use std::f32::consts::{PI, TAU};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
 use super::RenderError;
+use crate::files::expand_home;
+use crate::kernels::color::linear_from_srgb;
+use crate::raster::{self, AlphaUse, ColorSpace, RasterError, Reading};
 
 /// The width of the sharpest panorama.
 pub const WIDTH: u32 = 1024;
@@ -30,7 +33,7 @@ impl FromStr for Environment {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let built_in = Self::BUILT_IN.into_iter().find(|environment| environment.name().eq_ignore_ascii_case(text));
-        let file = || text.contains('.').then(|| Self::File(text.into()));
+        let file = || text.contains('.').then(|| Self::File(expand_home(text.as_ref())));
         built_in.or_else(file).ok_or("choose from: studio, daylight, sunset, white, or an .hdr or .exr file")
     }
 }
@@ -59,19 +62,8 @@ impl Environment {
             Self::Sunset => Panorama::from_fn(WIDTH, |direction| outdoors(direction, &SUNSET)),
             Self::White => Panorama::from_fn(WIDTH, |_| Vec3::ONE),
             Self::File(path) => {
-                let image = image::open(path)
-                    .map_err(|source| RenderError::Environment { path: path.clone(), source })?
-                    .into_rgb32f();
-                let mut panorama = Panorama {
-                    width: image.width(),
-                    texels: image
-                        .pixels()
-                        .map(|pixel| Vec3::from(pixel.0).clamp(Vec3::ZERO, Vec3::splat(6e4)))
-                        .collect(),
-                };
-                while panorama.width > 2 * WIDTH && panorama.height() > 1 {
-                    panorama = panorama.halved();
-                }
+                let panorama =
+                    Panorama::read(path).map_err(|source| RenderError::Environment { path: path.clone(), source })?;
                 Panorama::from_fn(WIDTH, |direction| panorama.toward(direction))
             }
         })
@@ -79,6 +71,21 @@ impl Environment {
 }
 
 impl Panorama {
+    /// The file's picture, at no more than twice [`WIDTH`].
+    fn read(path: &Path) -> Result<Self, RasterError> {
+        let raster = raster::read(path, Reading { color_space: ColorSpace::Automatic, alpha: AlphaUse::Keep })?;
+        raster.build_mipmaps();
+        let level = raster.levels().find(|level| level.width <= 2 * WIDTH).unwrap_or(raster.full());
+        let radiance = |column, row| {
+            let stored = Vec3::from_slice(&level.texel(column, row));
+            let linear = if raster.is_srgb { stored.map(linear_from_srgb) } else { stored };
+            linear.clamp(Vec3::ZERO, Vec3::splat(6e4))
+        };
+        let rows = (0..level.height).rev();
+        let texels = rows.flat_map(|row| (0..level.width).map(move |column| radiance(column, row))).collect();
+        Ok(Self { width: level.width, texels })
+    }
+
     pub fn from_fn(width: u32, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
         Self {
             width,

@@ -58,9 +58,12 @@ impl Recipe {
         side: u32,
         samples_across: u32,
     ) -> Result<Self, RenderError> {
-        let (maps, grid) = (Map::ALL.map(Target::from), Grid::new(side, side, samples_across));
-        let (solid, footprint) =
-            (Domain::Solid { least_filter_width: 0.5 }, Footprint::covering(grid.texel(), samples_across));
+        // A Bump shades the shape and does not move it.
+        let maps = Map::ALL.map(|map| if map == Map::Height { Target::Displacement } else { map.into() });
+        let grid = Grid::new(side, side, samples_across);
+        let solid = Domain::Solid { least_filter_width: 0.5 };
+        let footprint = Footprint::covering(grid.texel(), samples_across);
+        let footprint = if samples_across == 1 { footprint.as_draft() } else { footprint };
         let is_linked =
             |key| graph.root().active_output().is_some_and(|index| graph.nodes[index].links.contains_key(key));
         if is_linked("volume") && !is_linked("surface") {

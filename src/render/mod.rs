@@ -22,6 +22,7 @@ use crate::compile::CompileError;
 use crate::eval::gpu::{Gpu, GpuError};
 use crate::eval::passes::PassCache;
 use crate::eval::{Cancelled, Device};
+use crate::files::Denied;
 use crate::geometry::ModelError;
 use crate::graph::Graph;
 
@@ -36,11 +37,18 @@ pub enum RenderError {
     #[error(transparent)]
     Compile(#[from] CompileError),
     #[error("cannot read the environment {}: {source}", .path.display())]
-    Environment { path: PathBuf, source: image::ImageError },
+    Environment { path: PathBuf, source: crate::raster::RasterError },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
     #[error("the model cannot be shown: {0}")]
     Model(#[from] ModelError),
+}
+
+impl RenderError {
+    /// The path that the user would have to allow, if that is what is in the way.
+    pub fn denied(&self) -> Option<&Denied> {
+        if let Self::Model(ModelError::Denied(denied)) = self { Some(denied) } else { None }
+    }
 }
 
 /// The device that evaluates fastest: the GPU, unless it is a software one.

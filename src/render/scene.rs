@@ -8,6 +8,7 @@ use glam::{Mat4, Vec2, Vec3};
 use super::Environment;
 use super::environment::from_angles;
 use crate::bake::BakeSettings;
+use crate::files::Access;
 use crate::geometry::{Model, ModelError, Shape};
 use crate::graph::Graph;
 
@@ -73,12 +74,14 @@ impl Scene {
     /// The material on the model that it bakes onto, or else on its own shape.
     pub fn of(graph: &Graph) -> Result<Self, ModelError> {
         let mesh = BakeSettings::of(graph).ok().and_then(|settings| settings.mesh);
-        mesh.map_or(Ok(Self { shape: graph.shape, ..Self::default() }), |path| Self::with_model(&path))
+        mesh.map_or(Ok(Self { shape: graph.shape, ..Self::default() }), |path| {
+            Self::with_model(&path, &graph.origin.access)
+        })
     }
 
     /// A view of the model in this file.
-    pub fn with_model(path: &Path) -> Result<Self, ModelError> {
-        Ok(Self { model: Some(ShownModel(Arc::new(Model::load(path)?))), ..Self::default() })
+    pub fn with_model(path: &Path, access: &Access) -> Result<Self, ModelError> {
+        Ok(Self { model: Some(ShownModel(Arc::new(Model::load(path, access)?))), ..Self::default() })
     }
 
     /// The model that takes the place of the shape, if there is one.

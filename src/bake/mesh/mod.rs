@@ -10,7 +10,7 @@ use occlusion::Tracer;
 use raster::{Hit, Layout};
 
 use crate::eval::cpu::Pool;
-use crate::eval::{Grid, Region, Tile};
+use crate::eval::{Cancelled, Grid, Region, StopCheck, Tile};
 use crate::geometry::{Model, SolidPoint, Vertex};
 use crate::nodes::Occlusion;
 
@@ -51,10 +51,18 @@ impl<'m> Atlas<'m> {
     }
 
     /// `pool` runs a program for [`crate::compile::Domain::Mesh`]. Texels that are far from every island stay 0.
-    pub fn tile(&self, pool: &Pool<'_>, occlusions: &[Occlusion], region: Region) -> Tile {
+    pub fn tile(
+        &self,
+        pool: &Pool<'_>,
+        occlusions: &[Occlusion],
+        region: Region,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Tile, Cancelled> {
         let (mut tile, across) = (Tile::blank(region, pool.output_count()), self.grid.samples_across);
         let mut counts = vec![0u16; region.area()];
+        let mut stop = StopCheck::new(cancelled);
         for sample in 0..across * across {
+            stop.check()?;
             let hits = self.layout.hits(region, [sample % across, sample / across]);
             let points: Vec<_> = hits.iter().map(|hit| self.point(hit)).collect();
             let mut inputs = SolidPoint::inputs(&points);
@@ -77,7 +85,7 @@ impl<'m> Atlas<'m> {
             hits.iter().for_each(|hit| counts[hit.texel as usize] += 1);
         }
         tile.values.iter_mut().zip(counts.iter().cycle()).for_each(|(sum, &count)| *sum /= f32::from(count.max(1)));
-        tile
+        Ok(tile)
     }
 
     fn point(&self, hit: &Hit) -> SolidPoint {

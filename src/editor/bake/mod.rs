@@ -18,6 +18,7 @@ use super::worker::{Turn, Worker};
 use crate::bake::{BakeError, BakeSettings, Plan, Report};
 use crate::compile::{self, Map, Target};
 use crate::eval::{Cancelled, Device};
+use crate::files::{DEFAULT_FOLDER, Grant, Use, is_built_in};
 use crate::graph::Graph;
 
 enum Job {
@@ -29,9 +30,9 @@ enum Job {
 
 enum News {
     /// With the maps that the material sets.
-    Planned(Vec<Map>, Result<Outlook, String>),
+    Planned(Vec<Map>, Result<Outlook, BakeError>),
     Progress(f32),
-    Finished(Result<(Report, Duration), String>),
+    Finished(Result<(Report, Duration), BakeError>),
 }
 
 struct Outlook {
@@ -48,6 +49,8 @@ pub struct BakeDialog {
     outlook: Result<Outlook, String>,
     progress: Option<f32>,
     failure: Option<String>,
+    /// What the last bake lacked. Once the user has allowed that, it is run again.
+    lacking: Option<Grant>,
     cancelled: Arc<AtomicBool>,
     worker: Worker<Job, News>,
 }
@@ -66,6 +69,7 @@ impl BakeDialog {
             outlook,
             progress: None,
             failure: None,
+            lacking: None,
             cancelled,
             worker,
         }
@@ -82,6 +86,16 @@ impl BakeDialog {
         match BakeSettings::of(session.graph()).ok().and_then(|settings| Some((settings.out.clone()?, settings))) {
             Some((folder, settings)) => self.start(Job::Bake(session.graph().clone(), settings, folder)),
             None => self.open(session),
+        }
+    }
+
+    /// Has the graph remember what the open form says, if that is sound and has been changed.
+    pub fn keep_form(&self, session: &mut Session, files: &Files) {
+        if self.is_open
+            && let Ok(settings) = self.form.settings(files)
+            && settings != BakeSettings::of(session.graph()).unwrap_or_default()
+        {
+            remember(&settings, session, files);
         }
     }
 
@@ -111,9 +125,17 @@ impl BakeDialog {
     }
 
     pub fn show(&mut self, context: &egui::Context, session: &mut Session, files: &mut Files) {
+        if let Some(grant) = self.lacking.take_if(|_| !files.is_asking())
+            && session.graph().origin.access.grants().contains(&grant)
+        {
+            self.repeat(session);
+        }
+        let is_idle = !self.worker.is_busy();
         for news in self.worker.outcomes().collect::<Vec<_>>() {
             self.receive(news, session);
         }
+        // A bake that has panicked sends no news of its end.
+        self.progress.take_if(|_| is_idle);
         if let Some(progress) = self.progress {
             let mut cancel = false;
             let escaped = theme::dialog(context, "Baking", 380.0, |ui| {
@@ -128,7 +150,11 @@ impl BakeDialog {
 
     fn receive(&mut self, news: News, session: &mut Session) {
         match news {
-            News::Planned(default_maps, outlook) => (self.default_maps, self.outlook) = (default_maps, outlook),
+            News::Planned(default_maps, outlook) => {
+                session.denials.extend(outlook.as_ref().err().and_then(BakeError::denied).cloned());
+                self.default_maps = default_maps;
+                self.outlook = outlook.map_err(|error| error.to_string());
+            }
             News::Progress(done) => self.progress = self.progress.map(|before| before.max(done)),
             News::Finished(outcome) => {
                 (self.progress, self.planned) = (None, None);
@@ -144,8 +170,11 @@ impl BakeDialog {
                         );
                         session.say([vec![summary], notes].concat().join("\n"));
                     }
-                    Err(error) if self.is_open => self.failure = Some(error),
-                    Err(error) => session.complain(error),
+                    Err(error) => {
+                        self.lacking = error.denied().map(|denied| denied.remedy());
+                        session.denials.extend(error.denied().cloned());
+                        if self.is_open { self.failure = Some(error.to_string()) } else { session.complain(error) }
+                    }
                 }
             }
         }
@@ -154,8 +183,11 @@ impl BakeDialog {
     fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &mut Files) {
         self.form.show(ui, &self.default_maps, session, files);
         let settings = self.form.settings(files);
-        let folder =
-            settings.as_ref().ok().and_then(|settings| settings.out.clone()).unwrap_or_else(|| files.resolve("baked"));
+        let folder = settings
+            .as_ref()
+            .ok()
+            .and_then(|settings| settings.out.clone())
+            .unwrap_or_else(|| files.resolve(DEFAULT_FOLDER));
         let request = settings.clone().ok().map(|settings| (session.snapshot(), settings, folder.clone()));
         if let Some((Snapshot(graph), settings, folder)) = request.clone().filter(|_| self.planned != request) {
             self.worker.submit(Job::Plan(graph, settings, folder));
@@ -179,18 +211,31 @@ impl BakeDialog {
         let is_ready = outlook.is_ok();
         theme::buttons(ui, |ui| {
             let bakes = ui.add_enabled(is_ready, theme::primary("Bake")).clicked();
-            self.is_open &= !ui.add(theme::secondary("Close")).clicked();
-            if let Some(mut settings) = settings.ok().filter(|settings| {
-                bakes || !self.is_open && *settings != BakeSettings::of(session.graph()).unwrap_or_default()
-            }) {
-                settings.out = bakes.then(|| folder.clone()).or(settings.out);
-                session.edit(|tree| settings.store_in(tree.graph));
-                if bakes {
-                    self.start(Job::Bake(session.graph().clone(), settings, folder));
-                }
+            if let Some(settings) = settings.ok().filter(|_| bakes) {
+                remember(&BakeSettings { out: Some(folder), ..settings }, session, files);
+                self.repeat(session);
+            }
+            if ui.add(theme::secondary("Close")).clicked() {
+                self.keep_form(session, files);
+                self.is_open = false;
             }
         });
     }
+}
+
+/// Stores the settings in the graph. A folder or a model that it did not name already is the user's own choice.
+fn remember(settings: &BakeSettings, session: &mut Session, files: &Files) {
+    let before = session.graph().clone();
+    let new_folder = settings.out.as_deref().filter(|&folder| Some(folder) != before.out_folder());
+    let new_model = settings.mesh.as_deref().filter(|&model| Some(model) != before.model_file() && !is_built_in(model));
+    // The default folder lies in the graph's own, unless whoever sent the graph has put a link in its place.
+    let is_default = |folder: &&Path| files.has_file() && *folder == files.resolve(DEFAULT_FOLDER);
+    for (path, usage) in [(new_folder.filter(|folder| !is_default(folder)), Use::Write), (new_model, Use::Read)] {
+        if let Some(path) = path {
+            files.permissions.grant(session, &Grant::new(path, usage));
+        }
+    }
+    session.edit(|tree| settings.store_in(tree.graph));
 }
 
 fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
@@ -200,11 +245,8 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
             turn.deliver(News::Progress(done));
             if cancelled.load(Ordering::Relaxed) || turn.is_superseded() { Err(Cancelled) } else { Ok(()) }
         };
-        News::Finished(
-            plan.and_then(|plan| plan.run(folder, &Device::Cpu, &progress))
-                .map(|report| (report, start.elapsed()))
-                .map_err(|error| error.to_string()),
-        )
+        let report = plan.and_then(|plan| plan.run(folder, &Device::Cpu, &progress));
+        News::Finished(report.map(|report| (report, start.elapsed())))
     };
     match job {
         Job::Plan(graph, settings, folder) => {
@@ -212,10 +254,12 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
                 files: paths.len(),
                 replaced: paths.iter().filter(|path| path.exists()).count(),
             });
-            News::Planned(compile::default_maps(&graph).unwrap_or_default(), outlook.map_err(|error| error.to_string()))
+            News::Planned(compile::default_maps(&graph).unwrap_or_default(), outlook)
         }
         Job::Bake(graph, settings, folder) => run(Plan::new(&graph, &settings), &folder),
         Job::Picture(graph, settings, target, path) => {
+            let mut graph = Graph::clone(&graph);
+            graph.origin.access.grant(Grant::new(&path, Use::Write));
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             run(Plan::picture(&graph, &settings, target, &name), path.parent().unwrap_or(Path::new(".")))
         }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui;
 
-use crate::editor::theme;
+use crate::editor::{theme, worker};
 use crate::import::{Imported, default_blender, import};
 
 pub enum BlendImport {
@@ -27,7 +27,8 @@ impl BlendImport {
                 )?;
                 if imported.graphs.is_empty() { Err(imported.errors.join("\n").into()) } else { Ok(imported) }
             };
-            let _ = sender.send(convert().map_err(|error| format!("{}: {error}", blend.display())));
+            let outcome = worker::catch_panic(|| convert().map_err(|error| error.to_string())).flatten();
+            let _ = sender.send(outcome.map_err(|error| format!("{}: {error}", blend.display())));
             context.request_repaint();
         });
         Self::Converting(outcome)

@@ -1,6 +1,7 @@
 //! Opening and saving. Unsaved work is never dropped without asking.
 
 mod blend;
+mod permissions;
 mod picker;
 mod prompts;
 mod recovery;
@@ -11,14 +12,16 @@ use std::path::{Path, PathBuf};
 use eframe::egui;
 
 use blend::BlendImport;
+use permissions::Permissions;
 use picker::Picker;
 pub use picker::Purpose;
-use recovery::{Autosave, Orphan};
+use recovery::{Autosave, Orphan, Unsaved};
 use watch::Watch;
 
 use super::canvas::place_the_unplaced;
 use super::session::{Session, Snapshot};
-use crate::graph::{Graph, Node, ReadError};
+use crate::files::{Grant, RememberedGrants, Use, anchor, expand_home};
+use crate::graph::{Graph, Node, Origin, ReadError};
 use crate::library;
 
 const RECENT_FILES: usize = 10;
@@ -46,6 +49,7 @@ pub struct Files {
     error: Option<String>,
     changed_on_disk: bool,
     orphans: Vec<Orphan>,
+    pub permissions: Permissions,
     picker: Picker,
     import: Option<BlendImport>,
     import_folder: PathBuf,
@@ -56,23 +60,19 @@ pub struct Files {
 
 /// A new document: a shader linked to an output.
 fn blank() -> Graph {
-    Graph { seamless: true, ..Graph::default() }
+    Graph { seamless: true, origin: Origin::without_folder(), ..Graph::default() }
         .with("bsdf", Node::new("principled_bsdf").at([0.0, 0.0]))
         .with("output", Node::new("material_output").at([250.0, 0.0]).link("surface", "bsdf.bsdf"))
 }
 
-/// Reads a graph and lays out the nodes that have no position.
-fn read(path: &Path) -> Result<Graph, ReadError> {
-    let mut graph = library::open(path)?;
-    place_the_unplaced(&mut graph);
-    Ok(graph)
+/// A built-in material as a start for the user's own, which takes the name of the file that it is saved to.
+pub fn from_library(name: &str) -> Result<Graph, ReadError> {
+    let graph = library::material(name)?;
+    Ok(Graph { origin: Origin { implied_name: Some(graph.name.clone()), ..Origin::without_folder() }, ..graph })
 }
 
 fn resolve(base: &Path, typed: &str) -> PathBuf {
-    let typed = Path::new(typed.trim().trim_matches('"'));
-    let in_home = typed.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let path = in_home.unwrap_or_else(|| base.join(typed));
-    std::path::absolute(&path).unwrap_or(path)
+    anchor(base, &expand_home(Path::new(typed.trim().trim_matches('"'))))
 }
 
 impl Files {
@@ -89,6 +89,7 @@ impl Files {
             error: None,
             changed_on_disk: false,
             orphans: folder.as_deref().map(Orphan::find).unwrap_or_default(),
+            permissions: Permissions::new(data_folder.map(RememberedGrants::in_folder)),
             picker: Picker::new(context, system_dialogs),
             watch: Watch::new(context),
             import: None,
@@ -108,6 +109,7 @@ impl Files {
             || self.error.is_some()
             || self.changed_on_disk
             || !self.orphans.is_empty()
+            || self.permissions.is_asking()
             || self.picker.is_open()
             || self.import.is_some()
     }
@@ -120,6 +122,19 @@ impl Files {
     fn name(&self, session: &Session) -> String {
         let file = self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
         file.or(Some(session.graph().name.clone()).filter(|name| !name.is_empty())).unwrap_or("untitled".to_owned())
+    }
+
+    /// Reads a graph, with what it has been allowed, and lays out the nodes that have no position.
+    fn read(&self, path: &Path) -> Result<Graph, ReadError> {
+        let mut graph = library::name_in(path).map_or_else(|| Graph::load(path), from_library)?;
+        self.permissions.recall(&mut graph);
+        place_the_unplaced(&mut graph);
+        Ok(graph)
+    }
+
+    /// Whether the document has a file.
+    pub fn has_file(&self) -> bool {
+        self.path.is_some()
     }
 
     /// A typed path made absolute. A relative one lies beside the document.
@@ -139,7 +154,7 @@ impl Files {
             Intent::Open(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("blend")) => {
                 self.import = Some(BlendImport::start(&self.context, path, self.import_folder.clone()));
             }
-            Intent::Open(path) => match read(&path) {
+            Intent::Open(path) => match self.read(&path) {
                 Ok(graph) => self.replace(session, graph, Some(path).filter(|path| library::name_in(path).is_none())),
                 Err(error) => self.error = Some(format!("{}: {error}", path.display())),
             },
@@ -150,6 +165,7 @@ impl Files {
     fn replace(&mut self, session: &mut Session, graph: Graph, path: Option<PathBuf>) {
         *session = Session::new(graph);
         self.was_replaced = true;
+        self.permissions.forget_questions();
         self.settle(session, path);
     }
 
@@ -176,19 +192,19 @@ impl Files {
 
     fn save_to(&mut self, session: &mut Session, path: PathBuf, next: Option<Intent>) {
         let mut graph = Graph::clone(session.graph());
-        // A copy under another name must not bake over the original's maps.
-        let is_renamed = self.path.as_ref() != Some(&path);
-        if is_renamed {
-            graph.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let is_moved = self.path.as_deref().map(crate::files::resolve) != Some(crate::files::resolve(&path));
+        if is_moved {
+            graph.move_to(&path);
         }
         if let Err(error) = graph.save(&path) {
             self.error = Some(format!("Cannot save {}: {error}. Your work is still open here.", path.display()));
             return;
         }
-        if is_renamed {
-            session.amend_history(|old| old.name.clone_from(&graph.name));
-        }
         session.say(format!("Saved {}", path.display()));
+        if is_moved {
+            session.amend_history(|old| old.move_to(&path));
+            self.permissions.remember(session);
+        }
         self.settle(session, Some(path));
         if let Some(next) = next {
             self.carry_out(next, session);
@@ -210,11 +226,17 @@ impl Files {
         if let Some(path) = dropped.filter(|_| !self.is_asking()) {
             self.attempt(Intent::Open(path), session);
         }
+        self.permissions.examine(session);
         self.prompt(context, session);
         if let Some(outcome) = self.import.as_mut().and_then(|import| import.show(context)) {
             self.import = None;
-            match outcome.and_then(|path| path.map(|path| read(&path).map_err(|error| error.to_string())).transpose()) {
-                Ok(Some(graph)) => self.replace(session, graph, None),
+            match outcome
+                .and_then(|path| path.map(|path| self.read(&path).map_err(|error| error.to_string())).transpose())
+            {
+                Ok(Some(mut graph)) => {
+                    graph.origin.file = None;
+                    self.replace(session, graph, None);
+                }
                 Ok(None) => {}
                 Err(error) => self.error = Some(error),
             }
@@ -222,14 +244,20 @@ impl Files {
         }
         let base = self.resolve("");
         let picked = self.picker.show(context, &base);
-        let unsaved = (self.is_unsaved(session) && !self.may_quit).then(|| (session.snapshot(), self.path.clone()));
+        let unsaved = (self.is_unsaved(session) && !self.may_quit)
+            .then(|| Unsaved { graph: session.snapshot(), file_stamp: self.watch.expected() });
         if let Some(error) = self.autosave.keep(unsaved) {
             session.complain(format!("Cannot autosave: {error}"));
         }
         match picked? {
             (Purpose::Open, path) => self.carry_out(Intent::Open(path), session),
             (Purpose::Save(next), path) => self.save_to(session, path, next),
-            other => return Some(other),
+            (purpose, path) => {
+                if matches!(purpose, Purpose::Image(_) | Purpose::Model) {
+                    self.permissions.grant(session, &Grant::new(&path, Use::Read));
+                }
+                return Some((purpose, path));
+            }
         }
         None
     }
@@ -237,8 +265,9 @@ impl Files {
     /// Takes the file's new contents, as a step that can be undone.
     fn reload(&mut self, session: &mut Session) {
         let Some(path) = self.path.clone() else { return };
-        match read(&path) {
-            Ok(graph) => {
+        match self.read(&path) {
+            Ok(mut graph) => {
+                graph.origin.access = session.graph().origin.access.clone();
                 session.end_gesture();
                 session.edit(|tree| *tree.graph = graph);
                 session.end_gesture();

@@ -1,7 +1,7 @@
 //! Asks for a path: with the system's dialog where there is one, and otherwise with a text field.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Id, Key, RichText};
@@ -55,7 +55,7 @@ impl Purpose {
         match self {
             Self::Environment => &["hdr", "exr"],
             Self::Model => &["glb", "gltf", "obj"],
-            Self::Image(_) => &["png", "jpg", "jpeg", "exr", "hdr"],
+            Self::Image(_) => crate::raster::EXTENSIONS,
             _ => &["json", "blend"],
         }
     }
@@ -87,6 +87,15 @@ pub struct Picker {
 
 fn typing(path: &Path, confirms: bool) -> Stage {
     Stage::Typing { text: path.display().to_string(), is_new: true, confirms }
+}
+
+/// The path that was picked, and when. A dialog whose thread has died counts as one that never opened.
+fn receive(answer: &Receiver<(Option<PathBuf>, Instant)>, asked: Instant) -> Option<(Option<PathBuf>, Instant)> {
+    match answer.try_recv() {
+        Ok(answer) => Some(answer),
+        Err(TryRecvError::Empty) => None,
+        Err(TryRecvError::Disconnected) => Some((None, asked)),
+    }
 }
 
 impl Picker {
@@ -136,7 +145,7 @@ impl Picker {
     pub fn show(&mut self, context: &egui::Context, base: &Path) -> Option<(Purpose, PathBuf)> {
         let (purpose, suggestion, stage) = self.request.as_mut()?;
         let outcome = match stage {
-            Stage::System { asked, answer } => match answer.try_recv().ok()? {
+            Stage::System { asked, answer } => match receive(answer, *asked)? {
                 (None, answered) if answered.saturating_duration_since(*asked) < QUICKER_THAN_A_PERSON => {
                     (self.has_system_dialogs, *stage) = (false, typing(suggestion, false));
                     context.request_repaint();

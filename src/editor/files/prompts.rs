@@ -4,30 +4,7 @@ use eframe::egui;
 
 use super::Files;
 use crate::editor::session::Session;
-use crate::editor::theme;
-
-/// Shows a question, and gives the place of the answer. The first is the main one; Escape gives `on_escape`.
-fn question(
-    context: &egui::Context,
-    title: &str,
-    text: &str,
-    answers: &[&str],
-    on_escape: Option<usize>,
-) -> Option<usize> {
-    let mut answer = None;
-    let escaped = theme::dialog(context, title, 420.0, |ui| {
-        ui.label(text);
-        theme::buttons(ui, |ui| {
-            for (index, label) in answers.iter().enumerate() {
-                if ui.add(if index == 0 { theme::primary(label) } else { theme::secondary(label) }).clicked() {
-                    answer = Some(index);
-                }
-            }
-        });
-    });
-    let answer = answer.or(on_escape.filter(|_| escaped));
-    answer.inspect(|_| context.request_repaint())
-}
+use crate::editor::theme::question;
 
 impl Files {
     pub(super) fn prompt(&mut self, context: &egui::Context, session: &mut Session) {
@@ -59,12 +36,13 @@ impl Files {
             }
         } else if !self.orphans.is_empty() {
             self.offer_recovery(context, session);
+        } else {
+            self.permissions.ask(context, session);
         }
     }
 
     fn offer_recovery(&mut self, context: &egui::Context, session: &mut Session) {
-        let text =
-            format!("noiseloom stopped before your changes to {} were saved. They were kept.", self.orphans[0].name());
+        let text = self.orphans[0].description();
         let Some(answer) = question(context, "Recover Your Work?", &text, &["Recover", "Later", "Discard"], Some(1))
         else {
             return;
@@ -72,8 +50,9 @@ impl Files {
         let orphan = self.orphans.remove(0);
         match answer {
             0 => {
-                self.replace(session, orphan.graph.clone(), orphan.origin.clone());
+                self.replace(session, orphan.graph.clone(), orphan.graph.origin.file.clone());
                 self.saved = None;
+                self.watch.expect(orphan.file_stamp);
                 self.autosave.adopt(orphan);
                 // Any others wait for the next start, since there is one document at a time.
                 self.orphans.clear();

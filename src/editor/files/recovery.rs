@@ -1,27 +1,44 @@
 //! Autosaves, and finding those that a crash left behind.
 //!
-//! Each window has a folder with the graph, the path that it belongs to, and a lock. The system
+//! Each window has a folder with the graph, a record of where it belongs, and a lock. The system
 //! releases the lock however the program ends, so a folder that can be locked has no living owner.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui;
 
+use super::watch::Stamp;
 use crate::editor::session::Snapshot;
 use crate::editor::worker::{Turn, Worker};
-use crate::graph::Graph;
+use crate::files::{self, Grant, Use};
+use crate::graph::{Graph, Origin};
 
 const GRAPH: &str = "graph.json";
-const ORIGIN: &str = "origin.txt";
+const RECORD: &str = "origin.json";
 const LOCK: &str = "lock";
 /// The most work that a crash can cost.
 const INTERVAL: Duration = Duration::from_secs(1);
 
-/// A graph, and the file that it belongs to if it has one.
-type Unsaved = (Snapshot, Option<PathBuf>);
+/// A document with changes.
+#[derive(Clone, PartialEq)]
+pub struct Unsaved {
+    pub graph: Snapshot,
+    /// The version of its file that they were made to.
+    pub file_stamp: Option<Stamp>,
+}
+
+/// What a graph's own file does not say of it.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Record {
+    file: Option<PathBuf>,
+    file_stamp: Option<Stamp>,
+    implied_name: Option<String>,
+    /// For a graph with no file, these include whatever it could read, as it has no own folder to come back to.
+    grants: Vec<Grant>,
+}
 
 /// A folder that this window has locked.
 struct Claim {
@@ -46,7 +63,9 @@ impl Claim {
 /// Unsaved work whose window is gone.
 pub struct Orphan {
     pub graph: Graph,
-    pub origin: Option<PathBuf>,
+    /// The version of its file that it was made from.
+    pub file_stamp: Option<Stamp>,
+    kept_at: SystemTime,
     claim: Claim,
 }
 
@@ -58,22 +77,46 @@ impl Orphan {
         folders.sort_by_cached_key(|folder| {
             std::cmp::Reverse(fs::metadata(folder.join(GRAPH)).and_then(|file| file.modified()).ok())
         });
-        let adopt = |folder: PathBuf| {
-            let graph = Graph::load(folder.join(GRAPH)).ok()?;
-            let origin =
-                fs::read_to_string(folder.join(ORIGIN)).ok().filter(|path| !path.is_empty()).map(PathBuf::from);
-            Some(Self { graph, origin, claim: Claim::take(folder).ok()? })
-        };
-        folders.into_iter().filter_map(adopt).collect()
+        folders.into_iter().filter_map(Self::in_folder).collect()
     }
 
-    pub fn name(&self) -> String {
-        self.origin.as_ref().map_or("an untitled material".to_owned(), |path| path.display().to_string())
+    fn in_folder(folder: PathBuf) -> Option<Self> {
+        let mut graph = Graph::load(folder.join(GRAPH)).ok()?;
+        let kept_at = Stamp::of(&folder.join(GRAPH))?.modified;
+        let record = fs::read(folder.join(RECORD)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let Record { file, file_stamp, implied_name, grants } = record.unwrap_or_default();
+        if graph.origin.implied_name.is_some() {
+            graph.name = implied_name.clone().unwrap_or_default();
+        }
+        graph.origin = Origin { implied_name, ..file.as_deref().map_or(Origin::without_folder(), Origin::of_file) };
+        grants.into_iter().for_each(|grant| graph.origin.access.grant(grant));
+        Some(Self { graph, file_stamp, kept_at, claim: Claim::take(folder).ok()? })
+    }
+
+    /// What the user needs to know to choose between it and the file.
+    pub fn description(&self) -> String {
+        let file = self.graph.origin.file.as_deref();
+        let name = file.map_or("an untitled material".to_owned(), |path| path.display().to_string());
+        let kept = format!("noiseloom stopped before your changes to {name} were saved. They were kept.");
+        match file.and_then(Stamp::of).filter(|now| Some(*now) != self.file_stamp) {
+            Some(now) => format!(
+                "{kept} But the file has changed since, and they do not include that.\n\n\
+                 Your changes are from {}.\nThe file is from {}.",
+                local_time(self.kept_at),
+                local_time(now.modified)
+            ),
+            None => kept,
+        }
     }
 
     pub fn discard(self) {
         self.claim.remove();
     }
+}
+
+fn local_time(time: SystemTime) -> String {
+    jiff::ZonedDateTime::try_from(time)
+        .map_or("an unknown time".to_owned(), |time| time.strftime("%-d %B %Y, %H:%M:%S").to_string())
 }
 
 /// Keeps a copy of the unsaved work on disk, and none when there is none.
@@ -127,7 +170,7 @@ impl Autosave {
 }
 
 fn write(root: &Path, claim: &mut Option<Claim>, unsaved: Option<Unsaved>) -> io::Result<()> {
-    let Some((Snapshot(graph), origin)) = unsaved else {
+    let Some(Unsaved { graph: Snapshot(graph), file_stamp }) = unsaved else {
         claim.take().into_iter().for_each(Claim::remove);
         return Ok(());
     };
@@ -138,6 +181,10 @@ fn write(root: &Path, claim: &mut Option<Claim>, unsaved: Option<Unsaved>) -> io
             claim.insert(Claim::take(tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep())?)
         }
     };
+    let Origin { file, implied_name, access } = graph.origin.clone();
+    let readable = graph.named_files().filter(|file| file.is_file() && access.check(file, Use::Read).is_ok());
+    let unsaved_grants = readable.filter(|_| file.is_none()).map(|file| Grant::new(file, Use::Read));
+    let grants = access.grants().iter().cloned().chain(unsaved_grants).collect();
     graph.save(folder.join(GRAPH))?;
-    fs::write(folder.join(ORIGIN), origin.unwrap_or_default().to_string_lossy().as_bytes())
+    files::save(&folder.join(RECORD), &serde_json::to_vec(&Record { file, file_stamp, implied_name, grants })?)
 }

@@ -8,18 +8,26 @@ use std::time::SystemTime;
 use eframe::egui;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-type Stamp = Option<(SystemTime, u64)>;
+/// What tells one version of a file from another.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Stamp {
+    pub modified: SystemTime,
+    length: u64,
+}
+
+impl Stamp {
+    /// None if the file is not there.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = std::fs::metadata(path).ok()?;
+        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
+    }
+}
 
 pub struct Watch {
     context: egui::Context,
-    file: Option<(PathBuf, Stamp)>,
+    file: Option<(PathBuf, Option<Stamp>)>,
     woken: Arc<AtomicBool>,
     _watcher: Option<RecommendedWatcher>,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = std::fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 impl Watch {
@@ -29,7 +37,7 @@ impl Watch {
 
     /// Takes the file as it is now for the known one.
     pub fn follow(&mut self, path: Option<&Path>) {
-        self.file = path.map(|path| (path.to_owned(), stamp(path)));
+        self.file = path.map(|path| (path.to_owned(), Stamp::of(path)));
         self._watcher = path.and_then(|path| {
             let (context, woken, name) = (self.context.clone(), self.woken.clone(), path.file_name()?.to_owned());
             let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -46,12 +54,24 @@ impl Watch {
         });
     }
 
+    /// The version of the file that the document came from.
+    pub fn expected(&self) -> Option<Stamp> {
+        self.file.as_ref()?.1
+    }
+
+    /// For a document that came from another version than is there now.
+    pub fn expect(&mut self, stamp: Option<Stamp>) {
+        if let Some((_, known)) = &mut self.file {
+            *known = stamp;
+        }
+    }
+
     pub fn was_woken(&self) -> bool {
         self.woken.swap(false, Ordering::Relaxed)
     }
 
     /// A file that is gone has not changed: saving would overwrite nothing.
     pub fn has_changed(&self) -> bool {
-        self.file.as_ref().is_some_and(|(path, known)| stamp(path).is_some_and(|now| Some(now) != *known))
+        self.file.as_ref().is_some_and(|(path, known)| Stamp::of(path).is_some_and(|now| Some(now) != *known))
     }
 }

@@ -47,7 +47,7 @@ pub struct Darkroom {
     quick_side: u32,
 }
 
-type Outcome = Result<Print, String>;
+type Outcome = Result<Print, RenderError>;
 
 impl Darkroom {
     pub fn new(graphics: Graphics) -> Self {
@@ -67,7 +67,7 @@ impl Darkroom {
             Ok(()) | Err(RenderError::Cancelled(_)) => {}
             Err(error) => {
                 (self.made, self.film) = (None, None);
-                turn.deliver(Err(error.to_string()));
+                turn.deliver(Err(error));
             }
         }
     }
@@ -75,8 +75,10 @@ impl Darkroom {
     fn load_model(&mut self, job: &mut Job) -> Result<(), RenderError> {
         if let Some(path) = job.model.take() {
             let known = self.model.take().filter(|(known, _)| *known == path);
-            let model =
-                known.map_or_else(|| Scene::with_model(&path).map(|scene| scene.model), |(_, model)| Ok(model))?;
+            let model = known.map_or_else(
+                || Scene::with_model(&path, &job.graph.0.origin.access).map(|scene| scene.model),
+                |(_, model)| Ok(model),
+            )?;
             job.scene.model = self.model.insert((path, model)).1.clone();
         }
         Ok(())

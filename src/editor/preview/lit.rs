@@ -14,7 +14,7 @@ use crate::editor::widgets::name;
 use crate::editor::worker::Worker;
 use crate::geometry::Shape;
 use crate::graph::Graph;
-use crate::render::{Environment, Scene, Wrap};
+use crate::render::{Environment, RenderError, Scene, Wrap};
 
 const DEGREES_A_POINT: f32 = 0.45;
 
@@ -28,7 +28,7 @@ pub struct Lit {
     pub wanted_file: Option<Purpose>,
     job: Option<Job>,
     shown: Option<Result<(TextureHandle, String), String>>,
-    worker: Worker<Job, Result<Print, String>>,
+    worker: Worker<Job, Result<Print, RenderError>>,
 }
 
 impl Lit {
@@ -138,7 +138,8 @@ impl Lit {
             self.job = Some(job);
         }
         if let Some(outcome) = self.worker.outcomes().last() {
-            self.shown = Some(outcome.map(|Print { image, timing, trouble }| {
+            session.denials.extend(outcome.as_ref().err().and_then(RenderError::denied).cloned());
+            self.shown = Some(outcome.map_err(|error| error.to_string()).map(|Print { image, timing, trouble }| {
                 trouble.into_iter().for_each(|trouble| session.complain(trouble));
                 (ui.ctx().load_texture("3D preview", image, TextureOptions::LINEAR), timing)
             }));

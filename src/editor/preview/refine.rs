@@ -76,11 +76,9 @@ fn sample_count(job: &Job, level: usize) -> f64 {
 
 fn compile(job: &Job, level: usize) -> Result<Compiled, CompileError> {
     let grid = at_level(job.patches[0].grid, LEVELS[level]);
-    compile::compile(
-        &job.graph.0,
-        std::slice::from_ref(&job.target),
-        Footprint::covering(grid.texel(), grid.samples_across).for_preview(),
-    )
+    let footprint = Footprint::covering(grid.texel(), grid.samples_across).for_preview();
+    let footprint = if level + 1 < LEVELS.len() { footprint.as_draft() } else { footprint };
+    compile::compile(&job.graph.0, std::slice::from_ref(&job.target), footprint)
 }
 
 impl Refiner {

@@ -119,7 +119,9 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
 fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compiled, Wanted)>, passes: &mut PassCache) {
     let grid = Grid::new(job.side, job.side, 2);
     let targets: Vec<_> = job.wanted.iter().map(|(.., target)| target.clone()).collect();
-    let Ok(compiled) = compile::compile(&job.graph.0, &targets, Footprint::covering(grid.texel(), 2)) else { return };
+    let Ok(compiled) = compile::compile(&job.graph.0, &targets, Footprint::covering(grid.texel(), 2).as_draft()) else {
+        return;
+    };
     let request = (compiled, job.wanted);
     if last.as_ref() == Some(&request) {
         return;

@@ -5,7 +5,7 @@ mod memory;
 mod pool;
 mod simd;
 
-use fearless_simd::{Level, Simd, SimdBase};
+use fearless_simd::{Level, Simd, SimdBase, SimdMask};
 
 use lanes::{CellCache, SimdLanes};
 pub(crate) use memory::LANES;
@@ -15,11 +15,28 @@ use simd::{Floats, Ints};
 
 use crate::kernels::{Formula, Real, Runner, Word};
 use crate::program::{Action, Basic, BasicRunner, Executable, Function, KernelUse, Slot, Step, Table};
+use crate::raster::Raster;
+
+/// The instruction sets that this processor has and that the kernels are compiled for, with the fastest first.
+pub fn instruction_sets() -> Vec<Level> {
+    let best = Level::new();
+    cfg_select! {
+        target_arch = "x86_64" => {
+            let levels = [best.as_avx512().map(Simd::level), best.as_avx2().map(Simd::level), best.as_sse2().map(Simd::level)];
+            levels.into_iter().flatten().collect()
+        }
+        _ => vec![best],
+    }
+}
 
 /// The results of the program's setup function.
 pub fn uniforms(executable: &Executable) -> Vec<f32> {
+    uniforms_on(executable, Level::new())
+}
+
+fn uniforms_on(executable: &Executable, level: Level) -> Vec<f32> {
     let setup = std::slice::from_ref(&executable.program.setup);
-    let mut machine = Machine::with(executable, setup, &[], 1);
+    let mut machine = Machine::with(executable, setup, &[], 1, level);
     for (index, &parameter) in executable.bindings.parameters.iter().enumerate() {
         machine.input(index).fill(parameter);
     }
@@ -38,13 +55,19 @@ struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     /// `uniforms` comes from [`uniforms`].
-    fn new(executable: &'a Executable, uniforms: &[f32]) -> Self {
-        Self::with(executable, &executable.program.functions, uniforms, BLOCKS)
+    fn new(executable: &'a Executable, uniforms: &[f32], level: Level) -> Self {
+        Self::with(executable, &executable.program.functions, uniforms, BLOCKS, level)
     }
 
-    fn with(executable: &'a Executable, functions: &'a [Function], uniforms: &[f32], length: usize) -> Self {
+    fn with(
+        executable: &'a Executable,
+        functions: &'a [Function],
+        uniforms: &[f32],
+        length: usize,
+        level: Level,
+    ) -> Self {
         let memory = Memory::new(&executable.program.literals, uniforms, functions, length);
-        Self { executable, functions, level: Level::new(), memory, cache: CellCache::default() }
+        Self { executable, functions, level, memory, cache: CellCache::default() }
     }
 
     /// The [`BATCH`] values of one input, to be filled in. Samples run fastest if each lies close to
@@ -78,6 +101,7 @@ impl<'a> Machine<'a> {
                     kernel.dispatch(KernelRun { level, cache: &mut self.cache, table, step_count, task });
                 }
                 Action::Fetch { table } => on_level(level, (&*tables[table as usize], task)),
+                Action::Texel { image } => on_level(level, (&*self.executable.bindings.images[image as usize], task)),
                 Action::Call { function: callee } => {
                     steps.chunks(2).for_each(|calls| self.call_together(function, callee as usize, calls, blocks))
                 }
@@ -184,6 +208,34 @@ impl Job for (&Table, Task<'_>) {
                 if wanted >> channel & 1 == 1 {
                     result.at(block).set(Block(each![lane < LANES => found[lane][channel]]));
                 }
+            }
+        }
+    }
+}
+
+impl Job for (&Raster, Task<'_>) {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let (raster, Task { step, frame, blocks }) = self;
+        let arguments = each![index < 3 => frame.column(step.arguments[index])];
+        let results = each![channel < 4 => frame.result(step.results[channel])];
+        for block in 0..blocks {
+            let place = each![index < 3 => Floats::load(simd, &arguments[index].at(block).get())];
+            let mut found = [[0.0; LANES]; 4];
+            if !place[2].less(0.0).0.all_true() {
+                let [columns, rows, levels]: [[u32; LANES]; 3] =
+                    each![index < 3 => bytemuck::cast(Ints::from_whole(place[index].clamp(0.0, 1e9)).0.to_array())];
+                found = raster.level(levels[0] as usize).texels(&columns, &rows);
+                // Neighbouring samples mostly read the same level.
+                for lane in (1..LANES).filter(|&lane| levels[lane] != levels[0]) {
+                    let texel = raster.level(levels[lane] as usize).texel(columns[lane], rows[lane]);
+                    for channel in 0..4 {
+                        found[channel][lane] = texel[channel];
+                    }
+                }
+            }
+            for channel in 0..4 {
+                results[channel].at(block).set(Block(found[channel]));
             }
         }
     }

@@ -3,10 +3,10 @@
 use std::slice::ChunksExactMut;
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::{Simd, SimdMask};
+use fearless_simd::{Level, Simd, SimdMask};
 
-use super::{BATCH, Block, Column, Floats, Job, LANES, Machine, on_level, uniforms};
-use crate::eval::{Grid, Region, Tile};
+use super::{BATCH, Block, Column, Floats, Job, LANES, Machine, on_level, uniforms_on};
+use crate::eval::{Cancelled, Grid, Region, StopCheck, Tile};
 use crate::kernels::Real;
 use crate::program::Executable;
 
@@ -14,12 +14,18 @@ use crate::program::Executable;
 pub struct Pool<'a> {
     executable: &'a Executable,
     uniforms: Vec<f32>,
+    level: Level,
     idle: Mutex<Vec<Machine<'a>>>,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(executable: &'a Executable) -> Self {
-        Self { executable, uniforms: uniforms(executable), idle: Mutex::default() }
+        Self::with_instruction_set(executable, Level::new())
+    }
+
+    /// `level` is one of [`super::instruction_sets`].
+    pub fn with_instruction_set(executable: &'a Executable, level: Level) -> Self {
+        Self { executable, uniforms: uniforms_on(executable, level), level, idle: Mutex::default() }
     }
 
     pub fn output_count(&self) -> usize {
@@ -29,7 +35,7 @@ impl<'a> Pool<'a> {
     fn with_machine<T>(&self, work: impl FnOnce(&mut Machine<'a>) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
-        let mut machine = spare.unwrap_or_else(|| Machine::new(self.executable, &self.uniforms));
+        let mut machine = spare.unwrap_or_else(|| Machine::new(self.executable, &self.uniforms, self.level));
         let result = work(&mut machine);
         idle().push(machine);
         result
@@ -59,11 +65,12 @@ impl<'a> Pool<'a> {
     /// Evaluates a region of a program whose inputs are u and v.
     ///
     /// It goes down strips one block wide, so that each block mostly lies in the same lattice cells as the last.
-    pub fn tile(&self, grid: &Grid, region: Region) -> Tile {
+    pub fn tile(&self, grid: &Grid, region: Region, cancelled: &dyn Fn() -> bool) -> Result<Tile, Cancelled> {
         let mut tile = Tile::blank(region, self.output_count());
         let (width, across) = (region.width as usize, grid.samples_across);
         let weight = 1.0 / (across * across) as f32;
         let count = region.height as usize * LANES;
+        let mut stop = StopCheck::new(cancelled);
 
         self.with_machine(|machine| {
             for sample_down in 0..across {
@@ -76,6 +83,7 @@ impl<'a> Pool<'a> {
                     let u: [f32; LANES] =
                         std::array::from_fn(|lane| grid.u(region.x + (left + lane) as u32, sample_across));
                     machine.input(0).as_chunks_mut().0.fill(u);
+                    stop.check()?;
                     machine.run(count);
                     for (output, plane) in tile.values.chunks_mut(region.area()).enumerate() {
                         let (rows, not_finite) = (plane.chunks_exact_mut(width), &mut tile.not_finite[output]);
@@ -86,8 +94,8 @@ impl<'a> Pool<'a> {
                     }
                 }
             }
-        });
-        tile
+            Ok(tile)
+        })
     }
 }
 

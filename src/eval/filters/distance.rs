@@ -1,16 +1,21 @@
 //! The exact distance to the points where a picture crosses 0 between one texel and the next.
 //!
-//! Crossings lie between texel centres, so a bevel made from them shows no steps.
+//! Each crossing is found to a small share of a texel, so a bevel shows no steps even if its mask has a hard edge.
 
-use super::Plane;
+use glam::{Vec2, vec2};
+
+use super::{Plane, Source};
 
 /// What a picture without any crossing gives: more than any distance in the UV square.
 const FAR: f32 = 2.0;
 
-pub fn signed(plane: Plane) -> Plane {
-    let on_rows = to_crossings_of_rows(&plane).transposed();
+/// How many times the stretch that a crossing lies in is halved.
+const BISECTIONS: usize = 7;
+
+pub fn signed(plane: Plane, source: Source<'_>) -> Plane {
+    let on_rows = to_crossings_of_rows(&plane, source, |place| vec2(place.x, 1.0 - place.y)).transposed();
     let plane = plane.transposed();
-    let on_columns = to_crossings_of_rows(&plane);
+    let on_columns = to_crossings_of_rows(&plane, source, |place| vec2(place.y, 1.0 - place.x));
     let plane = plane.transposed();
     plane.like([plane.width, plane.height()], |y, row| {
         let [values, on_rows, on_columns] = [&plane, &on_rows, &on_columns].map(|plane| plane.row(y as isize));
@@ -20,16 +25,45 @@ pub fn signed(plane: Plane) -> Plane {
     })
 }
 
-/// Squared distances, transposed.
-fn to_crossings_of_rows(plane: &Plane) -> Plane {
+/// A place along a row, in texels, and the picture's value there.
+#[derive(Clone, Copy)]
+struct Probe {
+    x: f64,
+    value: f32,
+}
+
+/// Where a row crosses 0, in texels from the first one's centre. `values_at` evaluates it at such places.
+fn crossings(plane: &Plane, y: usize, values_at: impl Fn(&[f64]) -> Vec<f32>) -> Vec<f64> {
+    let values = plane.row(y as isize);
+    let probe = |x: usize| Probe { x: x as f64, value: values[plane.index(x as isize, plane.width)] };
+    let mut brackets: Vec<_> = (0..plane.width)
+        .map(|x| [probe(x), probe(x + 1)])
+        .filter(|[left, right]| (left.value > 0.0) != (right.value > 0.0))
+        .collect();
+    if brackets.is_empty() {
+        return Vec::new();
+    }
+    for _ in 0..BISECTIONS {
+        let middles: Vec<_> = brackets.iter().map(|[left, right]| (left.x + right.x) / 2.0).collect();
+        for ((bracket, &x), value) in brackets.iter_mut().zip(&middles).zip(values_at(&middles)) {
+            let value = if value.is_finite() { value } else { 0.0 };
+            let is_like_right = (value > 0.0) == (bracket[1].value > 0.0);
+            bracket[usize::from(is_like_right)] = Probe { x, value };
+        }
+    }
+    let between = |&[left, right]: &[Probe; 2]| {
+        left.x + (right.x - left.x) * f64::from(left.value) / (f64::from(left.value) - f64::from(right.value))
+    };
+    brackets.iter().map(between).collect()
+}
+
+/// Squared distances, transposed. `uv_of` takes a place in the plane, from 0 to 1 across and down, to UV space.
+fn to_crossings_of_rows(plane: &Plane, source: Source<'_>, uv_of: impl Fn(Vec2) -> Vec2 + Sync) -> Plane {
     let (width, height) = (plane.width, plane.height());
     let within_rows = plane.like([width, height], |y, row| {
-        let values = plane.row(y as isize);
-        let crossing = |x: usize| {
-            let (here, next) = (f64::from(values[x]), f64::from(values[plane.index(x as isize + 1, width)]));
-            ((here > 0.0) != (next > 0.0)).then(|| (x as f64 + here / (here - next), 0.0))
-        };
-        lower_envelope((0..width).filter_map(crossing), plane.wraps, row);
+        let uv = |x: &f64| uv_of(vec2(((x + 0.5) / width as f64).fract() as f32, (y as f32 + 0.5) / height as f32));
+        let crossings = crossings(plane, y, |places| source(&places.iter().map(uv).collect::<Vec<_>>()));
+        lower_envelope(crossings.iter().map(|&x| (x, 0.0)), plane.wraps, row);
     });
     let columns = within_rows.transposed();
     columns.like([height, width], |x, column| {

@@ -4,6 +4,7 @@ mod blur;
 mod distance;
 mod occlusion;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::program::Filter;
@@ -16,13 +17,16 @@ pub struct Plane {
     pub wraps: bool,
 }
 
+/// The values that a picture was sampled from, at any points of UV space.
+pub type Source<'a> = &'a (dyn Fn(&[Vec2]) -> Vec<f32> + Sync);
+
 impl Plane {
-    pub fn filtered(self, filter: Filter) -> Self {
+    pub fn filtered(self, filter: Filter, source: Source<'_>) -> Self {
         match filter {
             Filter::Blur { deviation } => blur::rows(blur::rows(self, deviation).transposed(), deviation).transposed(),
             Filter::Streak { deviation, angle } => blur::along(self, deviation, angle),
             Filter::Occlusion { radius } => occlusion::openness(&self, radius),
-            Filter::Distance => distance::signed(self),
+            Filter::Distance => distance::signed(self, source),
             Filter::Extremes => {
                 let (least, most) = self
                     .values
@@ -31,6 +35,20 @@ impl Plane {
                 Self { width: 2, values: vec![least, most], ..self }
             }
         }
+    }
+
+    /// With each block of this many texels across and down averaged into one.
+    pub fn shrunk(self, [across, down]: [usize; 2]) -> Self {
+        if across * down == 1 {
+            return self;
+        }
+        self.like([self.width / across, self.height() / down], |y, row| {
+            for line in y * down..(y + 1) * down {
+                for (mean, block) in row.iter_mut().zip(self.row(line as isize).chunks(across)) {
+                    *mean += block.iter().sum::<f32>() / (across * down) as f32;
+                }
+            }
+        })
     }
 
     pub fn height(&self) -> usize {

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 
 use super::Plane;
+use crate::program::Resolution;
 
 /// A quarter of the directions, in texels. Along these every look lands on a texel's centre, so a slope is measured exactly.
 const QUARTER: [Vec2; 4] = [vec2(1.0, 0.0), vec2(2.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 2.0)];
@@ -16,6 +17,8 @@ const LOOKS: i32 = 18;
 /// Heights are in UV units. Under a horizon of slope t, a level surface gets 1 / (1 + t²) of the light.
 pub fn openness(heights: &Plane, radius: f32) -> Plane {
     let (width, size) = (heights.width, vec2(heights.width as f32, heights.height() as f32));
+    // In texels. A larger picture takes its looks at the same places, or it would find more and more fine shade.
+    let least_step = (size.max_element() / Resolution::OCCLUSION_DETAIL as f32).max(1.0);
     let toward = |direction: usize| {
         (0..direction / QUARTER.len()).fold(QUARTER[direction % QUARTER.len()], |step, _| step.perp())
     };
@@ -23,8 +26,8 @@ pub fn openness(heights: &Plane, radius: f32) -> Plane {
         // Neighbouring directions are out of step, which hides the rings that each would leave alone.
         let farthest =
             radius * STRIDE.powf((direction as f32 * 0.618_034).fract()) / (toward(direction) / size).length();
-        let mut offsets: Vec<_> =
-            (0..LOOKS).map(|look| toward(direction) * (farthest * STRIDE.powi(look)).round()).collect();
+        let texels_along = |look: i32| ((farthest * STRIDE.powi(look) / least_step).round() * least_step).round();
+        let mut offsets: Vec<_> = (0..LOOKS).map(|look| toward(direction) * texels_along(look)).collect();
         offsets.dedup();
         offsets.retain(|&offset| offset != Vec2::ZERO);
         let share_of_sky = (toward(direction - 1) / size).angle_to(toward(direction + 1) / size) / (2.0 * TAU);

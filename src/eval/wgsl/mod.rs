@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 use lanes::WgslLanes;
 use recorder::{Expr, PRELUDE, Recorder, Term};
 
-use crate::kernels::Kernel;
-use crate::program::{Action, Function, KernelUse, Program, Slot};
+use crate::kernels::{Kernel, Mask, Real};
+use crate::program::{Action, Basic, Function, KernelUse, Program, Slot};
 
 /// The name of the function from the program's inputs to an array of its outputs.
 pub const ENTRY: &str = "evaluate";
@@ -24,7 +24,8 @@ pub fn float(value: f32) -> String {
 /// The program's functions and kernels, [`ENTRY`] last.
 ///
 /// The rest of the shader must define `fn table_entry(table: u32, column: f32, row: f32) -> vec4f`
-/// if there are tables. It must also define `fn uniform_value(index: u32) -> f32`, unless the
+/// if there are tables, and `fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f`
+/// if there are images. It must also define `fn uniform_value(index: u32) -> f32`, unless the
 /// `uniforms` are given here to be written in as constants.
 pub fn print(program: &Program, uniforms: Option<&[f32]>) -> String {
     let mut printer = Printer { program, uniforms, kernels: IndexMap::new(), text: PRELUDE.to_owned() };
@@ -53,7 +54,11 @@ impl Printer<'_> {
             let values: Vec<_> = step.arguments.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
             let callee = match step.action {
                 Action::Basic(basic) => {
-                    let result = basic.dispatch(values.as_slice());
+                    let result = match basic {
+                        Basic::Div => values[0].divide_exactly(values[1]),
+                        Basic::SafeDiv => values[1].equals(0.0).select(0.0, values[0].divide_exactly(values[1])),
+                        _ => basic.dispatch(values.as_slice()),
+                    };
                     step.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
                     continue;
                 }
@@ -61,6 +66,7 @@ impl Printer<'_> {
                     format!("{}({}u, ", self.kernel(used, values.len(), step.wanted()), used.table.unwrap_or(0))
                 }
                 Action::Fetch { table } => format!("table_entry({table}u, "),
+                Action::Texel { image } => format!("image_texel({image}u, "),
                 Action::Call { function } => format!("elsewhere_{function}("),
             };
             let call = recorder.define::<()>(&format!("{callee}{})", holes(values.len())), &terms(&values));

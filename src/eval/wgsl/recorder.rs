@@ -21,6 +21,9 @@ impl Display for Term {
             Self::Name(number) => write!(f, "v{number}"),
             // WGSL has no way to write these as constants.
             Self::Float(value) if !value.is_finite() => write!(f, "float_from_bits({}u)", value.to_bits()),
+            // Its shortest spelling, 3.4028235e38, lies just above it, which Chrome refuses.
+            Self::Float(f32::MAX) => f.write_str("3.402823466e38f"),
+            Self::Float(f32::MIN) => f.write_str("(-3.402823466e38f)"),
             Self::Float(value) if value.is_sign_negative() => write!(f, "({value:?}f)"),
             Self::Float(value) => write!(f, "{value:?}f"),
             Self::Int(value) if value < 0 => write!(f, "i32({value})"),
@@ -138,6 +141,13 @@ impl<'r, T> Expr<'r, T> {
     }
 }
 
+impl Expr<'_, f32> {
+    /// Rounded as on the CPU, whatever the hardware's own division does.
+    pub fn divide_exactly(self, divisor: Self) -> Self {
+        self.binary("divide(#, #)", divisor.term)
+    }
+}
+
 operators! { ['r] Expr<'r, f32>:
     Add add |a, b| a.binary("# + #", b.term);
     Sub sub |a, b| a.binary("# - #", b.term);
@@ -251,6 +261,15 @@ impl<'r> Word for Expr<'r, i32> {
 pub const PRELUDE: &str = "\
 fn float_from_bits(bits: u32) -> f32 {
     return bitcast<f32>(bits);
+}
+
+// Hardware multiplies by the reciprocal, which can leave 41 / 41 just under 1, where a floor then gives 0.
+fn divide(dividend: f32, divisor: f32) -> f32 {
+    let rough = dividend / divisor;
+    let whole = round(rough);
+    let corrected = rough + fma(-rough, divisor, dividend) / divisor;
+    let exact = select(corrected, whole, whole != 0.0 && fma(-whole, divisor, dividend) == 0.0);
+    return select(rough, exact, rough != 0.0 && abs(rough) < 1e30);
 }
 
 fn rotate_left(word: i32, places: u32) -> i32 {

@@ -73,6 +73,12 @@ node! {
         let Vector(t) = if clamp_factor { factors.map(Real::saturate) } else { factors };
         let color = blend_type.apply(color_a, color_b, t[0]);
         let color = if clamp_result { color.map(Real::saturate) } else { color };
-        (a.blend(b, t[0]), Vector::from_fn(|i| vector_a.0[i].blend(vector_b.0[i], t[i])), color)
+        let vector = Vector::from_fn(|i| vector_a.0[i].blend(vector_b.0[i], t[i]));
+        match data_type {
+            DataType::Vector => cx.surface.reliefs.record_mix(vector, [vector_a, vector_b], t[2]),
+            DataType::Color if blend_type == Blend::Mix => cx.surface.reliefs.record_mix(color, [color_a, color_b], t[0]),
+            _ => {}
+        }
+        (a.blend(b, t[0]), vector, color)
     }
 }

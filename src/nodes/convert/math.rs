@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use crate::nodes::Settings;
 use crate::nodes::prelude::*;
+use crate::program::Fitting;
 
 choices! {
     pub enum Operation {
@@ -92,7 +93,7 @@ impl Operation {
             values.iter().zip(increments).map(|(&value, &increment)| change(value, increment)).collect::<Vec<_>>()
         };
         match self {
-            Self::Fract => each(&builder.lattice(point).0, &|value, _| value.fract()),
+            Self::Fract => each(&builder.lattice(point, Fitting::InStep).0, &|value, _| value.fract()),
             Self::Round => builder.cells(&each(point, &|value, _| value + 0.5)),
             Self::Ceil => each(&builder.cells(&each(point, &|value, _| -value)), &|cell, _| -cell),
             Self::Snap => each(&builder.cells(&each(point, &Real::safe_div)), &|cell, increment| increment * cell),
@@ -107,7 +108,7 @@ impl Operation {
             overlap * overlap * overlap * c * (1.0 / 6.0)
         };
         let other_leg = |sine: Float<'p>| (sine.one_minus() * (sine + 1.0)).sqrt();
-        let a = self.period(b, c).map_or(a, |period| a.repeating(period));
+        let a = self.period(b, c).map_or(a, |period| a.repeating_in_step(period));
         match self {
             Add => a + b,
             Subtract => a - b,

@@ -9,7 +9,7 @@ pub use setting::{
     Choice, ChoiceInfo, CurveSet, MAX_CURVE_POINTS, MAX_STOPS, Prominence, Setting, SettingKind, Settings,
 };
 pub use socket::{Name, Socket, SocketType, Unit};
-pub use value::{CurvePoint, Handle, Stop, Value};
+pub use value::{CONSTANT_LUMINANCE, CurvePoint, Handle, Stop, Value};
 
 use super::{Context, Signal};
 

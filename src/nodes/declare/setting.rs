@@ -189,10 +189,15 @@ impl Setting {
         value.is_finite()
             && match (&self.kind, value) {
                 (SettingKind::Choice(_), _) => self.option(value).is_some(),
-                (SettingKind::Flag, Value::Flag(_)) | (SettingKind::Number(_), Value::Number(_)) => true,
+                (SettingKind::Flag, Value::Flag(_)) | (SettingKind::Number(_), Value::Number(_) | Value::Whole(_)) => {
+                    true
+                }
                 (SettingKind::Text | SettingKind::Path, Value::Text(_)) => true,
                 (SettingKind::Integer(range), Value::Number(number)) => {
                     number.fract() == 0.0 && range.contains(&(*number as i32))
+                }
+                (SettingKind::Integer(range), Value::Whole(whole)) => {
+                    i32::try_from(*whole).is_ok_and(|whole| range.contains(&whole))
                 }
                 (SettingKind::Curves(set), Value::Curves(curves)) => set.accepts(curves),
                 (SettingKind::Color, _) => value.as_color().is_some(),

@@ -33,6 +33,7 @@ impl SocketType {
         value.is_finite()
             && match (self, value) {
                 (Self::Int, Value::Number(number)) => number.fract() == 0.0,
+                (Self::Int | Self::Float, Value::Whole(_)) => true,
                 (Self::Text, Value::Text(_)) | (Self::Float, Value::Number(_)) | (Self::Bool, Value::Flag(_)) => true,
                 (Self::Vector | Self::Color, Value::Triple(_)) | (Self::Color, Value::Color(_)) => true,
                 _ => false,

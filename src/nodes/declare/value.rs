@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, ChoiceInfo};
+use super::{Choice, ChoiceInfo, SocketType};
 
 /// One color of a Color Ramp.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +63,9 @@ pub struct CurvePoint {
 #[serde(untagged)]
 pub enum Value {
     Flag(bool),
+    /// A whole number with more digits than an `f32` keeps. As a seed, all of them count.
+    #[serde(deserialize_with = "too_long_for_f32")]
+    Whole(i128),
     Number(f32),
     Text(String),
     /// A vector, or a color without alpha.
@@ -74,9 +77,62 @@ pub enum Value {
     Unreadable(serde_json::Value),
 }
 
+fn too_long_for_f32<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
+    let number = serde_json::Number::deserialize(deserializer)?;
+    let whole = number.as_i128().or_else(|| number.as_f64()?.to_string().parse().ok());
+    match whole.map(Value::whole) {
+        Some(Value::Whole(whole)) => Ok(whole),
+        _ => Err(serde::de::Error::custom("an f32 will do")),
+    }
+}
+
+/// The weights with which Blender turns a constant color into a number, before Cycles sees it.
+pub const CONSTANT_LUMINANCE: [f32; 3] = [0.2126, 0.7152, 0.0722];
+
 impl Value {
+    /// A whole number, with all of its digits.
+    pub fn whole(whole: i128) -> Self {
+        let rounded = Self::Number(whole as f32);
+        if rounded.as_whole() == Some(whole) { rounded } else { Self::Whole(whole) }
+    }
+
     pub fn as_number(&self) -> Option<f32> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Whole(whole) => Some(whole as f32),
+            _ => None,
+        }
+    }
+
+    /// The whole number as a file spells it. For a large `f32` those are its fewest digits, and then zeros.
+    pub fn as_whole(&self) -> Option<i128> {
+        match *self {
+            Self::Number(number) if number.fract() == 0.0 => number.to_string().parse().ok(),
+            Self::Whole(whole) => Some(whole),
+            _ => None,
+        }
+    }
+
+    /// Whether it reads like a color from a paint program, with channels from 0 to 255.
+    pub fn is_like_8_bit_color(&self) -> bool {
+        /// Up to this, whole numbers are more likely meant as a bright linear color.
+        const BRIGHTEST: f32 = 10.0;
+        let is_byte = |channel: &f32| channel.fract() == 0.0 && (0.0..=255.0).contains(channel);
+        let channels = self.components();
+        self.as_color().is_some() && channels.iter().all(is_byte) && channels.iter().any(|&channel| channel > BRIGHTEST)
+    }
+
+    /// What a link from a socket of one type to one of another would make of it. None unless both hold numbers.
+    pub fn converted(&self, from: SocketType, to: SocketType) -> Option<Self> {
+        use SocketType::{Color, Float, Vector};
+        let components = glam::Vec3::from(self.components());
+        match (from, to) {
+            _ if !from.accepts(self) => None,
+            (Vector, Float) => Some((components.element_sum() / 3.0).into()),
+            (Color, Float) => Some(components.dot(CONSTANT_LUMINANCE.into()).into()),
+            (Float | Vector | Color, Vector | Color) => Some(components.to_array().into()),
+            _ => None,
+        }
     }
 
     pub fn as_text(&self) -> Option<&str> {
@@ -96,6 +152,7 @@ impl Value {
         match *self {
             Self::Flag(flag) => [f32::from(flag); 3],
             Self::Number(number) => [number; 3],
+            Self::Whole(whole) => [whole as f32; 3],
             Self::Triple([x, y, z]) | Self::Color([x, y, z, _]) => [x, y, z],
             _ => [0.0; 3],
         }

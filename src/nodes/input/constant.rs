@@ -1,5 +1,6 @@
 //! A number or a color that several nodes can share.
 
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 
 node! {
@@ -13,7 +14,10 @@ node! {
         /// The number.
         value: float();
     }
-    |cx| cx.parameter(value)
+    |cx| match cx.settings.0.get("value").filter(|stored| stored.as_number().is_some()) {
+        Some(stored) => Context::stored_number(cx.builder, stored),
+        None => cx.parameter(value),
+    }
 }
 
 node! {

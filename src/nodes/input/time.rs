@@ -12,7 +12,10 @@ node! {
         progress: float();
     }
     |cx| {
-        let clock = cx.surface.clock;
-        (clock.progress * (clock.frames / clock.frames_a_second), clock.progress * clock.frames, clock.progress)
+        if cx.surface.is_shader() {
+            cx.note("a shader takes no time, so it shows one frame");
+        }
+        let clock = cx.surface.globals.clock;
+        (clock.frame / clock.frames_a_second, clock.frame, clock.progress)
     }
 }

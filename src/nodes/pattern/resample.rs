@@ -1,7 +1,9 @@
 //! Warp and Transform, which evaluate their input somewhere else and so lose no resolution.
 
-use super::{DataType, from_nearest, turned};
+use super::copies::{Copies, reach_of_box};
+use super::{DataType, turned};
 use crate::nodes::prelude::*;
+use crate::nodes::surface::Edges;
 
 /// Half the span over which a slope is measured, in UV units.
 const SLOPE_STEP: f32 = 1.0 / 1024.0;
@@ -63,7 +65,8 @@ node! {
     settings {
         /// What kind of value is transformed.
         data_type: choice(DataType::Float).label("Type");
-        /// Fills the tile with copies, which Seamless rounds to a whole number. Off, there is one copy on black.
+        /// Fills the tile with copies, which Seamless rounds to a whole number. Off, there is one copy on black,
+        /// which Seamless wraps round the edges.
         repeat: flag(true);
     }
     inputs {
@@ -89,17 +92,32 @@ node! {
         colors: color().label("Result") if data_type == DataType::Color;
     }
     |cx| {
-        let (uv, centre) = (cx.surface.uv, [offset_x + 0.5, offset_y + 0.5]);
-        let offset = if repeat { [uv.0[0] - centre[0], uv.0[1] - centre[1]] } else { from_nearest(uv, centre) };
-        let [x, y] = turned(offset, -rotation.sin(), rotation.cos());
-        let place = [x.safe_div(width) + 0.5, y.safe_div(height) + 0.5];
+        let uv = cx.surface.uv;
+        let centre = [offset_x + 0.5, offset_y + 0.5];
+        let narrowest = width.abs().min(height.abs());
+        let place_in_copy = |offset| {
+            let [x, y] = turned(offset, -rotation.sin(), rotation.cos());
+            [x.safe_div(width) + 0.5, y.safe_div(height) + 0.5]
+        };
+        let pattern = data_type.pick(input, color);
         let result = if repeat {
+            let place = place_in_copy([uv.0[0] - centre[0], uv.0[1] - centre[1]]);
             let place = cx.builder.repeating(&place, cx.literal(1.0));
             let place = [place[0].fract(), place[1].fract()];
-            data_type.pick(input, color).map(|value| cx.surface.on_plane(value.finished(), place))
+            pattern.map(|value| cx.surface.on_plane(value.finished(), place, narrowest, Edges::Wrap))
         } else {
-            let is_inside = (place[0] - 0.5).abs().max((place[1] - 0.5).abs()).at_most(0.5);
-            data_type.pick(input, color).map(|value| is_inside.select(cx.surface.on_plane(value, place).confined(), 0.0))
+            let copies = Copies::new(uv, centre);
+            let count = copies.count(cx, reach_of_box([width.abs() * 0.5, height.abs() * 0.5], rotation));
+            // Where copies overlap, the brightest shows.
+            pattern.map(|value| {
+                let brightest = copies.nearest(count).into_iter().fold(cx.literal(f32::MIN), |brightest, copy| {
+                    let place = place_in_copy(copy.offset);
+                    let is_inside = (place[0] - 0.5).abs().max((place[1] - 0.5).abs()).at_most(0.5);
+                    let found = cx.surface.on_plane(value, place, narrowest, Edges::End).confined();
+                    (is_inside & copy.is_present).select(brightest.max(found), brightest)
+                });
+                brightest.equals(f32::MIN).select(0.0, brightest)
+            })
         };
         (result.0[0], result)
     }

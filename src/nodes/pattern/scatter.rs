@@ -5,6 +5,8 @@ use std::f32::consts::TAU;
 use super::turned;
 use crate::kernels::Kernel;
 use crate::nodes::prelude::*;
+use crate::nodes::surface::Edges;
+use crate::nodes::texture::seed_table::{Dice, folded};
 
 choices! {
     enum Combine {
@@ -56,7 +58,11 @@ node! {
     |cx| {
         let (zero, count) = (cx.literal(0.0), (count + 0.5).floor().max(1.0));
         let point = [0, 1].map(|axis| cx.surface.uv.0[axis].repeating(1.0) * count);
-        let (cell, seed) = (point.map(Real::floor), seed + cx.builder.seed() * 0.5);
+        let cell = point.map(Real::floor);
+        let seed = match seed.exact_whole() {
+            Some(large) => cx.parameter(scrambled(large, cx.surface.globals.seed)),
+            None => seed + cx.builder.seed() * 0.5,
+        };
         let (mut sum, mut top, mut on_top) = (zero, zero, Vector::splat(zero));
         for neighbour in 0..9u8 {
             let other = [cell[0] + (f32::from(neighbour % 3) - 1.0), cell[1] + (f32::from(neighbour / 3) - 1.0)];
@@ -72,7 +78,8 @@ node! {
             let is_near = offset[0].mul_add(offset[0], offset[1] * offset[1]).less(1.0);
             let is_inside = u.abs().max(v.abs()).at_most(0.5) & is_near & chance.less(density);
 
-            let stamp = is_inside.select(cx.surface.on_plane(input, [u + 0.5, v + 0.5]).confined(), 0.0);
+            let on_stamp = cx.surface.on_plane(input, [u + 0.5, v + 0.5], width / count, Edges::End);
+            let stamp = is_inside.select(on_stamp.confined(), 0.0);
             let value = match combine {
                 Combine::Height => stamp.greater(0.0).select(stamp.lerp(level, value_variation), 0.0),
                 _ => stamp * (level * value_variation).one_minus(),
@@ -82,6 +89,14 @@ node! {
         }
         (if combine == Combine::Add { sum } else { top }, on_top.0[2], top.greater(0.0).0, on_top)
     }
+}
+
+/// A float whose bits stand for a seed that no float holds. It is finite, and is only ever hashed.
+fn scrambled(seed: i128, graph_seed: u32) -> f32 {
+    const HIGHEST_EXPONENT_BIT: u32 = 1 << 30;
+    const LOWEST_EXPONENT_BIT: u32 = 1 << 23;
+    let word = Dice(Dice(folded(seed) as u64).word() ^ u64::from(graph_seed)).word();
+    f32::from_bits(word as u32 & !HIGHEST_EXPONENT_BIT | LOWEST_EXPONENT_BIT)
 }
 
 /// Three random numbers from one: its 24 bits, and the last 16 and the last 8 of them.

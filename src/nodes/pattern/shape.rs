@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use super::{from_nearest, turned};
+use super::copies::{Copies, reach_of_box, reach_of_ellipse};
+use super::turned;
 use crate::nodes::prelude::*;
 
 choices! {
@@ -59,34 +60,109 @@ node! {
         distance: float();
     }
     |cx| {
-        let offset = from_nearest(vector.unwrap_or(cx.surface.uv), [cx.literal(0.5); 2]);
-        let [x, y] = turned(offset, -rotation.sin(), rotation.cos());
-        let (radius, aspect) = (size.max(0.0) * 0.5, aspect.max(1e-4));
-        // A stretched outline is measured as the plain one, and scaled to be true across its narrow way.
-        let (round, narrow) = ([x, y / aspect], aspect.min(1.0));
-        let (sides, roundness) = ((sides + 0.5).floor().max(3.0), roundness.saturate());
-        let (distance, depth) = match shape {
-            Outline::Circle => ((radius - length(round)) * narrow, radius * narrow),
-            Outline::Line => (thickness * 0.5 - length([(x.abs() - radius + thickness * 0.5).max(0.0), y]), thickness * 0.5),
-            Outline::Box => {
-                let corner = radius * narrow * roundness;
-                let [x, y] = [x.abs() - radius + corner, y.abs() - radius * aspect + corner];
-                (corner - length([x.max(0.0), y.max(0.0)]) - x.max(y).min(0.0), radius * narrow)
-            }
-            Outline::Polygon | Outline::Star => {
-                let notch = if shape == Outline::Star { inner_radius.saturate() } else { (cx.literal(PI) / sides).cos() };
-                let (corner, depth) = (radius * notch * roundness, radius * notch);
-                let core = radius * roundness.one_minus().max(1e-4);
-                ((into_star(round, sides, core, core * notch) + corner) * narrow, depth * narrow)
+        let figure = Figure {
+            outline: shape,
+            radius: size.max(0.0) * 0.5,
+            aspect: aspect.max(1e-4),
+            thickness,
+            sides: (sides + 0.5).floor().max(3.0),
+            inner_radius: inner_radius.saturate(),
+            roundness: roundness.saturate(),
+            rotation,
+        };
+        let copies = Copies::new(vector.unwrap_or(cx.surface.uv), [cx.literal(0.5); 2]);
+        let into_any = |count: [u8; 2]| {
+            let distances = copies.nearest(count).into_iter();
+            distances.map(|copy| copy.is_present.select(figure.distance(copy.offset), f32::MIN)).reduce(Real::max).unwrap_or(cx.literal(0.0))
+        };
+        // Outside every copy, the nearest outline need not be that of the nearest centre.
+        let (covering, surrounding) = match figure.is_mirrored() {
+            true => ([1, 1], [1, 1]),
+            false => {
+                let covering = copies.count(cx, figure.reach());
+                (covering, covering.map(|count| count.max(2)))
             }
         };
-        let rise = (distance / (depth * softness).max(1e-7)).saturate();
+        let rise = (into_any(covering) / (figure.depth() * softness).max(1e-7)).saturate();
         let factor = match profile {
             Profile::Smooth => rise.ease(),
             Profile::Linear => rise,
             Profile::Round => (rise * (-rise + 2.0)).sqrt(),
         };
-        (factor, distance)
+        (factor, into_any(surrounding))
+    }
+}
+
+/// An outline about the origin.
+struct Figure<'p> {
+    outline: Outline,
+    radius: Float<'p>,
+    aspect: Float<'p>,
+    thickness: Float<'p>,
+    sides: Float<'p>,
+    inner_radius: Float<'p>,
+    roundness: Float<'p>,
+    rotation: Float<'p>,
+}
+
+impl<'p> Figure<'p> {
+    /// Whether it is its own mirror image in u and in v, so that of its copies the nearest always shows.
+    fn is_mirrored(&self) -> bool {
+        match self.outline {
+            Outline::Circle => self.rotation.is_now(0.0) || self.aspect.is_now(1.0),
+            Outline::Box | Outline::Line => self.rotation.is_now(0.0),
+            Outline::Polygon | Outline::Star => false,
+        }
+    }
+
+    fn reach(&self) -> [Float<'p>; 2] {
+        let half_size = [self.radius, self.radius * self.aspect];
+        let half_thickness = self.thickness * 0.5;
+        match self.outline {
+            Outline::Box => reach_of_box(half_size, self.rotation),
+            Outline::Line => reach_of_box([self.radius.max(half_thickness), half_thickness], self.rotation),
+            _ => reach_of_ellipse(half_size, self.rotation),
+        }
+    }
+
+    /// A stretched outline is measured as the plain one, and scaled by this to be true across its narrow way.
+    fn narrowing(&self) -> Float<'p> {
+        self.aspect.min(1.0)
+    }
+
+    /// How far out the middle of a polygon's side lies, or a star's notch, as a share of the radius.
+    fn notch(&self) -> Float<'p> {
+        if self.outline == Outline::Star { self.inner_radius } else { (self.sides.lift(PI) / self.sides).cos() }
+    }
+
+    /// How far inside the outline its middle lies.
+    fn depth(&self) -> Float<'p> {
+        match self.outline {
+            Outline::Circle | Outline::Box => self.radius * self.narrowing(),
+            Outline::Line => self.thickness * 0.5,
+            Outline::Polygon | Outline::Star => self.radius * self.notch() * self.narrowing(),
+        }
+    }
+
+    /// How far inside the outline a point lies.
+    fn distance(&self, point: [Float<'p>; 2]) -> Float<'p> {
+        let Self { radius, aspect, thickness, roundness, .. } = *self;
+        let [x, y] = turned(point, -self.rotation.sin(), self.rotation.cos());
+        let unstretched = [x, y / aspect];
+        match self.outline {
+            Outline::Circle => (radius - length(unstretched)) * self.narrowing(),
+            Outline::Line => thickness * 0.5 - length([(x.abs() - radius + thickness * 0.5).max(0.0), y]),
+            Outline::Box => {
+                let corner = radius * self.narrowing() * roundness;
+                let [x, y] = [x.abs() - radius + corner, y.abs() - radius * aspect + corner];
+                corner - length([x.max(0.0), y.max(0.0)]) - x.max(y).min(0.0)
+            }
+            Outline::Polygon | Outline::Star => {
+                let corner = radius * self.notch() * roundness;
+                let core = radius * roundness.one_minus().max(1e-4);
+                (into_star(unstretched, self.sides, core, core * self.notch()) + corner) * self.narrowing()
+            }
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Shader<'p> {
     pub roughness: Float<'p>,
     /// Zero if no shader has one.
     pub normal: Vector<'p>,
+    /// The height that the Bumps in the normal read. None if there are none.
+    pub relief: Option<Float<'p>>,
     pub emission: Vector<'p>,
     /// 1 − alpha.
     pub transparency: Float<'p>,
@@ -30,6 +32,8 @@ pub struct Shader<'p> {
     pub emits: bool,
     /// Likewise whether the alpha may be other than 1.
     pub shows_through: bool,
+    /// Whether any shader of a surface is part of it, and not only volumes or nothing.
+    pub is_surface: bool,
 }
 
 impl<'p> Shader<'p> {
@@ -41,6 +45,7 @@ impl<'p> Shader<'p> {
             metallic: zero,
             roughness: zero,
             normal: black,
+            relief: None,
             emission: black,
             transparency: zero,
             hollowness: zero,
@@ -48,12 +53,39 @@ impl<'p> Shader<'p> {
             density: zero,
             emits: false,
             shows_through: false,
+            is_surface: false,
+        }
+    }
+
+    /// A shader that has this value in every channel.
+    pub fn of_value(value: Float<'p>) -> Self {
+        let vector = Vector::splat(value);
+        Self {
+            base_color: vector,
+            metallic: value,
+            roughness: value,
+            normal: vector,
+            relief: Some(value),
+            emission: vector,
+            transparency: value,
+            hollowness: value,
+            scattering: vector,
+            density: value,
+            emits: true,
+            shows_through: true,
+            is_surface: true,
         }
     }
 
     pub fn emitting(emission: Vector<'p>) -> Self {
         let builder = emission.0[0].origin();
-        Self { emission: emission.finished(), emits: true, roughness: builder.literal(1.0), ..Self::empty(builder) }
+        Self {
+            emission: emission.finished(),
+            emits: true,
+            is_surface: true,
+            roughness: builder.literal(1.0),
+            ..Self::empty(builder)
+        }
     }
 
     /// An opaque surface. A Normal that is zero counts as unlinked.
@@ -64,12 +96,15 @@ impl<'p> Shader<'p> {
         roughness: Float<'p>,
         normal: Vector<'p>,
     ) -> Self {
+        let relief = cx.surface.reliefs.height_of(normal);
         let normal = Vector::select(normal.is_zero(), cx.surface.shading_normal, normal.unit());
         Self {
             base_color: base_color.finished(),
             metallic: metallic.finished(),
             roughness: roughness.finished(),
             normal,
+            relief,
+            is_surface: true,
             ..Self::empty(cx.builder)
         }
     }
@@ -80,7 +115,10 @@ impl<'p> Shader<'p> {
         };
         let Vector([metallic, roughness, transparency]) =
             vector(|shader| Vector([shader.metallic, shader.roughness, shader.transparency]));
+        let reliefs: Vec<_> = terms.iter().filter_map(|(shader, weight)| Some((shader.relief?, *weight))).collect();
         Self {
+            relief: (!reliefs.is_empty()).then(|| Float::sum_of_products(&reliefs)),
+            is_surface: terms.iter().any(|(shader, _)| shader.is_surface),
             base_color: vector(|shader| shader.base_color),
             metallic,
             roughness,

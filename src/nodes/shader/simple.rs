@@ -174,5 +174,11 @@ node! {
         /// The shader.
         bsdf: shader().label("BSDF");
     }
-    |cx| Shader { transparency: cx.literal(1.0), hollowness: cx.literal(1.0), shows_through: true, ..Shader::empty(cx.builder) }
+    |cx| Shader {
+        transparency: cx.literal(1.0),
+        hollowness: cx.literal(1.0),
+        shows_through: true,
+        is_surface: true,
+        ..Shader::empty(cx.builder)
+    }
 }

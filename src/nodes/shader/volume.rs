@@ -36,5 +36,10 @@ node! {
         /// Link it to the Material Output's Volume.
         volume: shader();
     }
-    |cx| Shader { scattering: color * density.max(0.0), density: density.max(0.0), ..Shader::empty(cx.builder) }
+    |cx| {
+        if cx.surface.is_shader() {
+            cx.note("an exported shader has the surface alone, so the volume is left out");
+        }
+        Shader { scattering: color * density.max(0.0), density: density.max(0.0), ..Shader::empty(cx.builder) }
+    }
 }

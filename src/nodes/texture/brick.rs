@@ -2,6 +2,7 @@
 
 use crate::kernels::Kernel;
 use crate::nodes::prelude::*;
+use crate::program::Fitting;
 use crate::program::gcd;
 
 node! {
@@ -98,7 +99,7 @@ impl<'p> Bond<'p> {
     /// The bond repeats after `rows` rows. Squashed bricks are another width, so they are fitted to the tile apart.
     fn tiling_brick_at(&self, Vector([x, y, _]): Vector<'p>, rows: Float<'p>) -> Brick<'p> {
         let lattices = [self.size[0], self.size[0] * self.squash]
-            .map(|width| x.origin().lattice(&[x / width, y / (self.size[1] * rows)]));
+            .map(|width| x.origin().lattice(&[x / width, y / (self.size[1] * rows)], Fitting::Alone));
         let up = lattices[0].0[1];
         let row = (up.fract() * rows).floor().min(rows - 1.0);
         let (width, shift) = self.course(row);

@@ -1,6 +1,6 @@
 //! The Fractal Noise node: the noises that Blender lacks.
 
-use super::seed_table::{Basis, seed_table};
+use super::seed_table::{Basis, folded, seed_table};
 use crate::kernels::{Blend, Fade, Kernel, Sum, skew};
 use crate::nodes::prelude::*;
 use crate::nodes::{Choice, NodeType};
@@ -85,8 +85,8 @@ node! {
             _ if is_simplex(basis) => Blend::Simplex,
             _ => Blend::Gradients(fade),
         };
-        let seed = cx.everywhere(seed, "Seed");
-        let table = seed_table(basis, count, seed as i64 + (i64::from(cx.surface.seed) << 32));
+        let seed = seed.exact_whole().unwrap_or_else(|| cx.everywhere(seed, "Seed") as i128);
+        let table = seed_table(basis, count, folded(seed).wrapping_add(i64::from(cx.surface.globals.seed) << 32));
         let axes = if basis == Basis::OpenSimplex2 && count == 3 { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] };
         let axes = axes.map(|axis| cx.builder.vector(axis));
         let Vector([x, y, z]) = Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], vector.0[axis] * scale)));

@@ -2,11 +2,17 @@
 
 use std::f32::consts::{PI, TAU};
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
-use super::image_file::{self, Alpha};
+use crate::files::Use;
 use crate::nodes::prelude::*;
 use crate::nodes::sampler::{Extension, Interpolation, Sampler};
+use crate::nodes::{Context, Remark};
 use crate::program::Table;
+use crate::raster::{self, AlphaUse, Raster, Reading};
+
+/// A level of detail that is this near to a whole one is taken as that, which spares reading a second mipmap.
+const LEVEL_ROUNDING: f32 = 0.01;
 
 choices! {
     enum Projection {
@@ -36,7 +42,7 @@ choices! {
 }
 
 node! {
-    /// A picture from a PNG, JPEG, EXR or HDR file.
+    /// A picture from a PNG, JPEG, EXR, HDR, TGA, TIFF, WebP or BMP file.
     image_texture("Image Texture", Texture).alias("Picture").alias("Bitmap");
     settings {
         /// The file. It is saved as a path relative to the graph.
@@ -49,7 +55,7 @@ node! {
         projection_blend: number(0.0).label("Blend") if projection == Projection::Box;
         /// What lies beyond the picture's edges.
         extension: choice(Extension::Repeat);
-        /// sRGB for photographs and paint; Non-Color for heights and normals. Automatic is sRGB unless the file holds floats.
+        /// sRGB for photographs and paint; Non-Color for heights and normals. Automatic is sRGB unless the file is an EXR or HDR.
         color_space: choice(ColorSpace::Automatic);
         /// What the file's alpha means. Automatic is Straight, or Premultiplied for an EXR.
         alpha_mode: choice(AlphaMode::Automatic).label("Alpha");
@@ -65,30 +71,30 @@ node! {
         alpha: float();
     }
     |cx| {
-        let path = Path::new(image);
-        let holds_floats = matches!(image::ImageFormat::from_path(path), Ok(image::ImageFormat::OpenExr | image::ImageFormat::Hdr));
         let is_packed = color_space == ColorSpace::Data || alpha_mode == AlphaMode::ChannelPacked;
-        let alpha = match alpha_mode {
-            AlphaMode::None => Alpha::Ignore,
-            AlphaMode::Straight if !is_packed => Alpha::Associate,
-            AlphaMode::Automatic if !is_packed && !holds_floats => Alpha::Associate,
-            _ => Alpha::Keep,
+        let reading = Reading {
+            color_space: match color_space {
+                ColorSpace::Automatic => raster::ColorSpace::Automatic,
+                ColorSpace::Srgb => raster::ColorSpace::Srgb,
+                ColorSpace::Data => raster::ColorSpace::Data,
+            },
+            alpha: match alpha_mode {
+                AlphaMode::None => AlphaUse::Ignore,
+                AlphaMode::Straight if !is_packed => AlphaUse::Premultiply,
+                AlphaMode::Automatic if !is_packed => AlphaUse::Automatic,
+                _ => AlphaUse::Keep,
+            },
         };
-        let table = image_file::read(path, alpha).unwrap_or_else(|error| {
-            cx.fail(&if image.is_empty() { "no image is chosen".to_owned() } else { format!("cannot read {image}: {error}") });
-            Table::row(vec![[1.0, 0.0, 1.0, 1.0]])
-        });
-        let size = [table.width, table.height()].map(|side| cx.parameter(side as f32));
-        let sampler = Sampler { table: cx.table(table), size, interpolation, extension };
+        let raster = load(cx, image, reading);
+        let sampler = Sampler { interpolation, extension };
 
         // As in Cycles, the color is divided by the alpha again only if something reads the alpha.
         let divides = !is_packed && cx.is_read("alpha");
-        let is_srgb = color_space == ColorSpace::Srgb || color_space == ColorSpace::Automatic && !holds_floats;
         let sample = |uv: [_; 2]| {
-            let [red, green, blue, alpha] = sampler.at(sampler.repeating(uv));
+            let [red, green, blue, alpha] = texture(cx, &raster, sampler, uv);
             let color = Vector([red, green, blue]);
             let color = if divides { color.map(|channel| alpha.equals(0.0).select(channel, channel / alpha)) } else { color };
-            (if is_srgb { color.map(linear_from_srgb) } else { color }, alpha)
+            (if raster.is_srgb { color.map(linear_from_srgb) } else { color }, alpha)
         };
         let point = vector.unwrap_or(cx.surface.uv);
         let Vector([x, y, z]) = point * 2.0 + -1.0;
@@ -108,6 +114,59 @@ node! {
             }
         }
     }
+}
+
+/// The picture, or a magenta stand-in if the node fails.
+fn load(cx: &Context<'_, '_>, path: &str, reading: Reading) -> Arc<Raster> {
+    let read = || {
+        if path.is_empty() {
+            return Err("no image is chosen".to_owned());
+        }
+        cx.surface.globals.access.check(Path::new(path), Use::Read).map_err(|denied| denied.to_string())?;
+        raster::read_cached(Path::new(path), reading).map_err(|error| format!("cannot read {path}: {error}"))
+    };
+    static MISSING: LazyLock<Arc<Raster>> = LazyLock::new(|| Arc::new(Raster::missing()));
+    cx.or_fail(read(), MISSING.clone())
+}
+
+/// The stored values at a place in the picture.
+fn texture<'p>(cx: &Context<'_, 'p>, raster: &Arc<Raster>, sampler: Sampler, uv: [Float<'p>; 2]) -> [Float<'p>; 4] {
+    let image = cx.builder.image(raster.clone());
+    let size = [raster.full().width, raster.full().height].map(|side| cx.parameter(side as f32));
+    let is_repeated = sampler.extension == Extension::Repeat && uv.iter().any(|axis| axis.has_steps());
+    let uv = sampler.repeating(uv);
+    let full = |column, row| cx.builder.texel(image, column, row, cx.literal(0.0));
+
+    if cx.surface.globals.seeks_seams {
+        if !is_repeated || raster.tiles() {
+            return sampler.at(uv, size, full);
+        }
+        // A seam is a jump at the tile's edge in something that does not repeat. So the picture's border is left
+        // unblended, and it is given other values outside the tile.
+        cx.remark(Remark::SeamCause, "it cannot tile: the opposite edges of its picture do not match");
+        let unblended = Sampler { extension: Extension::Extend, ..sampler }.at(uv.map(Real::fract), size, full);
+        let tiles_away = cx.surface.uv.0[0].floor().abs() + cx.surface.uv.0[1].floor().abs();
+        return unblended.map(|channel| channel + tiles_away * (channel + 1.0));
+    }
+    let Some(texels_a_sample) = cx.surface.travel(uv, size) else { return sampler.at(uv, size, full) };
+
+    raster.build_mipmaps();
+    let sizes: Vec<_> = raster.levels().map(|level| [level.width as f32, level.height as f32, 0.0, 0.0]).collect();
+    let last_level = cx.parameter((sizes.len() - 1) as f32);
+    let sizes = cx.table(Table::row(sizes));
+    let at_level = |level: Float<'p>| {
+        let [width, height, ..] = cx.builder.fetch(sizes, level, cx.literal(0.0));
+        sampler.at(uv, [width, height], |column, row| cx.builder.texel(image, column, row, level))
+    };
+    // The two mipmaps whose texels are nearest in size to the spacing of the samples are blended.
+    let exact_level = texels_a_sample.clamp(1.0, 1e9).log2().min(last_level);
+    let finer_level = (exact_level + LEVEL_ROUNDING).floor();
+    let share_of_coarser = exact_level - finer_level;
+    let needs_coarser = share_of_coarser.greater(LEVEL_ROUNDING);
+    let finer = at_level(finer_level);
+    let coarser = at_level(needs_coarser.select(finer_level + 1.0, -1.0));
+    [0, 1, 2, 3]
+        .map(|channel| needs_coarser.select(finer[channel].lerp(coarser[channel], share_of_coarser), finer[channel]))
 }
 
 fn linear_from_srgb(encoded: Float<'_>) -> Float<'_> {

@@ -33,13 +33,22 @@ const PUBLISHED: [u8; 256] = [
 /// SplitMix64. It is written out because saved graphs must look the same for ever, whatever a library does.
 pub struct Dice(pub u64);
 
+/// A seed of any length in 64 bits. One that fits is kept as it is.
+pub fn folded(seed: i128) -> i64 {
+    i64::try_from(seed).unwrap_or_else(|_| (Dice((seed >> 64) as u64).word() ^ seed as u64) as i64)
+}
+
 impl Dice {
-    /// From 0 up to 1.
-    pub fn roll(&mut self) -> f32 {
+    pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let word = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((word ^ word >> 31) >> 40) as f32 / (1 << 24) as f32
+        word ^ word >> 31
+    }
+
+    /// From 0 up to 1.
+    pub fn roll(&mut self) -> f32 {
+        (self.word() >> 40) as f32 / (1 << 24) as f32
     }
 
     fn direction(&mut self, dimensions: usize) -> Vec4 {

@@ -1,6 +1,7 @@
 //! Blender's Bump node.
 
 use crate::nodes::Bump;
+use crate::nodes::prelude::*;
 
 node! {
     /// Tilts the normal by the slope of a height, so that a flat surface catches the light as if it had relief.
@@ -33,6 +34,12 @@ node! {
             cx.note("Filter Width is one number for the whole surface, so a link that varies is ignored");
             cx.literal(0.1)
         };
-        height.map_or(normal, |height| cx.surface.bump(Bump { height, normal, strength, distance, filter_width }))
+        height.filter(|height| !height.twin().is_uniform()).map_or(normal, |height| {
+            let tilted = cx.surface.bump(Bump { height, normal, strength, distance, filter_width });
+            let rise = height.twin() * (distance * strength.max(0.0));
+            let below = cx.surface.reliefs.height_of(normal);
+            cx.surface.reliefs.record(tilted, below.map_or(rise, |below| below + rise));
+            tilted
+        })
     }
 }

@@ -1,0 +1,116 @@
+//! Files of whole numbers hold values from 0 to 1. Pictures that would not fit are stretched, and the user is told how.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::{Channel, Plan};
+use crate::compile::{Channels, Content, Map, Target};
+use crate::eval::Tile;
+
+/// What black and white stand for, for the pictures where that is not 0 and 1.
+pub type Ranges = HashMap<Target, Range>;
+
+/// The least and the greatest of some values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Range {
+    pub const EMPTY: Self = Self { low: f32::MAX, high: f32::MIN };
+    pub const UNIT: Self = Self { low: 0.0, high: 1.0 };
+
+    pub fn union(self, other: Self) -> Self {
+        // Unlike `min` and `max`, plain comparisons are vectorised.
+        Self {
+            low: if other.low < self.low { other.low } else { self.low },
+            high: if other.high > self.high { other.high } else { self.high },
+        }
+    }
+
+    /// That of one target in a tile. On a model, only the texels that are `shown` count.
+    pub fn in_tile(tile: &Tile, channels: &Channels, shown: Option<&[usize]>) -> Self {
+        let widen = |range: Self, &value: &f32| range.union(Self { low: value, high: value });
+        let of_plane = |plane: &[f32]| match shown {
+            Some(texels) => texels.iter().map(|&texel| &plane[texel]).fold(Self::EMPTY, widen),
+            None => plane.iter().fold(Self::EMPTY, widen),
+        };
+        let planes = IndexSet::from(channels.outputs).into_iter().map(|output| tile.plane(output));
+        planes.map(of_plane).fold(Self::EMPTY, Self::union)
+    }
+
+    /// Whether cutting it off at 0 and 1 would change a 16-bit value.
+    fn would_clip(self) -> bool {
+        const ROUNDING: f32 = 1e-5;
+        self.low < -ROUNDING || self.high > 1.0 + ROUNDING
+    }
+}
+
+/// What is done about a picture whose values do not fit its file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Treatment {
+    /// Stretched to fit, and also if it would use few of the file's levels.
+    Height,
+    /// Scaled down, with black staying black.
+    Emission,
+    /// Stretched to fit.
+    NodeOutput,
+    /// A map in the user's own pack. It is cut off as an engine would, with a note.
+    PackedMap,
+}
+
+/// To six significant digits, which is as many as anyone types into an engine.
+fn short(number: f32) -> f32 {
+    format!("{number:.5e}").parse().unwrap_or(number)
+}
+
+impl Treatment {
+    /// The range to store a picture in if its values span `found`, unless that is the usual one; and a note if one is due.
+    pub fn apply(self, target: &Target, found: Range) -> (Option<Range>, Option<String>) {
+        /// A smaller spread would leave even 16 bits with visible steps.
+        const LEAST_SPREAD: f32 = 1.0 / 16.0;
+
+        let Range { low, high } = found;
+        let stretched = |what: &str| {
+            let high = if low == high { low + low.abs().max(1.0) } else { high };
+            let [black, white, scale] = [low, high, high - low].map(short);
+            let note = format!("{target}: black is {what} of {black} and white of {white}, so its scale is {scale}");
+            (Some(Range { low, high }), Some(note))
+        };
+        let would_band = low != high && high - low < LEAST_SPREAD;
+        match self {
+            _ if found == Range::EMPTY => (None, None),
+            Self::Height if low < 0.0 || high > 1.0 || would_band => stretched("a height"),
+            Self::NodeOutput if found.would_clip() => stretched("a value"),
+            Self::Emission if high > 1.0 => {
+                (Some(Range { low: 0.0, high }), Some(format!("emission: white is a strength of {}", short(high))))
+            }
+            Self::PackedMap if found.would_clip() => {
+                let [low, high] = [low, high].map(short);
+                (None, Some(format!("{target}: it runs from {low} to {high}, and is cut off at 0 and 1 in the pack")))
+            }
+            _ => (None, None),
+        }
+    }
+}
+
+impl Plan {
+    /// None if the target's values fit whatever they are, or are rightly cut off.
+    pub(super) fn treatment(&self, target: &Target) -> Option<Treatment> {
+        let holds = |channels: &[Channel]| channels.iter().any(|channel| channel.target() == Some(target));
+        let is_in_whole_numbers =
+            self.outputs.iter().any(|output| output.format.white().is_some() && holds(&output.channels));
+        match target {
+            _ if !is_in_whole_numbers => None,
+            Target::Map(Map::Height) => Some(Treatment::Height),
+            Target::Map(Map::Emission) => Some(Treatment::Emission),
+            Target::Map(map) if map.content() == Content::Normal => None,
+            Target::Map(_) => {
+                self.settings.packs.iter().any(|pack| holds(&pack.channels)).then_some(Treatment::PackedMap)
+            }
+            _ => (!self.is_for_viewing).then_some(Treatment::NodeOutput),
+        }
+    }
+}

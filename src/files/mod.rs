@@ -1,0 +1,18 @@
+//! Which files may be read and written, and how they are written.
+//!
+//! Every file that a user sees is written the same way. A [`Guard`] checks its path and gives a [`Destination`], the
+//! only thing that a [`PendingFile`] can be made for. That file then takes its place whole, or not at all.
+
+mod access;
+mod guard;
+mod paths;
+mod pending;
+mod remembered;
+
+pub use access::{Access, Denied, Grant, Use};
+pub use guard::{Destination, Guard, Refusal};
+pub use paths::{
+    DEFAULT_FOLDER, LIBRARY_PREFIX, anchor, expand_home, folder_of, is_built_in, relative_to, resolve, safe_name,
+};
+pub use pending::{PendingFile, Scratch, exit_without_leftovers, save};
+pub use remembered::{RememberedGrants, data_folder};

@@ -1,0 +1,119 @@
+//! Walks from a value back to what it is made from.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::builder::{Code, Value};
+use super::facts::{Axis, is_significant};
+use super::{Basic, Builder, Float};
+
+/// A value that a walk has come to, and how it got there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Visit {
+    value: Value,
+    /// It is evaluated inside one tile only, where only time has to repeat.
+    is_confined: bool,
+    /// It is evaluated at another point than the roots are: in a call, or for a filter.
+    is_elsewhere: bool,
+}
+
+impl Builder {
+    fn float(&self, value: Value) -> Float<'_> {
+        Float { builder: self, value }
+    }
+
+    pub(super) fn operation_of<'p>(&'p self, value: Float<'p>) -> (Code, Vec<Float<'p>>) {
+        let operations = self.operations.borrow();
+        let (operation, _) =
+            operations.get_index(value.value.operation as usize).expect("values come from this builder");
+        (operation.code, operation.arguments.iter().map(|&argument| self.float(argument)).collect())
+    }
+
+    /// What an operation evaluates at other points: a call's function, or the input of a filter.
+    fn evaluated_elsewhere(&self, code: Code) -> Vec<Value> {
+        match code {
+            Code::At(callee) => vec![callee],
+            Code::Fetch(table) => self.pass_sources.borrow().get(&table).cloned().unwrap_or_default(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The roots and the values that they take at their own point, as far as those vary. Each follows its arguments.
+    pub fn varying_sources<'p>(&'p self, roots: &[Float<'p>]) -> Vec<Float<'p>> {
+        let mut found = BTreeSet::new();
+        let mut pending = roots.to_vec();
+        while let Some(value) = pending.pop() {
+            if !value.is_uniform() && found.insert((value.value.operation, value.value.part)) {
+                pending.extend(self.operation_of(value).1);
+            }
+        }
+        found.into_iter().map(|(operation, part)| self.float(Value { operation, part })).collect()
+    }
+
+    /// Whether any of the roots is made from `source`, at whatever point.
+    pub fn depends_on<'p>(&'p self, roots: &[Float<'p>], source: Float<'p>) -> bool {
+        let mut seen = HashSet::new();
+        let mut pending = roots.to_vec();
+        while let Some(value) = pending.pop() {
+            if value.is(source) {
+                return true;
+            }
+            // An operation comes after all that it is made from.
+            if value.value.operation > source.value.operation && seen.insert(value.value) {
+                let (code, arguments) = self.operation_of(value);
+                pending.extend(arguments);
+                pending.extend(self.evaluated_elsewhere(code).into_iter().map(|value| self.float(value)));
+            }
+        }
+        false
+    }
+
+    /// Everything that has a say in the roots, with the parameters as they are now. The walk does not go past a value
+    /// at the roots' own point that `follows` refuses.
+    fn walk<'p>(&'p self, roots: &[Float<'p>], follows: impl Fn(Float<'p>) -> bool) -> Vec<Visit> {
+        let start = |root: &Float<'p>| Visit { value: root.value, is_confined: false, is_elsewhere: false };
+        let mut pending: Vec<_> = roots.iter().map(start).collect();
+        let mut seen = HashSet::new();
+        let mut visits = Vec::new();
+        while let Some(visit) = pending.pop() {
+            let value = self.float(visit.value);
+            if !seen.insert(visit) || !visit.is_elsewhere && !follows(value) {
+                continue;
+            }
+            visits.push(visit);
+            let (code, mut arguments) = self.operation_of(value);
+            if code == Code::Basic(Basic::Select)
+                && let Some(condition) = arguments[0].constant_along(Axis::Time)
+            {
+                arguments = vec![arguments[if is_significant(condition) { 1 } else { 2 }]];
+            }
+            let next = Visit { is_confined: visit.is_confined || code == Code::Basic(Basic::Confine), ..visit };
+            pending.extend(arguments.iter().map(|argument| Visit { value: argument.value, ..next }));
+            pending.extend(self.evaluated_elsewhere(code).into_iter().map(|value| Visit {
+                value,
+                is_elsewhere: true,
+                ..next
+            }));
+        }
+        visits
+    }
+
+    /// The owners of the operations that may keep these values from repeating along an axis.
+    ///
+    /// Only ways through values that `follows` accepts are counted.
+    pub fn breaks<'p>(&'p self, roots: &[Float<'p>], axis: Axis, follows: impl Fn(Float<'p>) -> bool) -> Vec<u32> {
+        let visits = self.walk(roots, follows).into_iter().filter(|visit| axis == Axis::Time || !visit.is_confined);
+        let breaks = visits.flat_map(|visit| self.facts(visit.value).breaks.clone());
+        breaks.filter(|(broken, _)| *broken == axis).map(|(_, owner)| owner).collect()
+    }
+
+    /// The values upstream of the roots that are laid side by side with themselves, and so have to tile as the roots do:
+    /// the inputs of filters, and what a Transform repeats.
+    pub fn repeated_sources<'p>(&'p self, roots: &[Float<'p>]) -> Vec<Float<'p>> {
+        let unconfined = self.walk(roots, |_| true).into_iter().filter(|visit| !visit.is_confined);
+        let sources = unconfined.flat_map(|visit| match self.operation_of(self.float(visit.value)).0 {
+            Code::At(callee) if self.code(callee) != Some(Code::Basic(Basic::Finish)) => Vec::new(),
+            code => self.evaluated_elsewhere(code),
+        });
+        sources.collect::<indexmap::IndexSet<_>>().into_iter().map(|value| self.float(value)).collect()
+    }
+}

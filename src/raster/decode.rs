@@ -1,0 +1,139 @@
+//! From an image file to the values that Cycles would hold for it.
+
+use std::path::Path;
+
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::level::{Sample, with_samples};
+use super::{Level, Raster, openexr};
+use crate::limits;
+use crate::memory::{self, OutOfMemory};
+
+/// Those of the files that can be read.
+pub const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "exr", "hdr", "tga", "tif", "tiff", "webp", "bmp"];
+
+/// Why a picture cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum RasterError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Image(#[from] image::ImageError),
+    #[error(transparent)]
+    Exr(#[from] exr::error::Error),
+    #[error("it is not a regular file")]
+    NotAFile,
+    #[error("it has no channels R, G and B, nor a grey one")]
+    Channels,
+    #[error("at {0} × {1} it is empty or past the limit of {limit} texels", limit = limits::IMAGE_TEXELS)]
+    Size(u64, u64),
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+}
+
+/// What the stored colors mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ColorSpace {
+    /// Linear for an EXR or HDR, in the primaries that the file names; otherwise sRGB.
+    Automatic,
+    Srgb,
+    /// The values are taken as they are.
+    Data,
+}
+
+/// What is done to the alpha channel on reading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaUse {
+    /// As [`AlphaUse::Premultiply`], except in an EXR, where that has been done.
+    Automatic,
+    Premultiply,
+    Keep,
+    /// It is set to 1.
+    Ignore,
+}
+
+/// How a file is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
+    pub color_space: ColorSpace,
+    pub alpha: AlphaUse,
+}
+
+/// Reads a file of any format in [`EXTENSIONS`].
+pub fn read(path: &Path, reading: Reading) -> Result<Raster, RasterError> {
+    if !path.metadata()?.is_file() {
+        return Err(RasterError::NotAFile);
+    }
+    let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+    // The size is checked against our own limits, before anything is decoded.
+    reader.no_limits();
+    let format = reader.format();
+    let mut level = match format {
+        Some(ImageFormat::OpenExr) => openexr::read(path, reading.color_space == ColorSpace::Automatic)?,
+        // Strict reading refuses the signature `#?RGBE`, which many programs write.
+        Some(ImageFormat::Hdr) => decode(HdrDecoder::new_nonstrict(reader.into_inner())?, 1)?,
+        // These decoders hold a copy of their own as they work.
+        Some(ImageFormat::Jpeg | ImageFormat::Tiff | ImageFormat::WebP) => decode(reader.into_decoder()?, 2)?,
+        _ => decode(reader.into_decoder()?, 1)?,
+    };
+
+    let is_linear_format = matches!(format, Some(ImageFormat::OpenExr | ImageFormat::Hdr));
+    let premultiplies =
+        reading.alpha == AlphaUse::Premultiply || reading.alpha == AlphaUse::Automatic && !is_linear_format;
+    let channels = level.channels;
+    if reading.alpha == AlphaUse::Ignore && level.has_alpha() {
+        with_samples!(&mut level.samples, |values| make_opaque(values, channels));
+    } else if premultiplies && channels == 4 {
+        // Cycles leaves grey with alpha as it is.
+        with_samples!(&mut level.samples, |values| premultiply(values));
+    }
+    let is_srgb = match reading.color_space {
+        ColorSpace::Automatic => !is_linear_format,
+        ColorSpace::Srgb => true,
+        ColorSpace::Data => false,
+    };
+    Ok(Raster::new(level, is_srgb))
+}
+
+/// Refuses a picture that is past the limit, or that would not fit in memory with its mipmaps.
+pub(super) fn check_size([width, height]: [u64; 2], bytes_a_texel: u64) -> Result<(), RasterError> {
+    let texels = width.saturating_mul(height);
+    if !(1..=limits::IMAGE_TEXELS).contains(&texels) {
+        return Err(RasterError::Size(width, height));
+    }
+    Ok(memory::reserve(texels * bytes_a_texel * 4 / 3)?)
+}
+
+/// `copies` is how many times the picture is in memory while it is decoded.
+fn decode(decoder: impl ImageDecoder, copies: u64) -> Result<Level, RasterError> {
+    let size: [u32; 2] = decoder.dimensions().into();
+    let color = decoder.color_type();
+    check_size(size.map(u64::from), copies * u64::from(color.bytes_per_pixel()))?;
+    let channels = color.channel_count().into();
+    Ok(match DynamicImage::from_decoder(decoder)? {
+        DynamicImage::ImageLuma16(image) => Level::new(size, channels, image.into_raw()),
+        DynamicImage::ImageLumaA16(image) => Level::new(size, channels, image.into_raw()),
+        DynamicImage::ImageRgb16(image) => Level::new(size, channels, image.into_raw()),
+        DynamicImage::ImageRgba16(image) => Level::new(size, channels, image.into_raw()),
+        DynamicImage::ImageRgb32F(image) => Level::new(size, channels, image.into_raw()),
+        DynamicImage::ImageRgba32F(image) => Level::new(size, channels, image.into_raw()),
+        eight_bits => Level::new(size, channels, eight_bits.into_bytes()),
+    })
+}
+
+fn make_opaque<T: Sample>(values: &mut [T], channels: usize) {
+    for texel in values.chunks_exact_mut(channels) {
+        texel[channels - 1] = T::from_f32(T::WHITE);
+    }
+}
+
+/// Cycles multiplies within the file's own integers, and rounds down.
+fn premultiply<T: Sample>(values: &mut [T]) {
+    for [color @ .., alpha] in values.as_chunks_mut::<4>().0 {
+        for channel in color {
+            let product = f64::from(channel.to_f32()) * f64::from(alpha.to_f32()) / f64::from(T::WHITE);
+            *channel = T::from_f32(if T::is_integer() { product.floor() } else { product } as f32);
+        }
+    }
+}
