@@ -10,11 +10,10 @@ import bpy
 
 from .files import write_atomically
 from .graph_file import Json, Warn
-from .image_import import LINEAR, LINEAR_SUFFIXES
+from .image_import import LINEAR, LINEAR_SUFFIXES, automatic_color_space
 from .names import FileNames
 
 SIGNATURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"\x76\x2f\x31\x01": ".exr"}
-CONVERTED_COLOR_SPACES = ("ACES2065-1", "ACEScg", "Linear CIE-XYZ E")
 READABLE_SUFFIXES = (".png", ".jpg", ".jpeg", ".exr", ".hdr", ".tga", ".tif", ".tiff", ".webp", ".bmp")
 
 
@@ -54,7 +53,7 @@ class ImageWriter:
 
         settings = {"image": self._reference(path)}
         is_linear_file = path.suffix.lower() in LINEAR_SUFFIXES
-        if color_space != _automatic_color_space(path):
+        if color_space != automatic_color_space(path, _color_space_on_opening(path) if is_linear_file else ""):
             settings["color_space"] = _nearest_color_space(image, color_space, warn)
         if is_linear_file or image.alpha_mode != "STRAIGHT":
             settings["alpha_mode"] = image.alpha_mode
@@ -71,18 +70,15 @@ class ImageWriter:
         return (Path(os.path.relpath(path, self.folder)) if is_relative else path).as_posix()
 
 
-def _automatic_color_space(path: Path) -> str:
-    """What noiseloom takes a file for. Like Blender, it converts an EXR that names ACES or XYZ primaries."""
-    if path.suffix.lower() not in LINEAR_SUFFIXES:
-        return "sRGB"
-    if not path.is_file():
-        return LINEAR
-    fresh = bpy.data.images.load(str(path))
+def _color_space_on_opening(path: Path) -> str:
+    """The one that Blender chooses by itself for the file."""
     try:
-        name: str = fresh.colorspace_settings.name
-    finally:
-        bpy.data.images.remove(fresh)
-    return name if name in CONVERTED_COLOR_SPACES else LINEAR
+        fresh = bpy.data.images.load(str(path))
+    except RuntimeError:
+        return ""
+    name: str = fresh.colorspace_settings.name
+    bpy.data.images.remove(fresh)
+    return name
 
 
 def _nearest_color_space(image: Any, name: str, warn: Warn) -> str:

@@ -11,6 +11,15 @@ from .values import assign, option
 IMAGE_SETTINGS = ("image", "color_space", "alpha_mode")
 LINEAR_SUFFIXES = (".exr", ".hdr")
 LINEAR = "Linear Rec.709"
+COLOR_SPACES = ["AUTO", "sRGB", "Non-Color"]
+CONVERTED_COLOR_SPACES = ("ACES2065-1", "ACEScg", "Linear CIE-XYZ E")
+
+
+def automatic_color_space(path: Path, blenders_choice: str) -> str:
+    """What noiseloom takes a file for. Like Blender, it converts an EXR that names ACES or XYZ primaries."""
+    if path.suffix.lower() not in LINEAR_SUFFIXES:
+        return "sRGB"
+    return blenders_choice if blenders_choice in CONVERTED_COLOR_SPACES else LINEAR
 
 
 class ImageLoader:
@@ -26,20 +35,16 @@ class ImageLoader:
         if key not in self.loaded:
             path = (self.folder / settings["image"].replace("\\", "/")).absolute()
             image = self.loaded[key] = _load(path, warn)
-            if "color_space" in settings:
-                _set_color_space(image, settings["color_space"], warn)
+            color_space = option(settings.get("color_space", "AUTO"), COLOR_SPACES, 'the setting "color_space"')
+            if color_space == "AUTO":
+                color_space = automatic_color_space(path, image.colorspace_settings.name)
+            if color_space in _color_spaces(image):
+                image.colorspace_settings.name = color_space
+            else:
+                warn(f"this Blender's colour configuration has no {color_space}; choose the image's Color Space")
             if "alpha_mode" in settings:
                 assign(image, "alpha_mode", settings["alpha_mode"], 'the setting "alpha_mode"')
         return self.loaded[key]
-
-
-def _set_color_space(image: Any, setting: Any, warn: Warn) -> None:
-    """With none, Blender chooses by the file, as noiseloom does."""
-    name = option(setting, ["AUTO", "sRGB", "Non-Color"], 'the setting "color_space"')
-    if name in _color_spaces(image):
-        image.colorspace_settings.name = name
-    elif name != "AUTO":
-        warn(f"this Blender's colour configuration has no {name}; choose the image's Color Space")
 
 
 def _color_spaces(image: Any) -> list[str]:

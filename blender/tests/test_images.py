@@ -50,9 +50,9 @@ def test_a_painted_image_is_written_as_it_is_in_memory(is_float, is_data, tmp_pa
 
 def test_a_format_that_noiseloom_cannot_read_is_converted(tmp_path):
     source = bpy.data.images.new("grid", 16, 16)
-    source.generated_type, source.file_format = "COLOR_GRID", "TARGA"
-    source.save(filepath=str(tmp_path / "grid.tga"))
-    assert assert_survives(showing(bpy.data.images.load(str(tmp_path / "grid.tga"))), tmp_path)["image"].endswith(
+    source.generated_type, source.file_format = "COLOR_GRID", "IRIS"
+    source.save(filepath=str(tmp_path / "grid.rgb"))
+    assert assert_survives(showing(bpy.data.images.load(str(tmp_path / "grid.rgb"))), tmp_path)["image"].endswith(
         ".png"
     )
 
@@ -64,3 +64,18 @@ def test_a_missing_image_is_reported_and_keeps_its_path(tmp_path):
     graph, more_warnings = exported(material, tmp_path)
     assert ["gone.png" in text for text in warnings + more_warnings] == [True, True]
     assert graph["nodes"]["n"]["settings"] == {"image": "gone.png"}
+
+
+@pytest.mark.parametrize("name", ["rgba.tga", "rgb.tif", "rgb.webp", "aces_ap0.exr", "interop_ap1.exr", "xyz.exr"])
+def test_a_file_that_noiseloom_reads_as_blender_does_is_used_as_it_is(name, tmp_path):
+    image = bpy.data.images.load(str(shutil.copy(FIXTURES / "formats" / name, tmp_path)))
+    settings = assert_survives(showing(image), tmp_path)
+    assert (settings["image"], "color_space" in settings) == (name, False)
+
+
+def test_a_read_only_graph_is_not_replaced(tmp_path):
+    (tmp_path / "out.json").write_text("locked")
+    (tmp_path / "out.json").chmod(0o444)
+    with pytest.raises(PermissionError):
+        exported(showing(None), tmp_path)
+    assert (tmp_path / "out.json").read_text() == "locked"

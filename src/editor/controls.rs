@@ -10,6 +10,7 @@ use crate::nodes::{Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketT
 
 /// One setting or input of a node.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "most controls are inputs, so a box would save nothing")]
 pub enum Control {
     Setting(&'static Setting),
     Input(Port),

@@ -121,7 +121,7 @@ fn tables(bindings: &Bindings) -> Result<String, ExportError> {
     let table_entries = bindings.tables.iter().map(|table| table.entries.len());
     match table_entries.chain(images().map(|image| image.width as usize * image.height as usize)).sum() {
         0 => return Ok(String::new()),
-        ..=limits::SHADER_TEXELS => {}
+        1..=limits::SHADER_TEXELS => {}
         _ => return Err(ExportError::TooManyTexels),
     }
     let images = images().map(|image| Table { width: image.width, entries: image.all_texels().collect() });

@@ -33,7 +33,19 @@ pub fn names(folder: &Path) -> Vec<String> {
 
 pub fn baked(graph: &Graph, settings: &BakeSettings) -> Vec<image::DynamicImage> {
     let folder = tempfile::tempdir().unwrap();
-    bake(graph, settings, folder.path()).unwrap().files.iter().map(|file| image::open(file).unwrap()).collect()
+    let report = bake(graph, settings, folder.path()).unwrap();
+    assert!(!report.notes.iter().any(|note| note.contains("not a number")), "{:?}", report.notes);
+    report.files.iter().map(|file| image::open(file).unwrap()).collect()
+}
+
+/// One map at the default number of samples, as floats.
+pub fn baked_map(graph: &Graph, map: Map, size: u32) -> image::Rgb32FImage {
+    baked(graph, &BakeSettings { maps: vec![map], format: Some(Format::Exr), ..settings(size, size) })[0].to_rgb32f()
+}
+
+/// What a bake of these settings says before it runs.
+pub fn notes(graph: &Graph, settings: &BakeSettings) -> Vec<String> {
+    Plan::new(graph, settings).unwrap().notes().collect()
 }
 
 #[test]

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use noiseloom::compile::{Map, Target};
+use noiseloom::eval::Grid;
+use noiseloom::eval::cpu::instruction_sets;
 use noiseloom::graph::{Graph, Node};
 use noiseloom::nodes::{self, SettingKind, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::support::{in_repository, output, texels};
+use crate::support::{compiled, in_repository, output, picture_with};
 
 const FOLDER: &str = "tests/fixtures/blender";
 
@@ -36,12 +38,19 @@ fn cases(set: &str) -> Vec<Case> {
 fn graph_of(case: &Case) -> Graph {
     let mut graph = Graph::from_json(&case.graph.to_string()).unwrap();
     graph.anchor_paths(&in_repository(FOLDER).join("cases.jsonl"));
+    graph.origin.access.allow(in_repository(FOLDER));
     graph
 }
 
-fn mismatch(case: &Case, name: &str, image: &Image) -> Option<String> {
+fn mismatch(case: &Case, name: &str, image: &Image, level: fearless_simd::Level) -> Option<String> {
     let map = name.parse::<Map>().ok();
-    let ours = texels(&graph_of(case), map.map_or_else(|| output(name), Target::from), case.size);
+    let compiled = compiled(&graph_of(case), &[map.map_or_else(|| output(name), Target::from)], case.size);
+    let picture = picture_with(&compiled.executable, level, &Grid::new(case.size, case.size, 1));
+    if picture.not_finite > 0 {
+        return Some(format!("{} {name}: values are infinite or not a number with {level:?}", case.name));
+    }
+    let ours: Vec<_> =
+        (0..picture.planes[0].len()).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect();
     let channels = image.values.len() / ours.len();
     for (index, texel) in ours.iter().enumerate() {
         for (channel, &ours) in texel.iter().enumerate() {
@@ -52,31 +61,50 @@ fn mismatch(case: &Case, name: &str, image: &Image) -> Option<String> {
                 None => (ours, theirs, 2e-4 * theirs.abs().max(1.0)),
             };
             if (ours - theirs).abs() > tolerance + image.slack[index] {
-                return Some(format!("{} {name}: texel {index} is {ours}, and {theirs} in Cycles", case.name));
+                return Some(format!(
+                    "{} {name}: texel {index} is {ours} with {level:?}, and {theirs} in Cycles",
+                    case.name
+                ));
             }
         }
     }
     None
 }
 
-fn assert_matches(set: &str) {
+fn assert_matches(set: &str, least_cases: usize) {
     let cases = cases(set);
-    assert!(cases.len() > 100);
-    let mismatches: Vec<_> = cases
-        .iter()
-        .flat_map(|case| case.images.iter().filter_map(|(name, image)| mismatch(case, name, image)))
-        .collect();
+    assert!(cases.len() >= least_cases);
+    let mut mismatches = Vec::new();
+    for case in &cases {
+        for (name, image) in &case.images {
+            mismatches.extend(instruction_sets().into_iter().find_map(|level| mismatch(case, name, image, level)));
+        }
+    }
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
 }
 
 #[test]
 fn the_core_nodes_match_cycles() {
-    assert_matches("core");
+    assert_matches("core", 100);
 }
 
 #[test]
 fn the_other_nodes_match_cycles() {
-    assert_matches("extended");
+    assert_matches("extended", 100);
+}
+
+#[test]
+fn every_kind_of_image_file_has_cycles_values() {
+    assert_matches("formats", in_repository(FOLDER).join("formats").read_dir().unwrap().count());
+}
+
+#[test]
+fn a_node_that_only_blender_has_is_named_as_that() {
+    let fault = |kind| Graph::default().with("n", Node::new(kind)).faults().remove(0).message;
+    assert_eq!(fault("bevel"), "Bevel is a node of Blender's that noiseloom does not have");
+    for kind in catalogue().keys().filter(|kind| nodes::find(kind).is_none()) {
+        assert!(fault(kind).contains("a node of Blender's"), "{kind}");
+    }
 }
 
 fn catalogue() -> serde_json::Map<String, Json> {

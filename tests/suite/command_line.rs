@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use noiseloom::bake::Size;
+
 use crate::baking::names;
 use crate::support::in_repository;
 
@@ -12,21 +14,45 @@ pub struct Run {
     pub stderr: String,
 }
 
-/// Runs with no display, in `folder`.
-pub fn noiseloom(folder: &Path, arguments: &str) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_noiseloom"));
-    let done = command
-        .args(arguments.split_whitespace())
-        .current_dir(folder)
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY")
-        .output()
-        .unwrap();
-    Run {
-        status: done.status.code().unwrap(),
-        stdout: String::from_utf8(done.stdout).unwrap(),
-        stderr: String::from_utf8(done.stderr).unwrap(),
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let done = command.output().unwrap();
+        Self {
+            status: done.status.code().unwrap(),
+            stdout: String::from_utf8(done.stdout).unwrap(),
+            stderr: String::from_utf8(done.stderr).unwrap(),
+        }
     }
+
+    #[track_caller]
+    pub fn assert_succeeded(&self) {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+    }
+
+    /// It failed with this in its message, and claims to have written nothing.
+    #[track_caller]
+    pub fn assert_refused(&self, reason: &str) {
+        assert_eq!((self.status, self.stdout.as_str()), (1, ""), "{}", self.stderr);
+        assert!(self.stderr.contains(reason), "{}", self.stderr);
+    }
+}
+
+/// With no display, in `folder`, and on Linux with its data folder there too.
+pub fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_noiseloom"));
+    command.args(arguments.split_whitespace()).current_dir(folder);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_DATA_HOME", folder);
+    command
+}
+
+pub fn noiseloom(folder: &Path, arguments: &str) -> Run {
+    Run::of(&mut command(folder, arguments))
+}
+
+/// Writes a file, with the folders that lead to it.
+pub fn put(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+    std::fs::write(folder.join(name), contents).unwrap();
 }
 
 /// A folder that holds `rust.json`, which bakes four maps, and a faulty `bad.json`.
@@ -132,4 +158,41 @@ fn without_a_display_the_editor_points_to_bake() {
     let run = noiseloom(workspace().path(), "");
     assert_eq!(run.status, 1);
     assert!(run.stderr.contains("needs a display") && run.stderr.contains("noiseloom bake"), "{}", run.stderr);
+}
+
+#[test]
+fn sizes_and_colors_are_taken_as_people_type_them() {
+    for (text, expected) in [("2k", [2048; 2]), ("4K", [4096; 2]), ("1kx512", [1024, 512]), ("0.5k", [512; 2])] {
+        let size: Size = text.parse().unwrap();
+        assert_eq!([size.width(), size.height()], expected);
+    }
+    let folder = workspace();
+    for color in ["#ff8800", "#F80", "#ff8800ff"] {
+        let run = noiseloom(folder.path(), &format!("bake rust.json --size 1 --set bsdf.base_color={color}"));
+        run.assert_succeeded();
+        assert_eq!(image::open(folder.path().join("baked/rust_base_color.png")).unwrap().as_bytes(), [255, 136, 0]);
+    }
+    noiseloom(folder.path(), "bake rust.json --set bsdf.base_color=255,136,0").assert_refused("#ff8800");
+}
+
+#[test]
+fn a_files_text_cannot_steer_the_terminal() {
+    let folder = workspace();
+    let graph = r#"{"name": "a\u001b[2Jb", "nodes": {"\u001b]0;title\u0007": {"type": "\u009b31m\u202e"},
+        "bsdf": {"type": "principled_bsdf"}, "out": {"type": "material_output", "links": {"surface": "bsdf.bsdf"}}}}"#;
+    put(folder.path(), "codes.json", graph);
+    for arguments in ["check codes.json", "bake codes.json --size 1", "bake codes.json --size 1 --out \u{1b}c"] {
+        let run = noiseloom(folder.path(), arguments);
+        let printed = run.stdout + &run.stderr;
+        assert!(printed.contains("title"), "{printed}");
+        assert!(!printed.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{printed:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tilde_that_the_shell_left_alone_is_the_home_folder() {
+    let (folder, home) = (workspace(), tempfile::tempdir().unwrap());
+    Run::of(command(folder.path(), "bake rust.json --size 1 --out=~/maps").env("HOME", home.path())).assert_succeeded();
+    assert_eq!(names(&home.path().join("maps")).len(), 4);
 }

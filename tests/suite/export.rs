@@ -1,5 +1,6 @@
 //! A terrain as a mesh.
 
+use noiseloom::Access;
 use noiseloom::geometry::Model;
 use noiseloom::graph::Node;
 
@@ -21,7 +22,7 @@ fn the_mesh_is_the_plane_moved_by_height_less_midlevel_times_scale() {
     ramp.save(folder.path().join("ramp.json")).unwrap();
     for kind in ["obj", "glb"] {
         let run = noiseloom(folder.path(), &format!("export ramp.json --to {kind} --quads 4 --size 8"));
-        let mesh = &Model::load(&folder.path().join(run.stdout.trim())).unwrap().parts[0].mesh;
+        let mesh = &Model::load(&folder.path().join(run.stdout.trim()), &Access::EVERYWHERE).unwrap().parts[0].mesh;
         assert_eq!(mesh.triangles.len(), 32);
         for vertex in &mesh.vertices {
             assert_close(
@@ -32,4 +33,23 @@ fn the_mesh_is_the_plane_moved_by_height_less_midlevel_times_scale() {
             assert_close(&vertex.normal.to_array(), &[0.0, -0.5f32.sqrt(), 0.5f32.sqrt()], 1e-4);
         }
     }
+}
+
+#[test]
+fn a_glb_has_every_map_that_the_preset_bakes() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::production::everything().save(folder.path().join("m.json")).unwrap();
+    noiseloom(folder.path(), "export m.json --to glb --quads 4 --size 8").assert_succeeded();
+    noiseloom(folder.path(), "bake m.json --preset gltf --size 8").assert_succeeded();
+    let [exported, baked] = ["m.glb", "baked/m.glb"].map(|name| {
+        let (document, _, images) = gltf::import(folder.path().join(name)).unwrap();
+        let material = document.materials().next().unwrap();
+        assert!(material.normal_texture().is_some());
+        let surface = material.pbr_metallic_roughness();
+        let textures =
+            [surface.base_color_texture(), surface.metallic_roughness_texture(), material.emissive_texture()];
+        let pixels = textures.map(|info| images[info.unwrap().texture().source().index()].pixels.clone());
+        (pixels, material.alpha_mode(), material.occlusion_texture().is_some())
+    });
+    assert_eq!(exported, baked);
 }

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Graph, Node};
 
-use crate::gpu::{gpu, picture};
-use crate::support::{assert_close, compiled, output};
+use crate::gpu::gpu;
+use crate::support::{assert_close, compiled, output, picture};
 
 const GRADIENT_BASES: [&str; 4] = ["ORIGINAL_PERLIN", "IMPROVED_PERLIN", "SIMPLEX", "OPENSIMPLEX2"];
 

@@ -137,3 +137,22 @@ proptest! {
         prop_assert_eq!(loaded, graph);
     }
 }
+
+#[test]
+fn a_whole_number_may_be_written_with_a_point() {
+    let graph =
+        Graph::from_json(r#"{"version": 1.0, "seed": 3.0, "animation": {"frames": 12.0}, "nodes": {}}"#).unwrap();
+    assert_eq!((graph.seed, graph.animation.frames, graph.faults()), (3, 12, Vec::new()));
+}
+
+#[test]
+fn one_malformed_link_takes_no_others_with_it() {
+    let nodes = r#""v": {"type": "value"}, "a": {"type": "math", "links": {"value": "v.value", "value_2": 7}}"#;
+    assert_eq!(faults(nodes).lines().count(), 1);
+    let mut graph = crate::support::nodes(nodes);
+    assert_eq!(graph.nodes["a"].links["value"], "v.value".into());
+    assert!(graph.to_json().contains(r#""value_2": 7"#));
+    graph.edit(None).connect(&"v.value".into(), &"a.value_2".into()).unwrap();
+    assert_eq!(Graph::from_json(&graph.to_json()).unwrap().nodes["a"].links.len(), 2);
+    assert_eq!(graph.faults(), []);
+}

@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, LazyLock};
 
-use noiseloom::bake::{Plan, sample};
-use noiseloom::compile::{Domain, Map, Target};
+use noiseloom::bake::Plan;
+use noiseloom::compile::{Map, Target};
 use noiseloom::eval::gpu::Gpu;
-use noiseloom::eval::{Device, Evaluator, Grid, Picture};
-use noiseloom::export::shader::{Language, export};
+use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::{Footprint, SocketType, Stop};
+use noiseloom::nodes::{SocketType, Stop};
 use noiseloom::program::Executable;
 
 use crate::baking::{bsdf, material, settings};
-use crate::support::{assert_close, compiled, every_mode, in_repository, output};
+use crate::command_line::{Run, command, workspace};
+use crate::support::{compiled, differing_share, every_mode, in_repository, output, picture, raw_picture};
 
 /// A device of the caller's own. Without an adapter the test is skipped, except in CI.
 pub fn own_gpu() -> Option<Arc<Gpu>> {
@@ -30,28 +30,14 @@ pub fn gpu() -> Option<Arc<Gpu>> {
     SHARED.clone()
 }
 
-pub fn picture(executable: &Executable, device: &Device, grid: &Grid) -> Picture {
-    let evaluator = Evaluator::new(executable, device);
-    let picture = evaluator.picture(grid, || false).unwrap();
-    assert_eq!(evaluator.trouble(), None);
-    picture
-}
-
-/// The share of texels where the back ends differ by more than `tolerance`, relative above 1.
+/// The [`differing_share`] of the two back ends.
 pub fn disagreement(executable: &Executable, gpu: &Arc<Gpu>, grid: &Grid, tolerance: f32) -> f32 {
-    let [ours, theirs] = [Device::Cpu, Device::Gpu(gpu.clone())].map(|device| picture(executable, &device, grid));
-    let count = ours.planes[0].len();
-    let differs = |&texel: &usize| {
-        ours.planes
-            .iter()
-            .zip(&theirs.planes)
-            .any(|(a, b)| (a[texel] - b[texel]).abs() > tolerance * a[texel].abs().max(1.0))
-    };
-    (0..count).filter(differs).count() as f32 / count as f32
+    let [ours, theirs] = [Device::Cpu, Device::Gpu(gpu.clone())].map(|device| raw_picture(executable, &device, grid));
+    differing_share(&ours, &theirs, tolerance)
 }
 
 /// The node with each of its inputs swept through a range of its own about its default.
-fn swept(node: &Node) -> (Graph, Vec<Target>) {
+pub fn swept(node: &Node) -> (Graph, Vec<Target>) {
     let mut graph = Graph::default().with("at", Node::new("texture_coordinate"));
     let interface = graph.root().interface(node).unwrap();
     let mut node = node.clone();
@@ -89,7 +75,7 @@ fn every_node_agrees_with_the_cpu_in_every_mode() {
     assert_eq!(differing, []);
 }
 
-fn rust() -> Graph {
+pub fn rust() -> Graph {
     Graph::load(in_repository("blender/checks/graphs/rust.json")).unwrap()
 }
 
@@ -139,94 +125,12 @@ fn a_bake_finishes_on_the_cpu_if_the_device_is_lost_and_says_so() {
     assert!(image::open(&report.files[0]).unwrap() == image::open(&expected.files[0]).unwrap());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_shader_grows_in_step_with_its_graph() {
-    let lines = |noises: usize| {
-        let mut graph = material(bsdf().link("roughness", &format!("{}.factor", noises - 1)));
-        for index in 0..noises {
-            let source = index.checked_sub(1).map_or("at.uv".to_owned(), |before| format!("{before}.factor"));
-            graph = graph
-                .with(&index.to_string(), Node::new("noise_texture").input("detail", 15.0).link("vector", &source));
-        }
-        export(&graph, Footprint::exact([0.1; 2]).into(), Language::Wgsl).unwrap().lines().count()
-    };
-    assert!(lines(40) - lines(20) < 20 * 30, "a noise is a few calls, and not a copy of its kernel");
-}
-
-/// Runs a compute shader that fills one buffer of 16 numbers.
-fn run(gpu: &Gpu, module: naga::Module) -> Vec<f32> {
-    let info =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
-    let module =
-        &gpu.shader(naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty()).unwrap());
-    let descriptor = wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module,
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    };
-    let pipeline = gpu.device.create_compute_pipeline(&descriptor);
-    let results = gpu.buffer(64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-    let group = gpu.bind(&pipeline.get_bind_group_layout(0), &[results.as_entire_binding()]);
-    let download = gpu.download(64, |encoder, target| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(4, 1, 1);
-        drop(pass);
-        encoder.copy_buffer_to_buffer(&results, 0, target, 0, None);
-    });
-    download.unwrap()
-}
-
-#[test]
-fn exported_shaders_compile_and_give_the_graphs_values() {
-    let Some(gpu) = gpu() else { return };
-    let graph = Graph { name: "Rust */ }{ 2".into(), ..rust() };
-    let points = [0.0, 1.0, 2.0, 3.0].map(|index| [0.1 + 0.25 * index, 0.375]);
-    let (colors, roughnesses) =
-        (sample(&graph, Map::BaseColor, &points).unwrap(), sample(&graph, Map::Roughness, &points).unwrap());
-    let expected: Vec<_> = colors
-        .iter()
-        .zip(roughnesses)
-        .flat_map(|(color, roughness)| [color[0], color[1], color[2], roughness[0]])
-        .collect();
-
-    let solid = Domain::Solid { least_filter_width: 1.0 };
-    for (domain, arguments) in [
-        (Footprint::exact([0.01; 2]).into(), "uv"),
-        (solid, "vec3f(uv * 2.0 - 1.0, 0.0), vec3f(0, 0, 1), vec4f(1, 0, 0, 1), uv, 0.01"),
-    ] {
-        let wgsl = export(&graph, domain, Language::Wgsl).unwrap()
-            + &format!(
-                "@group(0) @binding(0) var<storage, read_write> results: array<vec4f, 4>;
-                @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) at: vec3u) {{
-                    let uv = vec2f(0.1 + 0.25 * f32(at.x), 0.375);
-                    let material = rust_2_material({arguments});
-                    results[at.x] = vec4f(material.base_color, material.roughness);
-                }}"
-            );
-        assert_close(&run(&gpu, crate::program::validate_wgsl(&wgsl).0), &expected, 2e-4);
-
-        let glsl = format!(
-            "#version 450\n{}
-            layout(local_size_x = 1) in;
-            layout(set = 0, binding = 0) buffer Results {{ vec4 results[4]; }};
-            void main() {{
-                vec2 uv = vec2(0.1 + 0.25 * float(gl_GlobalInvocationID.x), 0.375);
-                rust_2_Material material = rust_2_material({});
-                results[gl_GlobalInvocationID.x] = vec4(material.base_color, material.roughness);
-            }}",
-            export(&graph, domain, Language::Glsl).unwrap(),
-            arguments.replace("f(", "(")
-        );
-        let module = naga::front::glsl::Frontend::default().parse(&naga::ShaderStage::Compute.into(), &glsl);
-        assert_close(
-            &run(&gpu, module.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&glsl)))),
-            &expected,
-            2e-4,
-        );
-    }
+fn with_no_adapter_a_bake_is_done_on_the_cpu_and_says_so() {
+    let folder = workspace();
+    let mut bake = command(folder.path(), "bake rust.json --size 4 --device gpu");
+    let run = Run::of(bake.env("VK_DRIVER_FILES", "none").env("VK_ICD_FILENAMES", "none"));
+    assert_eq!((run.status, run.stdout.lines().count()), (0, 4));
+    assert!(run.stderr.contains("on the CPU"), "{}", run.stderr);
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use noiseloom::compile::Map;
-use noiseloom::graph::{Graph, Node};
+use noiseloom::graph::{Graph, GroupClash, Node};
 use noiseloom::nodes::Name;
 use proptest::prelude::*;
 
@@ -100,5 +100,5 @@ fn a_group_that_contains_itself_is_named_and_cannot_be_made() {
     );
     let mut graph = Graph::from_json(SHARED).unwrap();
     let copy = graph.root().extract(&["b".into()].into());
-    assert!(graph.edit(Some("cells")).insert(&copy).is_err());
+    assert!(graph.edit(Some("cells")).insert(&copy, GroupClash::UseExisting).is_err());
 }

@@ -1,14 +1,15 @@
 //! Every material of the library.
 
-use noiseloom::compile::{Map, Target};
+use noiseloom::compile::{self, Map, Target};
 use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::Graph;
 use noiseloom::library::{self, GALLERY_COLUMNS};
-use noiseloom::nodes::{Remark, Role};
+use noiseloom::nodes::{Footprint, Remark, Role};
 
 use crate::command_line::noiseloom;
-use crate::gpu::{disagreement, own_gpu, picture};
-use crate::support::{compiled, greatest_difference, in_repository};
+use crate::gpu::{disagreement, own_gpu};
+use crate::seams::has_seam;
+use crate::support::{compiled, greatest_difference, in_repository, picture, with_passes_made};
 
 /// A prime, so that the samples do not fall in step with a regular pattern.
 const SIDE: u32 = 37;
@@ -48,7 +49,7 @@ fn each_is_sound_described_and_laid_out_in_frames() {
 }
 
 #[test]
-fn each_tiles_where_it_says_so() {
+fn each_repeats_where_it_says_so() {
     for graph in materials().filter(|graph| graph.seamless) {
         // Off the round numbers, where the edges of bricks and threads lie. Fine noise magnifies the rounding of coordinates.
         let home = values(&graph, [0.003_906_25; 2]);
@@ -57,6 +58,20 @@ fn each_tiles_where_it_says_so() {
             assert!(differing <= home.len() / 200, "{}: {differing} values differ at {origin:?}", graph.name);
         }
     }
+}
+
+/// Any function of `fract(u)` repeats. This is whether its edges also meet.
+#[test]
+fn none_that_tiles_shows_a_seam() {
+    let grid = Grid::new(127, 127, 1);
+    let is_spoilt = |graph: &Graph| {
+        let maps = Map::ALL.into_iter().filter(|&map| map != Map::Ao).map(Target::from).collect::<Vec<_>>();
+        let compiled = with_passes_made(compile::compile(graph, &maps, Footprint::covering(grid.texel(), 1)).unwrap());
+        picture(&compiled.executable, &Device::Cpu, &grid).planes.iter().any(|plane| has_seam(plane))
+    };
+    let spoilt: Vec<_> =
+        materials().filter(|graph| graph.seamless && is_spoilt(graph)).map(|graph| graph.name).collect();
+    assert_eq!(spoilt, [""; 0]);
 }
 
 #[test]
@@ -96,12 +111,8 @@ fn each_is_the_same_on_the_gpu() {
     // A software adapter compiles on one thread for each device, so this long test has a device of its own.
     let Some(gpu) = own_gpu() else { return };
     let differs = |graph: &Graph| {
-        let executable = compiled(
-            graph,
-            &[Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission].map(Target::from),
-            SIDE,
-        )
-        .executable;
+        let maps = [Map::BaseColor, Map::Roughness, Map::Metallic, Map::Normal, Map::Height, Map::Emission];
+        let executable = compiled(graph, &maps.map(Target::from), SIDE).executable;
         let share = disagreement(
             &executable,
             &gpu,

@@ -1,17 +1,22 @@
 //! All the tests, in one binary so that the library is linked once.
 
+mod access;
 mod baking;
 mod blender;
 mod command_line;
 mod editor;
+mod engine_files;
 mod export;
 mod family;
 mod files;
 mod filters;
 mod gpu;
 mod groups;
+mod images;
+mod import;
 mod library;
 mod limits;
+mod maps;
 mod materials;
 mod maths;
 mod mesh;
@@ -23,5 +28,10 @@ mod program;
 mod random;
 mod release;
 mod render;
+mod replacing;
+mod resolution;
+mod seams;
+mod shaders;
+mod simd;
 mod support;
 mod tiling;

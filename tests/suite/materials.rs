@@ -61,7 +61,9 @@ fn an_image_keeps_16_bits_and_its_path_stays_relative() {
 
     Graph::load(path("a.json")).unwrap().save(path("graphs/b.json")).unwrap();
     assert!(std::fs::read_to_string(path("graphs/b.json")).unwrap().contains(r#""image": "../textures/höhe.png""#));
-    assert_close(&constant(&Graph::load(path("graphs/b.json")).unwrap(), "n.color"), &[12345.0 / 65535.0; 3], 1e-7);
+    let mut moved = Graph::load(path("graphs/b.json")).unwrap();
+    moved.origin.access.allow(path("textures"));
+    assert_close(&constant(&moved, "n.color"), &[12345.0 / 65535.0; 3], 1e-7);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use glam::Vec3;
+use noiseloom::Access;
 use noiseloom::bake::{BakeSettings, Format, Plan, Samples, bake};
 use noiseloom::compile::Map;
 use noiseloom::geometry::Model;
@@ -12,7 +13,7 @@ use crate::baking::{baked, bsdf, material, settings};
 use crate::support::assert_close;
 
 /// Blender's default plane, as Blender exports it.
-const PLANE: &str = "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
+pub const PLANE: &str = "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
 
 fn onto(obj: &str, graph: &Graph, settings: BakeSettings) -> Vec<image::Rgb32FImage> {
     let folder = tempfile::tempdir().unwrap();
@@ -118,7 +119,7 @@ fn the_gltf_preset_gives_the_model_back_with_its_material() {
     };
     let files = bake(&material(bsdf().input("emission_strength", 3.0)), &settings, folder.path()).unwrap().files;
     let corners = |path: &Path| {
-        let mesh = &Model::load(path).unwrap().parts[0].mesh;
+        let mesh = &Model::load(path, &Access::EVERYWHERE).unwrap().parts[0].mesh;
         let corners = mesh.triangles.iter().flatten().map(|&corner| mesh.vertices[corner as usize]);
         corners
             .flat_map(|vertex| [vertex.position, vertex.normal, vertex.uv.extend(0.0)])
@@ -157,7 +158,7 @@ fn a_concave_face_covers_its_own_area_from_whichever_corner_it_starts() {
             let face: String =
                 (0..outline.len()).map(|corner| format!(" {0}/{0}", (start + corner) % outline.len() + 1)).collect();
             std::fs::write(folder.path().join("l.obj"), format!("{vertices}f{face}")).unwrap();
-            let mesh = &Model::load(&folder.path().join("l.obj")).unwrap().parts[0].mesh;
+            let mesh = &Model::load(&folder.path().join("l.obj"), &Access::EVERYWHERE).unwrap().parts[0].mesh;
             let triangles =
                 mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize].uv));
             let areas: Vec<_> = triangles.map(|[a, b, c]| (b - a).perp_dot(c - a) / 2.0).collect();
@@ -174,9 +175,9 @@ fn a_bake_spoils_neither_the_model_nor_a_whole_material() {
     let before = std::fs::read(&model).unwrap();
     let refusal =
         bake(&bumpy(), &BakeSettings { mesh: Some(model.clone()), ..gltf.clone() }, folder.path()).unwrap_err();
-    assert!(refusal.to_string().contains("would overwrite the model"));
+    assert!(refusal.to_string().contains("one of its inputs"));
     let report = bake(&graph, &BakeSettings { maps: vec![Map::Normal], ..gltf }, folder.path()).unwrap();
-    assert_eq!(report.notes, ["no .glb is written, since it needs base_color too"]);
+    assert_eq!(report.notes, ["no new .glb is made, since it needs base_color too"]);
     assert!(std::fs::read(&model).unwrap() == before);
 }
 

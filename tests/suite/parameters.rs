@@ -42,3 +42,16 @@ fn exposing_what_has_no_value_is_a_fault() {
         assert!(graph.faults()[0].message.contains("exposed"), "{exposed}");
     }
 }
+
+#[test]
+fn a_value_outside_a_parameters_range_is_refused_with_the_range() {
+    let mut graph = exposed().with("n", crate::support::nodes(WHOLE).nodes["n"].as_ref().clone());
+    for (name, text, expected) in [("rust_amount", "50", "from 0 to 4"), ("count", "2.7", "a whole number")] {
+        let refusal = graph.set_from_text(name, text).unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+    graph.set_from_text("count", "3.0").unwrap();
+    graph.set_from_text("v.value", "50").unwrap();
+}
+
+const WHOLE: &str = r#""n": {"type": "noise_texture", "exposed": {"scale": {"name": "Count", "whole": true}}}"#;

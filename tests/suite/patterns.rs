@@ -2,13 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use noiseloom::bake::sample;
+use noiseloom::bake::{BakeSettings, sample};
 use noiseloom::eval::Device;
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::Remark;
 
-use crate::baking::{bsdf, material};
-use crate::support::{assert_close, compiled, greys, output};
+use crate::baking::{bsdf, material, notes, settings};
+use crate::support::{assert_close, greys, output};
 use crate::tiling::assert_repeats;
 
 fn hard(shape: &str) -> Node {
@@ -17,6 +16,10 @@ fn hard(shape: &str) -> Node {
 
 fn mean(graph: &Graph, address: &str) -> f32 {
     greys(graph, output(address), 200).iter().sum::<f32>() / 40_000.0
+}
+
+fn notes_on(graph: &Graph, address: &str) -> Vec<String> {
+    notes(graph, &BakeSettings { nodes: vec![address.into()], ..settings(8, 8) })
 }
 
 fn at(graph: &Graph, address: &str, point: [f32; 2]) -> f32 {
@@ -115,11 +118,9 @@ fn they_all_tile_even_with_a_stamp_that_does_not() {
             .with("fade", Node::new("gradient_texture"))
             .with("n", node)
             .with("end", Node::new("reroute").link("input", &format!("n.{socket}")));
-        assert_eq!(compiled(&graph, &[output("end.output")], 8).remarks.of_kind(Remark::Note), []);
+        assert_eq!(notes_on(&graph, "end.output"), [""; 0]);
         assert_repeats(&graph, &Device::Cpu);
     }
     let blurred = Graph { seamless: true, ..material(bsdf()) }.with("n", Node::new("blur").link("input", "xyz.x"));
-    assert!(
-        compiled(&blurred, &[output("n.result")], 8).remarks.of_kind(Remark::Note)[0].message.contains("cannot tile")
-    );
+    assert!(notes_on(&blurred, "n.result")[0].contains("cannot tile"));
 }

@@ -137,7 +137,7 @@ fn a_bake_has_the_values_of_the_preview() {
         let compiled =
             compile::compile(&graph, &[map.into()], Footprint::covering(grid.texel(), 2).for_preview()).unwrap();
         let executable = PassCache::for_previews().resolve(&compiled.executable, &Device::Cpu, || false).unwrap();
-        let preview = crate::gpu::picture(&executable, &Device::Cpu, &grid);
+        let preview = crate::support::picture(&executable, &Device::Cpu, &grid);
         let file =
             &baked(&graph, &BakeSettings { maps: vec![map], format: Some(Format::Exr), ..settings(128, 128) })[0];
         assert!(

@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use noiseloom::compile::{self, Target};
 use noiseloom::eval::passes::PassCache;
 use noiseloom::eval::{Device, Grid};
-use noiseloom::graph::{Address, Document, EditError, Gesture, Graph, Node, TreeMut};
+use noiseloom::graph::{Address, Document, EditError, Gesture, Graph, GroupClash, Node, TreeMut};
 use noiseloom::nodes::{Footprint, Name, SocketType};
 use noiseloom::program::Builder;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::gpu::picture;
-use crate::support::{every_mode, seeded};
+use crate::support::{every_mode, raw_picture, seeded};
 
 /// What to do, four choices among whatever there is to choose from, and a number.
 type Edit = (u8, [Index; 4], f32);
@@ -46,7 +45,7 @@ fn apply(tree: &mut TreeMut<'_>, modes: &[Node], &(what, picks, number): &Edit) 
         (16, _) => tree.update(first, |node| node.muted ^= true),
         (17, _) => drop(tree.group_nodes(&both)?),
         (18, _) => drop(tree.ungroup(first)?),
-        _ => drop(tree.insert(&tree.tree().extract(&both))?),
+        _ => drop(tree.insert(&tree.tree().extract(&both), GroupClash::UseExisting)?),
     }
     Ok(())
 }
@@ -71,15 +70,9 @@ fn values(graph: &Graph, builder: &Builder) -> Option<Vec<f32>> {
     let targets: Vec<_> = graph.nodes.iter().flat_map(outputs).collect();
     let compiled = compile::compile_with(builder, graph, &targets, Footprint::exact([0.2; 2]).into()).ok()?;
     let executable = PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false).unwrap();
-    let picture = picture(&executable, &Device::Cpu, &Grid::new(5, 5, 1));
-    Some(
-        compiled
-            .channels
-            .iter()
-            .flat_map(|channels| channels.outputs)
-            .flat_map(|output| picture.planes[output].clone())
-            .collect(),
-    )
+    let picture = raw_picture(&executable, &Device::Cpu, &Grid::new(5, 5, 1));
+    let outputs = compiled.channels.iter().flat_map(|channels| channels.outputs);
+    Some(outputs.flat_map(|output| picture.planes[output].clone()).collect())
 }
 
 proptest! {

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use noiseloom::bake::{BakeSettings, Plan, bake};
+use noiseloom::bake::{BakeSettings, Format, Plan, bake};
 use noiseloom::eval::Device;
 use noiseloom::graph::{Graph, Node, Port, schema};
 use noiseloom::nodes::{Category, NodeType, SettingKind, Value, registry};
@@ -50,7 +50,9 @@ fn a_version_1_file_with_every_node_opens_whole_and_looks_as_it_did() {
         72
     );
     let expected = image::open(in_repository("tests/fixtures/version_1.png")).unwrap();
-    let files = bake(&graph, &BakeSettings::of(&graph).unwrap(), folder.path()).unwrap().files;
+    // The picture has values cut off at 0 and 1, where a PNG of a node would stretch them.
+    let settings = BakeSettings { format: Some(Format::Exr), ..BakeSettings::of(&graph).unwrap() };
+    let files = bake(&graph, &settings, folder.path()).unwrap().files;
     assert_eq!(files.len() as u32 * 16, expected.width());
     for (file, left) in files.iter().zip((0..).step_by(16)) {
         assert_alike(

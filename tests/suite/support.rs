@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use noiseloom::compile::{self, Compiled, Target};
+use noiseloom::eval::cpu::Pool;
 use noiseloom::eval::passes::PassCache;
-use noiseloom::eval::{Device, Evaluator, Grid};
+use noiseloom::eval::{Device, Evaluator, Grid, Picture};
 use noiseloom::graph::{Address, Graph, Node};
 use noiseloom::nodes::{self, Footprint, Role, SettingKind, Value};
+use noiseloom::program::Executable;
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn in_repository(path: &str) -> PathBuf {
@@ -33,17 +35,56 @@ pub fn output(address: &str) -> Target {
 pub fn compiled(graph: &Graph, targets: &[Target], size: u32) -> Compiled {
     assert_eq!(graph.faults(), []);
     let compiled = compile::compile(graph, targets, Footprint::exact(Grid::new(size, size, 1).texel())).unwrap();
-    Compiled {
-        executable: PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false).unwrap(),
-        ..compiled
-    }
+    with_passes_made(compiled)
+}
+
+pub fn with_passes_made(compiled: Compiled) -> Compiled {
+    let mut passes = PassCache::default();
+    let executable = passes.resolve(&compiled.executable, &Device::Cpu, || false).unwrap();
+    assert_eq!(passes.not_finite, 0, "a filter was given values that are infinite or not a number");
+    Compiled { executable, ..compiled }
+}
+
+/// As the back ends give it, with 0 in place of any value that is infinite or not a number.
+pub fn raw_picture(executable: &Executable, device: &Device, grid: &Grid) -> Picture {
+    let evaluator = Evaluator::new(executable, device);
+    let picture = evaluator.picture(grid, || false).unwrap();
+    assert_eq!(evaluator.trouble(), None);
+    picture
+}
+
+/// Fails if any value is infinite or not a number.
+pub fn picture(executable: &Executable, device: &Device, grid: &Grid) -> Picture {
+    let picture = raw_picture(executable, device, grid);
+    assert_eq!(picture.not_finite, 0, "values are infinite or not a number");
+    picture
+}
+
+/// [`raw_picture`] on the CPU, with one of its instruction sets.
+pub fn picture_with(executable: &Executable, level: fearless_simd::Level, grid: &Grid) -> Picture {
+    let pool = Pool::with_instruction_set(executable, level);
+    Picture::gather(grid, |regions| regions.iter().map(|&region| pool.tile(grid, region, &|| false)).collect()).unwrap()
+}
+
+/// The share of texels where two pictures differ by more than `tolerance`, relative above 1.
+/// A value that is finite in only one of them counts as a texel.
+pub fn differing_share(ours: &Picture, theirs: &Picture, tolerance: f32) -> f32 {
+    let count = ours.planes[0].len();
+    let differs = |&texel: &usize| {
+        let mut planes = ours.planes.iter().zip(&theirs.planes);
+        planes.any(|(a, b)| (a[texel] - b[texel]).abs() > tolerance * a[texel].abs().max(1.0))
+    };
+    ((0..count).filter(differs).count() as u64 + ours.not_finite.abs_diff(theirs.not_finite)) as f32 / count as f32
+}
+
+pub fn mean(values: &[f32]) -> f32 {
+    (values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64) as f32
 }
 
 /// The texels of a square bake with one sample each, row after row.
 pub fn texels(graph: &Graph, target: impl Into<Target>, size: u32) -> Vec<[f32; 3]> {
     let compiled = compiled(graph, &[target.into()], size);
-    let picture =
-        Evaluator::new(&compiled.executable, &Device::Cpu).picture(&Grid::new(size, size, 1), || false).unwrap();
+    let picture = picture(&compiled.executable, &Device::Cpu, &Grid::new(size, size, 1));
     (0..(size * size) as usize).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect()
 }
 
@@ -99,5 +140,6 @@ pub fn nodes(text: &str) -> Graph {
 
 pub fn greatest_difference(a: &[f32], b: &[f32]) -> f32 {
     assert_eq!(a.len(), b.len());
+    assert!(a.iter().chain(b).all(|value| value.is_finite()));
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }

@@ -1,6 +1,6 @@
 //! Graphs repeat exactly, in space and in time, and keep their character.
 
-use noiseloom::bake::{Plan, sample};
+use noiseloom::bake::{BakeSettings, Plan, sample};
 use noiseloom::compile::{self, Domain};
 use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Animation, Graph, Node};
@@ -9,8 +9,10 @@ use noiseloom::program::Builder;
 use proptest::prelude::*;
 
 use crate::baking::{bsdf, material, settings};
-use crate::gpu::{disagreement, gpu, picture};
-use crate::support::{assert_close, compiled, greatest_difference, greys, in_repository, output, seeded, texels};
+use crate::gpu::{disagreement, gpu};
+use crate::support::{
+    assert_close, compiled, greatest_difference, greys, in_repository, output, picture, seeded, texels,
+};
 
 const SIDE: u32 = 48;
 
@@ -198,7 +200,7 @@ fn wired(nodes: &str) -> Graph {
 }
 
 fn notes(graph: &Graph) -> Vec<String> {
-    compiled(graph, &[output("end.output")], 8).remarks.of_kind(Remark::Note).iter().map(ToString::to_string).collect()
+    crate::baking::notes(graph, &BakeSettings { nodes: vec!["end.output".into()], ..settings(8, 8) })
 }
 
 #[test]

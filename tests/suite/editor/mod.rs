@@ -1,13 +1,17 @@
 //! The editor, driven by real input events and judged by its document.
 
+mod editing;
 mod habits;
 mod keeping;
 mod monkey;
 mod panels;
+mod permissions;
+mod preview_3d;
+mod typing;
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, ViewportEvent, ViewportId, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use noiseloom::editor::{Editor, Options};
@@ -35,8 +39,12 @@ pub fn chain() -> Graph {
         .with("mix", Node::new("mix").at([260.0, 320.0]))
 }
 
-fn window(file: Option<PathBuf>, folder: &Path) -> Harness<'static, Editor> {
-    let options = Options { file, data_folder: Some(folder.join("data")), ..Options::default() };
+/// The data folder is the one that [`crate::command_line::command`] has in `folder`.
+fn options(file: Option<PathBuf>, folder: &Path) -> Options {
+    Options { file, data_folder: Some(folder.join("noiseloom")), ..Options::default() }
+}
+
+fn window(options: Options) -> Harness<'static, Editor> {
     let builder = Harness::builder()
         .with_size(vec2(1500.0, 950.0))
         .with_step_dt(0.05)
@@ -55,7 +63,19 @@ impl User {
     pub fn open_text(text: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("graph.json"), text).unwrap();
-        Self { window: window(Some(folder.path().join("graph.json")), folder.path()), folder, pointer: Pos2::ZERO }
+        Self::open_in(folder, Some("graph.json"))
+    }
+
+    pub fn open_in(folder: tempfile::TempDir, file: Option<&str>) -> Self {
+        let options = options(file.map(|file| folder.path().join(file)), folder.path());
+        Self { window: window(options), folder, pointer: Pos2::ZERO }
+    }
+
+    /// Asks the window to close, as its button does.
+    pub fn close(&mut self) {
+        let viewport = self.window.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+        viewport.events.push(ViewportEvent::Close);
+        self.window.run_steps(5);
     }
 
     pub fn file(&self) -> PathBuf {
@@ -207,7 +227,10 @@ impl User {
 
     /// Ends the editor as a crash would, and starts it again with no file.
     pub fn restart(self) -> Self {
-        drop(self.window);
-        Self { window: window(None, self.folder.path()), folder: self.folder, pointer: Pos2::ZERO }
+        Self::open_in(self.crash(), None)
+    }
+
+    pub fn crash(self) -> tempfile::TempDir {
+        self.folder
     }
 }

@@ -1,0 +1,73 @@
+//! The 3D preview, judged by the pictures that the window is given to show.
+
+use std::sync::Arc;
+
+use eframe::egui::{ColorImage, Event, ImageData, Pos2, Vec2};
+use noiseloom::editor::Options;
+use noiseloom::graph::Graph;
+
+use super::{User, chain, options, window};
+use crate::baking::bsdf;
+
+/// Keeps the newest picture of the preview that the window uploads.
+#[derive(Default)]
+struct Screen(Option<Arc<ColorImage>>);
+
+impl eframe::egui::Plugin for Screen {
+    fn debug_name(&self) -> &'static str {
+        "Screen"
+    }
+
+    fn output_hook(&mut self, context: &eframe::egui::Context, output: &mut eframe::egui::FullOutput) {
+        for (id, deltas) in &output.textures_delta.set {
+            if context.tex_manager().read().meta(*id).is_some_and(|texture| texture.name == "3D preview") {
+                let ImageData::Color(image) = &deltas.last().unwrap().image;
+                self.0 = Some(image.clone());
+            }
+        }
+    }
+}
+
+fn with_gpu(graph: &Graph) -> Option<User> {
+    crate::gpu::gpu()?;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("graph.json");
+    graph.save(&file).unwrap();
+    let window = window(Options { use_gpu: true, ..options(Some(file), folder.path()) });
+    window.ctx.add_plugin(Screen::default());
+    Some(User { window, folder, pointer: Pos2::ZERO })
+}
+
+/// Waits for a picture of which the condition is true.
+fn wait_for(user: &mut User, condition: impl Fn(&ColorImage) -> bool) {
+    user.wait_until(|user| user.window.ctx.plugin::<Screen>().lock().0.as_deref().is_some_and(&condition));
+}
+
+/// Which of red, green and blue is at least half as bright again as the others, in the middle.
+fn hue(image: &ColorImage) -> Option<usize> {
+    let [red, green, blue, _] = image[(image.width() / 2, image.height() / 2)].to_array().map(f32::from);
+    let channels = [red, green, blue];
+    (0..3).find(|&own| (0..3).all(|other| other == own || channels[own] > 1.5 * channels[other]))
+}
+
+/// The share of the picture that the shape covers.
+fn coverage(image: &ColorImage) -> f32 {
+    let alphas = image.as_raw().chunks(4).map(|pixel| pixel[3]);
+    alphas.filter(|&alpha| alpha > 127).count() as f32 / (image.width() * image.height()) as f32
+}
+
+#[test]
+fn it_shows_the_material_and_follows_edits_and_the_pointer() {
+    let graph = chain().with("bsdf", bsdf().at([520.0, 0.0]).input("base_color", [0.8, 0.0, 0.0]));
+    let Some(mut user) = with_gpu(&graph) else { return };
+    wait_for(&mut user, |image| hue(image) == Some(0) && (0.3..0.8).contains(&coverage(image)));
+
+    user.click("Base Color");
+    user.click_at(user.rect("Hue").lerp_inside([2.0 / 3.0, 0.5]));
+    user.click_at(user.nowhere());
+    wait_for(&mut user, |image| hue(image) == Some(2));
+
+    user.point(user.at("3D Preview") + Vec2::splat(5.0));
+    user.send(Event::Zoom(0.5));
+    wait_for(&mut user, |image| (0.05..0.25).contains(&coverage(image)));
+}

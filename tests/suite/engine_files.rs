@@ -1,0 +1,58 @@
+//! A `.tres` or a `.glb` agrees with the maps beside it, whichever of them were baked last.
+
+use std::fs;
+
+use noiseloom::bake::{BakeSettings, bake};
+use noiseloom::compile::Map;
+use noiseloom::graph::Graph;
+
+use crate::baking::{bsdf, material, settings};
+
+fn glowing(color: [f32; 3], strength: f32) -> Graph {
+    material(bsdf().input("emission_color", color).input("emission_strength", strength))
+}
+
+/// All the maps for an engine; and the emission alone, with that preset and with none.
+fn whole_and_partial(preset: &str) -> (BakeSettings, [BakeSettings; 2]) {
+    let whole = BakeSettings { preset: Some(preset.parse().unwrap()), ..settings(2, 2) };
+    let partial =
+        [whole.preset, None].map(|preset| BakeSettings { preset, maps: vec![Map::Emission], ..settings(2, 2) });
+    (whole, partial)
+}
+
+#[test]
+fn a_tres_gets_the_new_strength_and_keeps_what_was_set_in_godot() {
+    let (whole, partials) = whole_and_partial("godot");
+    for partial in partials {
+        let folder = tempfile::tempdir().unwrap();
+        let tres = bake(&glowing([1.0; 3], 4.0), &whole, folder.path()).unwrap().files.pop().unwrap();
+        let before = fs::read_to_string(&tres).unwrap() + "uv1_triplanar = true\n";
+        fs::write(&tres, &before).unwrap();
+        bake(&glowing([1.0; 3], 40.0), &partial, folder.path()).unwrap();
+        assert!(before.contains("multiplier = 4.0"));
+        assert_eq!(fs::read_to_string(&tres).unwrap(), before.replace("multiplier = 4.0", "multiplier = 40.0"));
+    }
+}
+
+#[test]
+fn a_glb_is_as_a_whole_bake_would_leave_it() {
+    let (whole, partials) = whole_and_partial("gltf");
+    let changed = glowing([0.0, 1.0, 0.0], 40.0);
+    for partial in partials {
+        let [updated, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        bake(&glowing([1.0; 3], 4.0), &whole, updated.path()).unwrap();
+        bake(&changed, &partial, updated.path()).unwrap();
+        bake(&changed, &whole, fresh.path()).unwrap();
+        let [updated, fresh] = [updated, fresh].map(|folder| fs::read(folder.path().join("m.glb")).unwrap());
+        assert!(updated == fresh);
+    }
+}
+
+#[test]
+fn someone_elses_file_of_that_name_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["m.glb", "m.tres"] {
+        fs::write(folder.path().join(name), "not baked").unwrap();
+    }
+    assert_eq!(bake(&material(bsdf()), &settings(2, 2), folder.path()).unwrap().files.len(), 4);
+}
