@@ -55,7 +55,7 @@ def format_cases(folder: Path) -> list[tuple[str, Json, list[str]]]:
     """One for each file in `formats/`, which holds every kind of image that noiseloom reads."""
 
     def graph(path: Path) -> Json:
-        settings = {"image": f"formats/{path.name}", "interpolation": "Closest"}
+        settings = {"image": f"formats/{path.name}"}
         return {"version": 1, "nodes": {"n": {"type": "image_texture", "settings": settings}}}
 
     return [(path.name, graph(path), ["n.color", "n.alpha"]) for path in sorted((folder / "formats").iterdir())]

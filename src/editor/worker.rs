@@ -68,7 +68,7 @@ impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
         let ((jobs, queue), (sender, outcomes)) = (mpsc::channel(), mpsc::channel());
         let counts = Arc::new(Counts::default());
         let (context, shared) = (context.clone(), counts.clone());
-        let thread = std::thread::Builder::new().name("worker".to_owned()).spawn(move || {
+        let thread = std::thread::spawn(move || {
             while let Ok(first) = queue.recv() {
                 let (serial, job) = queue.try_iter().last().unwrap_or(first);
                 let turn = Turn { serial, counts: &shared, outcomes: &sender, context: &context };
@@ -80,7 +80,7 @@ impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
                 }
             }
         });
-        Self { jobs: Some(jobs), outcomes, counts, thread: Some(thread.expect("the system can start a thread")) }
+        Self { jobs: Some(jobs), outcomes, counts, thread: Some(thread) }
     }
 
     /// Jobs that have not begun are dropped in favour of this one.

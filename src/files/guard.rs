@@ -80,7 +80,7 @@ impl Guard {
             if let Some(owner) = self.claims.get(&key).or(claims.get(&key)) {
                 return Err(Refusal::Taken { path: path.clone(), owner: owner.clone() });
             }
-            self.check_replaceable(path)?;
+            self.check_replaceable(path, &resolved)?;
             claims.insert(key, owner.to_owned());
             destinations.push(Destination { path: path.clone(), resolved });
         }
@@ -93,17 +93,21 @@ impl Guard {
         Ok(self.claim(&[path.to_owned()], access, owner)?.remove(0))
     }
 
-    fn check_replaceable(&self, path: &Path) -> Result<(), Refusal> {
-        let Ok(metadata) = fs::metadata(path) else { return Ok(()) };
+    /// The path as it is spelt may lead through folders that have yet to be made.
+    fn check_replaceable(&self, path: &Path, resolved: &Path) -> Result<(), Refusal> {
+        let Ok(metadata) = fs::metadata(resolved) else { return Ok(()) };
         if !metadata.is_file() {
             return Err(Refusal::NotAFile(path.to_owned()));
         }
-        if get_file_id(path).is_ok_and(|id| self.inputs.contains(&id)) {
+        if get_file_id(resolved).is_ok_and(|id| self.inputs.contains(&id)) {
             return Err(Refusal::Input(path.to_owned()));
         }
         // A file is replaced by renaming, which asks only the folder's permissions. So the file's own are asked here.
         let is_forbidden = || {
-            OpenOptions::new().write(true).open(path).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+            OpenOptions::new()
+                .write(true)
+                .open(resolved)
+                .is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
         };
         if metadata.permissions().readonly() || is_forbidden() {
             return Err(Refusal::ReadOnly(path.to_owned()));

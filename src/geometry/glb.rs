@@ -220,7 +220,7 @@ pub fn retexture_glb(out: impl Write, old: &Path, textures: Textures<File>) -> i
     let mut root = old.root;
     let name = root["materials"][0]["name"].as_str().unwrap_or_default().to_owned();
     let object = root.as_object_mut().ok_or_else(malformed)?;
-    object.retain(|key, _| !["textures", "images", "extensionsUsed"].contains(&key.as_str()));
+    object.retain(|key, _| ["asset", "scene", "scenes", "nodes", "meshes"].contains(&key.as_str()));
     write_with_material(out, &name, root, chunk, textures)
 }
 

@@ -122,7 +122,7 @@ impl Builder {
         Vector(components.map(|component| self.literal(component)))
     }
 
-    /// A value that differs from sample to sample. A program can have 62.
+    /// A value that differs from sample to sample. A program that makes calls can have 62.
     pub fn input(&self, index: usize) -> Float<'_> {
         self.record(Code::Input(index as u32), &[], 0)
     }
@@ -303,7 +303,7 @@ impl Builder {
             arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>(),
         );
         match (code, now) {
-            (Code::Input(index), _) => facts.inputs = 1 << index,
+            (Code::Input(index), _) => facts.inputs = 1 << index.min(InputSet::BITS - 1),
             (Code::At(value), _) => {
                 let callee = self.facts(value);
                 // A call counts as varying even if its arguments are not, for the callee reads uniforms.

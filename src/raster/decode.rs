@@ -1,5 +1,7 @@
 //! From an image file to the values that Cycles would hold for it.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 use image::codecs::hdr::HdrDecoder;
@@ -22,6 +24,8 @@ pub enum RasterError {
     Image(#[from] image::ImageError),
     #[error(transparent)]
     Exr(#[from] exr::error::Error),
+    #[error(transparent)]
+    Tiff(#[from] tiff::TiffError),
     #[error("it is not a regular file")]
     NotAFile,
     #[error("it has no channels R, G and B, nor a grey one")]
@@ -73,6 +77,7 @@ pub fn read(path: &Path, reading: Reading) -> Result<Raster, RasterError> {
         Some(ImageFormat::OpenExr) => openexr::read(path, reading.color_space == ColorSpace::Automatic)?,
         // Strict reading refuses the signature `#?RGBE`, which many programs write.
         Some(ImageFormat::Hdr) => decode(HdrDecoder::new_nonstrict(reader.into_inner())?, 1)?,
+        Some(ImageFormat::Tiff) if let Some(level) = grey_float_tiff(path)? => level,
         // These decoders hold a copy of their own as they work.
         Some(ImageFormat::Jpeg | ImageFormat::Tiff | ImageFormat::WebP) => decode(reader.into_decoder()?, 2)?,
         _ => decode(reader.into_decoder()?, 1)?,
@@ -119,6 +124,22 @@ fn decode(decoder: impl ImageDecoder, copies: u64) -> Result<Level, RasterError>
         DynamicImage::ImageRgb32F(image) => Level::new(size, channels, image.into_raw()),
         DynamicImage::ImageRgba32F(image) => Level::new(size, channels, image.into_raw()),
         eight_bits => Level::new(size, channels, eight_bits.into_bytes()),
+    })
+}
+
+/// The usual form of a terrain's heights, for which the image library has no type. None for any other TIFF.
+fn grey_float_tiff(path: &Path) -> Result<Option<Level>, RasterError> {
+    use tiff::decoder::{Decoder, DecodingResult, Limits};
+
+    let mut decoder = Decoder::new(BufReader::new(File::open(path)?))?;
+    if decoder.colortype()? != tiff::ColorType::Gray(32) {
+        return Ok(None);
+    }
+    let size: [u32; 2] = decoder.dimensions()?.into();
+    check_size(size.map(u64::from), size_of::<f32>() as u64)?;
+    Ok(match decoder.with_limits(Limits::unlimited()).read_image()? {
+        DecodingResult::F32(values) => Some(Level::new(size, 1, values)),
+        _ => None,
     })
 }
 

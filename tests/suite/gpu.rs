@@ -125,12 +125,11 @@ fn a_bake_finishes_on_the_cpu_if_the_device_is_lost_and_says_so() {
     assert!(image::open(&report.files[0]).unwrap() == image::open(&expected.files[0]).unwrap());
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn with_no_adapter_a_bake_is_done_on_the_cpu_and_says_so() {
     let folder = workspace();
     let mut bake = command(folder.path(), "bake rust.json --size 4 --device gpu");
-    let run = Run::of(bake.env("VK_DRIVER_FILES", "none").env("VK_ICD_FILENAMES", "none"));
+    let run = Run::of(bake.env("WGPU_BACKEND", "none"));
     assert_eq!((run.status, run.stdout.lines().count()), (0, 4));
     assert!(run.stderr.contains("on the CPU"), "{}", run.stderr);
 }

@@ -123,7 +123,8 @@ pub fn validate_wgsl(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 #[test]
 fn every_node_prints_as_valid_wgsl() {
     const HOST: &str = "fn uniform_value(index: u32) -> f32 { return f32(index); }
-        fn table_entry(table: u32, column: f32, row: f32) -> vec4f { return vec4f(column); }";
+        fn table_entry(table: u32, column: f32, row: f32) -> vec4f { return vec4f(column); }
+        fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f { return vec4f(column); }";
     for node in every_mode() {
         let graph = Graph::default().with("at", Node::new("texture_coordinate"));
         let interface = graph.root().interface(&node).unwrap();

@@ -9,7 +9,7 @@ use noiseloom::eval::Device;
 use noiseloom::graph::{Graph, Node, Port, schema};
 use noiseloom::nodes::{Category, NodeType, SettingKind, Value, registry};
 
-use crate::baking::settings;
+use crate::baking::{baked, settings};
 use crate::support::{every_mode, in_repository, output};
 
 fn updates() -> bool {
@@ -50,17 +50,29 @@ fn a_version_1_file_with_every_node_opens_whole_and_looks_as_it_did() {
         72
     );
     let expected = image::open(in_repository("tests/fixtures/version_1.png")).unwrap();
-    // The picture has values cut off at 0 and 1, where a PNG of a node would stretch them.
-    let settings = BakeSettings { format: Some(Format::Exr), ..BakeSettings::of(&graph).unwrap() };
-    let files = bake(&graph, &settings, folder.path()).unwrap().files;
+    // The picture has the nodes' values cut off at 0 and 1, where a PNG of them would be stretched.
+    let own = BakeSettings::of(&graph).unwrap();
+    let maps = BakeSettings { nodes: Vec::new(), ..own.clone() };
+    let nodes = BakeSettings { maps: Vec::new(), format: Some(Format::Exr), ..own };
+    let files = [maps, nodes].map(|settings| bake(&graph, &settings, folder.path()).unwrap().files).concat();
     assert_eq!(files.len() as u32 * 16, expected.width());
-    for (file, left) in files.iter().zip((0..).step_by(16)) {
+    let is_bevel = |file: &std::path::Path| file.to_string_lossy().contains("distance_bevel");
+    for (file, left) in files.iter().zip((0..).step_by(16)).filter(|(file, _)| !is_bevel(file)) {
         assert_alike(
             &image::open(file).unwrap().into_rgb8(),
             &expected.crop_imm(left, 0, 16, 16).into_rgb8(),
             &file.display().to_string(),
         );
     }
+}
+
+/// In a square of 16 the bevel is narrower than a texel, and 0.1.0 misplaced its edges. This is 0.1.0's bake at 512².
+#[test]
+fn a_version_1_bevel_looks_as_it_did() {
+    let graph = Graph::load(in_repository("tests/fixtures/version_1.json")).unwrap();
+    let bevel = &baked(&graph, &BakeSettings { nodes: vec!["distance.bevel".into()], ..settings(512, 512) })[0];
+    let expected = image::open(in_repository("tests/fixtures/version_1_bevel.png")).unwrap();
+    assert_alike(&bevel.to_rgb8(), &expected.to_rgb8(), "the bevel");
 }
 
 #[test]

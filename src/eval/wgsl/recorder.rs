@@ -142,7 +142,7 @@ impl<'r, T> Expr<'r, T> {
 }
 
 impl Expr<'_, f32> {
-    /// Rounded as on the CPU, whatever the hardware's own division does.
+    /// A quotient that is a whole number comes out as that, whatever the hardware's own division does.
     pub fn divide_exactly(self, divisor: Self) -> Self {
         self.binary("divide(#, #)", divisor.term)
     }
@@ -267,9 +267,7 @@ fn float_from_bits(bits: u32) -> f32 {
 fn divide(dividend: f32, divisor: f32) -> f32 {
     let rough = dividend / divisor;
     let whole = round(rough);
-    let corrected = rough + fma(-rough, divisor, dividend) / divisor;
-    let exact = select(corrected, whole, whole != 0.0 && fma(-whole, divisor, dividend) == 0.0);
-    return select(rough, exact, rough != 0.0 && abs(rough) < 1e30);
+    return select(rough, whole, whole != 0.0 && fma(-whole, divisor, dividend) == 0.0);
 }
 
 fn rotate_left(word: i32, places: u32) -> i32 {

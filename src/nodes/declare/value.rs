@@ -79,7 +79,9 @@ pub enum Value {
 
 fn too_long_for_f32<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
     let number = serde_json::Number::deserialize(deserializer)?;
-    let whole = number.as_i128().or_else(|| number.as_f64()?.to_string().parse().ok());
+    // One that is written with a point or an exponent has all its digits only up to 2⁵³.
+    let exact_float = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() <= 2f64.powi(53));
+    let whole = number.as_i128().or(exact_float.map(|float| float as i128));
     match whole.map(Value::whole) {
         Some(Value::Whole(whole)) => Ok(whole),
         _ => Err(serde::de::Error::custom("an f32 will do")),

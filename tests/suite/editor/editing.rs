@@ -29,7 +29,7 @@ fn changing_a_mixs_type_keeps_a_and_b() {
     let mix = Node::new("mix").at([0.0; 2]).input("a", 0.25).input("b", 0.75).input("factor", 0.25);
     let mut user = User::open(&Graph::new("m").with("mix", mix));
     for kind in ["Color", "Vector", "Float"] {
-        user.click("Data Type");
+        user.click("Type");
         user.click(kind);
         assert_close(&constant(user.graph(), "mix.result"), &[0.375; 3], 1e-6);
     }

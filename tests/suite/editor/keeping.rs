@@ -206,9 +206,10 @@ fn recovered_work_keeps_its_implied_name() {
 
 /// Makes the next worker that wakes the window panic.
 fn sabotage(user: &User) {
+    let window_thread = std::thread::current().id();
     let is_armed = std::sync::atomic::AtomicBool::new(true);
-    user.window.ctx.set_request_repaint_callback(move |_| {
-        let is_worker = std::thread::current().name() == Some("worker");
+    user.window.ctx.set_repaint_observer(move |_| {
+        let is_worker = std::thread::current().id() != window_thread;
         assert!(!(is_worker && is_armed.swap(false, std::sync::atomic::Ordering::Relaxed)), "planted");
     });
 }
