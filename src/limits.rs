@@ -16,8 +16,9 @@ pub const OUTPUT_SIDE: u32 = 65_536;
 pub const SAMPLES: u32 = 256;
 /// The width or height of a rendered picture.
 pub const RENDER_SIDE: u32 = 8192;
-/// Entries of ramps, curves and images that an exported shader holds as constants. Chrome takes no longer array.
-pub const SHADER_TEXELS: usize = 32_767;
+/// Entries of ramps, curves and images that an exported shader holds as constants: a 128² image and some ramps.
+/// The time that a browser takes to compile them grows with the square of this.
+pub const SHADER_TEXELS: usize = 20_480;
 /// The texels of an image that is read: 16384 × 8192.
 pub const IMAGE_TEXELS: u64 = 1 << 27;
 /// Frames in an animation, or in one bake.

@@ -126,38 +126,51 @@ fn tables(bindings: &Bindings) -> Result<String, ExportError> {
     }
     let images = images().map(|image| Table { width: image.width, entries: image.all_texels().collect() });
     let tables: Vec<_> = bindings.tables.iter().map(|table| Table::clone(table)).chain(images).collect();
-    let (mut entries, mut places, mut start) = (String::new(), Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut places = Vec::new();
     for table in &tables {
-        for entry in &table.entries {
-            let _ = writeln!(
-                entries,
-                "    vec4f({}),",
-                entry.map(|value| wgsl::float(value.clamp(f32::MIN, f32::MAX))).join(", ")
-            );
-        }
-        places.push(format!("vec3u({start}, {}, {})", table.width, table.height()));
-        start += table.entries.len();
+        places.push(format!("vec3u({}, {}, {})", entries.len(), table.width, table.height()));
+        entries.extend(&table.entries);
     }
     Ok(format!(
-        "
-const table_entries = array<vec4f, {start}>(
-{entries});
+        "{}
 const table_places = array<vec3u, {}>({});
 
 fn table_entry(table: u32, column: f32, row: f32) -> vec4f {{
     let place = table_places[table];
     let at = min(vec2u(max(vec2f(column, row), vec2f(0.0))), place.yz - 1u);
-    return table_entries[place.x + at.y * place.y + at.x];
+    return stored_entry(place.x + at.y * place.y + at.x);
 }}
 
 fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f {{
     return table_entry({}u + image, column, row);
 }}
 ",
+        stored_entries(&entries),
         tables.len(),
         places.join(", "),
         bindings.tables.len()
     ))
+}
+
+/// The entries as constants, and `fn stored_entry` to read them.
+fn stored_entries(entries: &[[f32; 4]]) -> String {
+    /// WGSL promises arrays of only 2047 constants, and WebGL takes none of 64 KB.
+    const PAGE: usize = 1024;
+
+    let mut pages = String::new();
+    let mut cases = String::new();
+    for (number, page) in entries.chunks(PAGE).enumerate() {
+        let _ = writeln!(pages, "\nconst entries_{number} = array<vec4f, {}>(", page.len());
+        for entry in page {
+            let channels = entry.map(|value| wgsl::float(value.clamp(f32::MIN, f32::MAX)));
+            let _ = writeln!(pages, "    vec4f({}),", channels.join(", "));
+        }
+        pages += ");\n";
+        let _ =
+            writeln!(cases, "    if index < {}u {{ return entries_{number}[index % {PAGE}u]; }}", (number + 1) * PAGE);
+    }
+    format!("{pages}\nfn stored_entry(index: u32) -> vec4f {{\n{cases}    return vec4f();\n}}\n")
 }
 
 /// The letters and digits of a name. Nothing else of the user's text reaches a shader.

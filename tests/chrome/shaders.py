@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 PAGE = Path(__file__).with_name("page.html")
-SHADER_TEXELS = 32_767
+SHADER_TEXELS = 20_480
 FLAGS = ["--headless", "--no-sandbox", "--enable-unsafe-webgpu", "--enable-unsafe-swiftshader", "--enable-logging=stderr"]
 
 

@@ -20,7 +20,8 @@ fn materials() -> impl Iterator<Item = Graph> {
 
 fn values(graph: &Graph, origin: [f32; 2]) -> Vec<f32> {
     let targets = [&Map::ALL.map(Target::from)[..], &[Target::Scattering]].concat();
-    let compiled = compiled(graph, &targets, SIDE);
+    let footprint = Footprint::exact(Grid::new(SIDE, SIDE, 1).texel()).as_draft();
+    let compiled = with_passes_made(compile::compile(graph, &targets, footprint).unwrap());
     let picture = picture(&compiled.executable, &Device::Cpu, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) });
     compiled
         .channels
@@ -106,22 +107,28 @@ fn each_parameter_changes_its_material() {
     }
 }
 
+fn assert_same_on_the_gpu(materials: impl Iterator<Item = Graph>, maps: &[Map]) {
+    // A software adapter compiles on one thread for each device, so these long tests have devices of their own.
+    let Some(gpu) = own_gpu() else { return };
+    let targets: Vec<_> = maps.iter().copied().map(Target::from).collect();
+    let grid = Grid { origin: [0.003_906_25; 2], ..Grid::new(SIDE, SIDE, 1) };
+    let differs = |graph: Graph| {
+        let share = disagreement(&compiled(&graph, &targets, SIDE).executable, &gpu, &grid, 1.0 / 255.0);
+        (share > 0.005).then_some((graph.name, share))
+    };
+    assert_eq!(materials.filter_map(differs).collect::<Vec<_>>(), []);
+}
+
 #[test]
 fn each_is_the_same_on_the_gpu() {
-    // A software adapter compiles on one thread for each device, so this long test has a device of its own.
-    let Some(gpu) = own_gpu() else { return };
-    let differs = |graph: &Graph| {
-        let maps = [Map::BaseColor, Map::Roughness, Map::Metallic, Map::Normal, Map::Height, Map::Emission];
-        let executable = compiled(graph, &maps.map(Target::from), SIDE).executable;
-        let share = disagreement(
-            &executable,
-            &gpu,
-            &Grid { origin: [0.003_906_25; 2], ..Grid::new(SIDE, SIDE, 1) },
-            1.0 / 255.0,
-        );
-        (share > 0.005).then(|| (graph.name.clone(), share))
-    };
-    assert_eq!(materials().filter_map(|graph| differs(&graph)).collect::<Vec<_>>(), []);
+    assert_same_on_the_gpu(materials(), &[Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission]);
+}
+
+/// A normal takes a software adapter several times as long to compile, so these stand for the ways of making one.
+#[test]
+fn normals_are_the_same_on_the_gpu() {
+    let names = ["rust", "brick_wall", "cobbles", "fallen_leaves", "sand"];
+    assert_same_on_the_gpu(names.into_iter().map(|name| library::material(name).unwrap()), &[Map::Normal]);
 }
 
 #[test]

@@ -181,3 +181,19 @@ fn whole_multiples_have_no_remainder_on_hardware_that_divides_by_a_reciprocal() 
         assert_eq!(run(&gpu, validate_wgsl(&source).0), [0.0; 16], "{operation}");
     }
 }
+
+#[test]
+fn an_image_that_spans_several_arrays_is_read_whole() {
+    let Some(gpu) = gpu() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rows.png");
+    image::GrayImage::from_fn(1000, 4, |_, y| [255 - 51 * y as u8].into()).save(&path).unwrap();
+    let image = Node::new("image_texture").setting("image", path.to_str().unwrap()).setting("color_space", "Non-Color");
+    let graph = material(bsdf().link("roughness", "image.color")).with("image", image);
+    let source = export(&graph, plane(), Language::Wgsl).unwrap().contents
+        + "@group(0) @binding(0) var<storage, read_write> results: array<vec4f, 4>;
+        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) at: vec3u) {
+            results[at.x] = vec4f(m_material(vec2f(0.5, (f32(at.x) + 0.5) / 4.0)).roughness);
+        }";
+    assert_close(&run(&gpu, validate_wgsl(&source).0), &[[0.4; 4], [0.6; 4], [0.8; 4], [1.0; 4]].concat(), 1e-4);
+}
