@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use crate::files::{Access, Destination, Guard, PendingFile, Scratch, Use, anchor, resolve};
 use crate::graph::{Graph, Origin};
+use crate::raster;
 
 macro_rules! modules {
     ($($name:ident)*) => {
@@ -115,6 +116,12 @@ fn reason_for_failure(stdout: &str, stderr: &str) -> Option<String> {
     stderr.lines().rfind(says_why).map(str::to_owned)
 }
 
+/// A `.blend` can name any file as an image, and no other kind may be copied on its say.
+fn is_image(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    path.is_file() && raster::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 /// Puts converted graphs and their images into the user's folder.
 struct Delivery<'a> {
     folder: &'a Path,
@@ -133,7 +140,7 @@ impl Delivery<'_> {
         for image in graph.named_files() {
             let is_out_of_reach =
                 own_folder.check(image, Use::Read).is_err() || resolve(image).starts_with(&self.scratch);
-            if is_out_of_reach && image.is_file() && !self.images.contains_key(image) {
+            if is_out_of_reach && is_image(image) && !self.images.contains_key(image) {
                 let copy = self.copy(image)?;
                 self.images.insert(image.to_owned(), copy);
             }
@@ -141,27 +148,36 @@ impl Delivery<'_> {
         graph.map_paths(|path| {
             self.images.get(Path::new(path)).map_or(path.to_owned(), |copy| copy.to_string_lossy().into_owned())
         });
-        PendingFile::replace(&destination, graph.to_json_at(file).as_bytes())
+        let text = graph.to_json_at(file);
+        if let Some(old) = std::fs::read(file).ok().filter(|old| old != text.as_bytes()) {
+            let backup = self.keep(file, &old, "json.bak")?;
+            self.warnings.push(format!("{} was different, and is kept as {}", file.display(), backup.display()));
+        }
+        PendingFile::replace(&destination, text.as_bytes())
+    }
+
+    /// Puts the contents into the folder, named like `original`, without replacing any other file.
+    fn keep(&mut self, original: &Path, contents: &[u8], extension: &str) -> io::Result<PathBuf> {
+        let folder = anchor(Path::new("."), self.folder);
+        let stem = original.file_stem().unwrap_or_default().to_string_lossy();
+        let names = std::iter::once(stem.to_string()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let is_free = |path: &PathBuf| !path.exists() || std::fs::read(path).is_ok_and(|old| old == contents);
+        let path = names.map(|name| folder.join(format!("{name}.{extension}"))).find(is_free).unwrap_or_default();
+        if !path.exists() {
+            PendingFile::replace(&self.claim(&path)?, contents)?;
+        }
+        Ok(path)
     }
 
     /// One of the user's own images gets a name that no other file has. One that Blender made replaces its earlier self.
     fn copy(&mut self, image: &Path) -> io::Result<PathBuf> {
         let contents = std::fs::read(image)?;
-        let is_users = !resolve(image).starts_with(&self.scratch);
-        let folder = anchor(Path::new("."), self.folder);
-        let mut path = folder.join(image.file_name().unwrap_or_default());
-        if is_users {
-            let stem = image.file_stem().unwrap_or_default().to_string_lossy();
-            let extension = image.extension().unwrap_or_default().to_string_lossy();
-            let numbered = (2..).map(|number| folder.join(format!("{stem}_{number}.{extension}")));
-            let is_free = |path: &PathBuf| !path.exists() || std::fs::read(path).is_ok_and(|old| old == contents);
-            path = std::iter::once(path).chain(numbered).find(is_free).unwrap_or_default();
+        if !resolve(image).starts_with(&self.scratch) {
             self.warnings
                 .push(format!("{} lies outside the graphs' folder, so they use a copy of it", image.display()));
-            if path.exists() {
-                return Ok(path);
-            }
+            return self.keep(image, &contents, &image.extension().unwrap_or_default().to_string_lossy());
         }
+        let path = anchor(Path::new("."), self.folder).join(image.file_name().unwrap_or_default());
         PendingFile::replace(&self.claim(&path)?, &contents)?;
         Ok(path)
     }

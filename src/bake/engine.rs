@@ -6,10 +6,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::outputs::{outputs, requested_maps};
 use super::plan::Sheet;
 use super::preset::MaterialFile;
 use super::ranges::Ranges;
-use super::{Format, Plan, tres};
+use super::{BakeError, BakeSettings, Format, Plan, Preset, tres};
 use crate::compile::Map;
 use crate::files::{PendingFile, safe_name};
 use crate::geometry::{Shape, Textures, generator_of, retexture_glb, write_glb};
@@ -48,20 +49,66 @@ impl Plan {
         }
     }
 
-    pub(super) fn engine_files(&self, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
-        let name = safe_name(&self.graph.name);
-        let file = |kind: MaterialFile| {
-            let path = folder.join(format!("{name}{}.{}", sheet.tag, kind.extension()));
-            let is_from_earlier_bake = || match kind {
+    fn engine_path(&self, kind: MaterialFile, sheet: &Sheet, folder: &Path) -> PathBuf {
+        folder.join(format!("{}{}.{}", safe_name(&self.graph.name), sheet.tag, kind.extension()))
+    }
+
+    /// Whether an earlier bake of this name left a material file of this kind.
+    pub(super) fn has_earlier(&self, kind: MaterialFile, sheet: &Sheet, folder: &Path) -> bool {
+        let path = self.engine_path(kind, sheet, folder);
+        let is_baked_tres = |text: String| tres::is_baked(&text, &safe_name(&self.graph.name));
+        path.is_file()
+            && match kind {
                 MaterialFile::Glb => generator_of(&path).as_deref() == Some(GENERATOR),
-                MaterialFile::Tres => std::fs::read_to_string(&path).is_ok_and(|text| tres::is_baked(&text, &name)),
-            };
+                MaterialFile::Tres => std::fs::read_to_string(&path).is_ok_and(is_baked_tres),
+            }
+    }
+
+    pub(super) fn engine_files(&self, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
+        let file = |kind: MaterialFile| {
             let is_update = self.material_file != Some(kind);
             let is_outdated =
-                || !self.textures(kind, &Ranges::new()).is_empty() && path.is_file() && is_from_earlier_bake();
-            (!is_update || is_outdated()).then_some(EngineFile { kind, path: path.clone(), is_update })
+                || !self.textures(kind, &Ranges::new()).is_empty() && self.has_earlier(kind, sheet, folder);
+            (!is_update || is_outdated()).then(|| EngineFile {
+                kind,
+                path: self.engine_path(kind, sheet, folder),
+                is_update,
+            })
         };
-        [MaterialFile::Glb, MaterialFile::Tres].into_iter().filter_map(file).collect()
+        MaterialFile::ALL.into_iter().filter_map(file).collect()
+    }
+
+    /// The plan with what an earlier bake's material file in this folder needs to stay true: the packed map if one of
+    /// its channels is baked, and the alpha in the base color. None if it needs nothing more.
+    pub(crate) fn completed_for(&self, folder: &Path) -> Result<Option<Self>, BakeError> {
+        let BakeSettings { preset, format, .. } = self.settings;
+        let has_other_files = self.is_for_viewing
+            || matches!(format, Some(Format::Exr | Format::Raw))
+            || preset.is_some_and(|preset| !preset.prefix.is_empty());
+        let has_earlier = |kind| self.sheets.iter().any(|sheet| self.has_earlier(kind, sheet, folder));
+        if has_other_files || !MaterialFile::ALL.into_iter().any(has_earlier) {
+            return Ok(None);
+        }
+        let mut maps = requested_maps(&self.graph, &self.settings)?;
+        if maps.contains(&Map::Alpha) {
+            maps.insert(Map::BaseColor);
+        }
+        if maps.is_empty() {
+            return Ok(None);
+        }
+        // Both kinds of material file use the same images.
+        let preset = Preset::all().iter().find(|preset| preset.material.is_some());
+        let needed = BakeSettings { preset, format, maps: maps.into_iter().collect(), ..BakeSettings::default() };
+        let own = outputs(&self.graph, &self.settings)?;
+        let mut completed = own.clone();
+        for output in outputs(&self.graph, &needed)? {
+            match completed.iter_mut().find(|other| other.stem.eq_ignore_ascii_case(&output.stem)) {
+                Some(map) if map.is_whole => *map = output,
+                Some(_pack) => {}
+                None => completed.push(output),
+            }
+        }
+        (completed != own).then(|| Self::of(&self.graph, &self.settings, completed)).transpose()
     }
 }
 

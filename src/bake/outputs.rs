@@ -61,11 +61,8 @@ impl Output {
     }
 }
 
-pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, BakeError> {
-    let BakeSettings { preset, format, .. } = *settings;
-    let stem =
-        |suffix: &str| format!("{}{}_{suffix}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name));
-    let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
+pub fn requested_maps(graph: &Graph, settings: &BakeSettings) -> Result<IndexSet<Map>, BakeError> {
+    let preset = settings.preset;
     let names_nothing =
         settings.maps.is_empty() && (preset.is_some() || settings.nodes.is_empty() && settings.packs.is_empty());
     let mut maps =
@@ -74,6 +71,15 @@ pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, Ba
     if preset.is_some() && maps.contains(&Map::BaseColor) && compile::default_maps(graph)?.contains(&Map::Alpha) {
         maps.insert(Map::Alpha);
     }
+    Ok(maps)
+}
+
+pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, BakeError> {
+    let BakeSettings { preset, format, .. } = *settings;
+    let stem =
+        |suffix: &str| format!("{}{}_{suffix}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name));
+    let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
+    let maps = requested_maps(graph, settings)?;
 
     let mut outputs = Vec::new();
     for &map in &maps {

@@ -52,6 +52,8 @@ pub struct Plan {
     /// Whether a node's colors go through the sRGB curve, as a map's do.
     pub(super) is_for_viewing: bool,
     pub(super) material_file: Option<MaterialFile>,
+    /// The preset's material file, and a map that keeps it from being made.
+    pub(super) lacking_for_material: Option<(MaterialFile, Map)>,
     /// Those in nodes that no output needs.
     harmless_faults: Vec<Fault>,
     notes: Vec<String>,
@@ -76,7 +78,7 @@ impl Plan {
         })
     }
 
-    fn of(graph: &Graph, settings: &BakeSettings, outputs: Vec<Output>) -> Result<Self, BakeError> {
+    pub(super) fn of(graph: &Graph, settings: &BakeSettings, outputs: Vec<Output>) -> Result<Self, BakeError> {
         let channels = outputs.iter().flat_map(|output| &output.channels);
         let targets: IndexSet<_> = channels.filter_map(Channel::target).cloned().collect();
         targets.iter().try_for_each(|target| check(graph, target))?;
@@ -91,6 +93,7 @@ impl Plan {
             targets: targets.iter().cloned().collect(),
             is_for_viewing: false,
             material_file: settings.preset.and_then(|preset| preset.material),
+            lacking_for_material: None,
             harmless_faults: Vec::new(),
             notes: Vec::new(),
         };
@@ -111,7 +114,7 @@ impl Plan {
                 !matches!(map, Map::Height | Map::Ao) && !plan.outputs.iter().any(|output| output.holds(map))
             };
             if let Some(map) = compile::default_maps(graph)?.into_iter().find(is_missing) {
-                plan.notes.push(format!("no new .{} is made, since it needs {map} too", kind.extension()));
+                plan.lacking_for_material = Some((kind, map));
                 plan.material_file = None;
             }
         }
@@ -211,6 +214,10 @@ impl Plan {
 
     /// The files that running the plan would write.
     pub fn paths(&self, folder: &Path) -> Vec<PathBuf> {
+        self.completed_for(folder).ok().flatten().as_ref().unwrap_or(self).own_paths(folder)
+    }
+
+    fn own_paths(&self, folder: &Path) -> Vec<PathBuf> {
         self.sheets.iter().flat_map(|sheet| self.paths_of(sheet, folder)).collect()
     }
 
@@ -224,7 +231,7 @@ impl Plan {
     ) -> Result<Vec<Destination>, BakeError> {
         guard.protect(self.graph.input_files());
         guard.protect(self.model.iter().flat_map(|model| model.files.clone()));
-        Ok(guard.claim(&self.paths(folder), access, owner)?)
+        Ok(guard.claim(&self.own_paths(folder), access, owner)?)
     }
 
     /// The faults that do not stop this bake, since nothing that it makes needs their nodes.

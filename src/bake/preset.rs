@@ -17,6 +17,8 @@ pub(super) enum MaterialFile {
 }
 
 impl MaterialFile {
+    pub const ALL: [Self; 2] = [Self::Glb, Self::Tres];
+
     pub fn extension(self) -> &'static str {
         if self == Self::Glb { "glb" } else { "tres" }
     }

@@ -74,7 +74,11 @@ impl Treatment {
 
         let Range { low, high } = found;
         let stretched = |what: &str| {
-            let high = if low == high { low + low.abs().max(1.0) } else { high };
+            let (low, high) = match self {
+                _ if low != high => (low, high),
+                Self::Height => (low, low + low.abs().max(1.0)),
+                _ => (low.min(0.0), high.max(1.0)),
+            };
             let [black, white, scale] = [low, high, high - low].map(short);
             let note = format!("{target}: black is {what} of {black} and white of {white}, so its scale is {scale}");
             (Some(Range { low, high }), Some(note))

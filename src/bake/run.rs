@@ -102,8 +102,10 @@ impl Plan {
         if self.graph.out_folder() != Some(folder) {
             access.grant(Grant::new(folder, Use::Write));
         }
-        let destinations = self.claim(folder, &access, &mut Guard::default(), &self.graph.name)?;
-        self.write(folder, &destinations, device, progress)
+        let completed = self.completed_for(folder)?;
+        let plan = completed.as_ref().unwrap_or(self);
+        let destinations = plan.claim(folder, &access, &mut Guard::default(), &self.graph.name)?;
+        plan.write(folder, &destinations, device, progress)
     }
 
     /// [`Plan::run`], to what [`Plan::claim`] gave for this folder.
@@ -127,6 +129,12 @@ impl Plan {
             ranges: Ranges::new(),
             notes: self.notes().collect(),
         };
+
+        if let Some((kind, map)) = self.lacking_for_material
+            && !self.has_earlier(kind, &self.sheets[0], folder)
+        {
+            run.notes.insert(format!("no .{} is written, since it needs {map} too", kind.extension()));
+        }
 
         std::fs::create_dir_all(folder).map_err(writing(folder))?;
         run.measure(&measured_frames)?;

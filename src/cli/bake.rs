@@ -102,9 +102,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
         }),
     };
     // All are loaded first, so that none replaces a file that a later one reads.
-    let graphs: Vec<_> = arguments.files.iter().map(|file| (file, arguments.graph.load(file))).collect();
     let mut guard = Guard::default();
-    guard.protect(graphs.iter().flat_map(|(_, graph)| graph).flat_map(Graph::input_files));
+    let graphs: Vec<_> =
+        arguments.files.iter().map(|file| (file, arguments.graph.load_protected(file, &mut guard))).collect();
     for_each(graphs, |(file, graph)| arguments.bake(file, graph?, &mut guard, &device))
 }
 
@@ -119,6 +119,7 @@ impl Arguments {
         }
         let plan = Plan::new(&graph, &settings).map_err(|error| fail(file, error))?;
         let folder = settings.out.unwrap_or(DEFAULT_FOLDER.into());
+        let plan = plan.completed_for(&folder).map_err(|error| fail(file, error))?.unwrap_or(plan);
         let destinations = plan.claim(&folder, &graph.origin.access, guard, &file.display().to_string());
         execute(file, &plan, &folder, &destinations.map_err(|error| fail(file, error))?, device)
     }

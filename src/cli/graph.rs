@@ -30,7 +30,13 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 impl GraphArguments {
     pub fn load(&self, file: &Path) -> Result<Graph, Failed> {
+        self.load_protected(file, &mut Guard::default())
+    }
+
+    /// Also has the guard protect the graph's files, even if the options do not suit it.
+    pub fn load_protected(&self, file: &Path, guard: &mut Guard) -> Result<Graph, Failed> {
         let mut graph = library::open(file).map_err(|error| fail(file, error))?;
+        guard.protect(graph.input_files());
         graph.seamless |= self.seamless;
         graph.seed = self.seed.unwrap_or(graph.seed);
 
@@ -44,6 +50,7 @@ impl GraphArguments {
         for (name, text) in &self.set {
             graph.set_from_text(name, text).map_err(|error| fail(file, format!("--set: {error}")))?;
         }
+        guard.protect(graph.input_files());
         Ok(graph)
     }
 }

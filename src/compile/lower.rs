@@ -58,6 +58,8 @@ impl<'p> FaultTracer<'p> {
     pub fn new(surface: &Surface<'p>, faults: &[Fault]) -> Self {
         // It varies, so that no node takes a short cut past it.
         let marker = surface.inputs[0] + surface.builder.parameter(0.0);
+        // It might be a Bump, and so have a part in the height.
+        surface.reliefs.record(Vector::splat(marker), marker);
         Self { marker, places: faults.iter().map(|fault| (fault.group.clone(), fault.node.clone())).collect() }
     }
 

@@ -68,9 +68,9 @@ impl<'p> Material<'p> {
         }
     }
 
-    /// The Displacement, or else what the Bumps read.
+    /// The Displacement, or if that is missing or level, what the Bumps read.
     fn height(&self) -> Option<Float<'p>> {
-        self.displacement.or(self.shader.relief)
+        self.displacement.filter(|height| !height.is_uniform()).or(self.shader.relief).or(self.displacement)
     }
 
     /// A grey map comes three times over. The normal is in tangent space, at length 1.
@@ -144,10 +144,12 @@ fn choose_ao_node(
     }
     let displacement = lowering.upstream(output, "displacement");
     let surface = lowering.upstream(output, "surface");
+    // A material of plain values has nothing that a height could be related to.
+    let has_patterns = surface.iter().any(|&site| draws_pattern(lowering.node(site)));
     let mut candidates = Vec::new();
     for site in marked.into_iter().take(MOST) {
         let mut own = lowering.upstream(site, "height");
-        own.retain(|&source| makes_patterns(lowering.node(source)));
+        own.retain(|&source| works_on_patterns(lowering.node(source)));
         own.insert(site);
         let shares = |sites: &HashSet<Site>| !own.is_disjoint(sites);
         let kinship = match (shares(&displacement), shares(&surface)) {
@@ -155,7 +157,7 @@ fn choose_ao_node(
             (false, true) => Kinship::SharesSurface,
             (false, false) => Kinship::Unrelated,
         };
-        if kinship == Kinship::Unrelated && has_relief {
+        if kinship == Kinship::Unrelated && (has_relief || has_patterns) {
             lowering.remark(Remark::Note, site, "it is not the ao map, since its Height is no part of the material");
         } else if lowering.linked(site, "height")?.is_some_and(|height| !height.to_float().is_uniform()) {
             candidates.push((kinship, site));
@@ -171,6 +173,10 @@ fn choose_ao_node(
 }
 
 /// Sharing only coordinates, a number or a reroute does not make two patterns related.
-fn makes_patterns(node: &Node) -> bool {
+fn works_on_patterns(node: &Node) -> bool {
     node.declaration().is_none_or(|kind| kind.role == Role::Compute && kind.category != Category::Input)
+}
+
+fn draws_pattern(node: &Node) -> bool {
+    node.declaration().is_some_and(|kind| matches!(kind.category, Category::Texture | Category::Pattern))
 }

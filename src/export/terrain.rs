@@ -8,7 +8,7 @@ use glam::{Mat3, Vec2, Vec3};
 
 use super::{ExportError, Exported};
 use crate::bake::{BakeSettings, Size, bake, review, sample};
-use crate::compile::{Map, default_maps};
+use crate::compile::{Map, Target, default_maps};
 use crate::files::Scratch;
 use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP, read_textures, write_glb};
 use crate::graph::Graph;
@@ -23,11 +23,12 @@ pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {
     if !(1..=limits::TERRAIN_SIDE).contains(&quads) {
         return Err(ExportError::TooManyQuads);
     }
-    let targets = [Map::Height.into()];
+    let targets = [Target::Displacement];
     let mut review = review(graph, &targets, Footprint::exact([1.0; 2]).into())?;
     review.note_seams(graph, &targets)?;
     let mut mesh = Shape::Terrain.mesh(quads);
-    let heights = sample(graph, Map::Height, &mesh.vertices.iter().map(|vertex| vertex.uv.into()).collect::<Vec<_>>())?;
+    let heights =
+        sample(graph, Target::Displacement, &mesh.vertices.iter().map(|vertex| vertex.uv.into()).collect::<Vec<_>>())?;
     if heights.iter().any(|[height, ..]| !height.is_finite()) {
         return Err(ExportError::NotFinite);
     }

@@ -73,6 +73,7 @@ impl Group {
                 && a.settings == b.settings
                 && a.inputs == b.inputs
                 && a.links == b.links
+                && a.exposed.keys().eq(b.exposed.keys())
         };
         self.inputs == other.inputs
             && self.outputs == other.outputs

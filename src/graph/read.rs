@@ -122,6 +122,9 @@ impl Graph {
             .into_iter()
             .map(|(key, json)| Ok((key.as_str().into(), Arc::new(group(&key, json)?))))
             .collect::<Result<_, ReadError>>()?;
+        if let Some(Json::String(shape)) = fields.0.get_mut("shape") {
+            shape.make_ascii_lowercase();
+        }
         let mut graph = Self {
             name: fields.take("name").unwrap_or_default(),
             seamless: fields.take("seamless").unwrap_or_default(),

@@ -97,7 +97,16 @@ impl<'a, 'p> Context<'a, 'p> {
         self.builder.parameter(value)
     }
 
-    /// The same for a stored value. A whole number keeps all its digits, in case it is a seed.
+    /// All the digits of a seed that is too large for an `f32` to count in ones.
+    pub fn large_seed(&self, seed: Float<'p>) -> Option<i128> {
+        let whole = seed.exact_whole()?;
+        if whole.unsigned_abs() > u64::MAX.into() {
+            self.note("a Seed past 2⁶⁴ keeps only its first seven digits in a file; use a smaller one");
+        }
+        Some(whole)
+    }
+
+    /// A parameter for a stored value. A whole number keeps all its digits, in case it is a seed.
     pub fn stored_number(builder: &'p Builder, value: &Value) -> Float<'p> {
         match value.as_whole() {
             Some(whole) if whole.abs() > SMALL_SEEDS => builder.whole_parameter(whole),
@@ -107,6 +116,15 @@ impl<'a, 'p> Context<'a, 'p> {
 
     pub(super) fn table(&self, table: Arc<Table>) -> TableId {
         self.builder.table(table)
+    }
+
+    /// Says so if copies, one to each unit of `point`, have to change much in order to tile.
+    pub(super) fn report_distortion(&self, point: &[Float<'p>]) {
+        /// A turn of about 15°.
+        const NOTICEABLE: f64 = 0.25;
+        if self.builder.distortion(point) > NOTICEABLE {
+            self.note("so few copies cannot tile at this angle and size, so both are changed to the nearest that can");
+        }
     }
 
     /// Says how a pattern was changed to tile. `point` is in its cells, which are `period` long.

@@ -167,6 +167,13 @@ impl Builder {
         self.sheared(&point, &found, &found.steps.iter().map(|&step| rounded(step)).collect::<Vec<_>>(), period)
     }
 
+    /// By what share [`Builder::repeating`] would stretch or turn a pattern whose period is 1, at most.
+    pub fn distortion<'p>(&'p self, point: &[Float<'p>]) -> f64 {
+        let found = self.steps_of(&twins(point), 1.0);
+        let moving = found.steps[..found.in_space].iter().filter(|step| is_significant(step.length()));
+        moving.map(|&step| rounded(step).distance(step) / step.length()).fold(0.0, f64::max)
+    }
+
     /// The cell of the unit lattice that the point lies in.
     ///
     /// In sums with coordinates it keeps the point's steps. Anywhere else it is the cell's twin in the first tile.

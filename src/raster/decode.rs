@@ -77,7 +77,7 @@ pub fn read(path: &Path, reading: Reading) -> Result<Raster, RasterError> {
         Some(ImageFormat::OpenExr) => openexr::read(path, reading.color_space == ColorSpace::Automatic)?,
         // Strict reading refuses the signature `#?RGBE`, which many programs write.
         Some(ImageFormat::Hdr) => decode(HdrDecoder::new_nonstrict(reader.into_inner())?, 1)?,
-        Some(ImageFormat::Tiff) if let Some(level) = grey_float_tiff(path)? => level,
+        Some(ImageFormat::Tiff) if let Some(level) = unusual_grey_tiff(path)? => level,
         // These decoders hold a copy of their own as they work.
         Some(ImageFormat::Jpeg | ImageFormat::Tiff | ImageFormat::WebP) => decode(reader.into_decoder()?, 2)?,
         _ => decode(reader.into_decoder()?, 1)?,
@@ -127,18 +127,25 @@ fn decode(decoder: impl ImageDecoder, copies: u64) -> Result<Level, RasterError>
     })
 }
 
-/// The usual form of a terrain's heights, for which the image library has no type. None for any other TIFF.
-fn grey_float_tiff(path: &Path) -> Result<Option<Level>, RasterError> {
+/// Grey floats, as terrains come in, or grey with alpha: the image library reads neither. None for any other TIFF.
+fn unusual_grey_tiff(path: &Path) -> Result<Option<Level>, RasterError> {
+    use tiff::ColorType;
     use tiff::decoder::{Decoder, DecodingResult, Limits};
 
     let mut decoder = Decoder::new(BufReader::new(File::open(path)?))?;
-    if decoder.colortype()? != tiff::ColorType::Gray(32) {
-        return Ok(None);
-    }
+    let channels = match decoder.colortype()? {
+        ColorType::Gray(32) => 1,
+        ColorType::Multiband { num_samples: 2, bit_depth: 8 | 16 | 32 } => 2,
+        _ => return Ok(None),
+    };
     let size: [u32; 2] = decoder.dimensions()?.into();
-    check_size(size.map(u64::from), size_of::<f32>() as u64)?;
+    check_size(size.map(u64::from), (channels * size_of::<f32>()) as u64)?;
+    let count = size[0] as usize * size[1] as usize * channels;
+    // Channels that are stored one after the other come out short.
     Ok(match decoder.with_limits(Limits::unlimited()).read_image()? {
-        DecodingResult::F32(values) => Some(Level::new(size, 1, values)),
+        DecodingResult::U8(values) if values.len() == count => Some(Level::new(size, channels, values)),
+        DecodingResult::U16(values) if values.len() == count => Some(Level::new(size, channels, values)),
+        DecodingResult::F32(values) if values.len() == count => Some(Level::new(size, channels, values)),
         _ => None,
     })
 }

@@ -137,3 +137,12 @@ fn in_the_home_folder_or_above_it_only_the_files_beside_it_and_baked_are_its_own
         bake(remembering("out", "baked/stone")).assert_succeeded();
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn it_makes_no_folder_on_the_way_back_to_its_own() {
+    let computer = Computer::new();
+    computer.download(&remembering("out", "library:/../../made/../downloads/maps"));
+    computer.run("bake m.json --size 1").assert_succeeded();
+    assert_eq!(names(computer.0.path()), ["downloads", "game", "private"]);
+}

@@ -56,3 +56,23 @@ fn someone_elses_file_of_that_name_is_left_alone() {
     }
     assert_eq!(bake(&material(bsdf()), &settings(2, 2), folder.path()).unwrap().files.len(), 4);
 }
+
+#[test]
+fn a_map_that_an_engine_has_in_another_file_reaches_that_one_too() {
+    let (whole, _) = whole_and_partial("gltf");
+    let original = bsdf().input("alpha", 0.3);
+    for (map, changed) in [
+        (Map::Roughness, original.clone().input("roughness", 0.9)),
+        (Map::BaseColor, original.clone().input("base_color", [1.0, 0.0, 0.0])),
+        (Map::Alpha, original.clone().input("alpha", 0.6)),
+    ] {
+        let [updated, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let changed = material(changed);
+        bake(&material(original.clone()), &whole, updated.path()).unwrap();
+        bake(&changed, &BakeSettings { maps: vec![map], ..settings(2, 2) }, updated.path()).unwrap();
+        for file in bake(&changed, &whole, fresh.path()).unwrap().files {
+            let beside = updated.path().join(file.file_name().unwrap());
+            assert!(fs::read(beside).unwrap() == fs::read(&file).unwrap(), "{map}: {file:?}");
+        }
+    }
+}

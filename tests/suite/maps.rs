@@ -45,6 +45,11 @@ fn the_ao_map_follows_its_node_into_a_group_and_past_stray_ones() {
         assert_eq!(greys(&graph, Map::Ao, 32), expected);
     }
     assert!(!default_maps(&material(bsdf()).with("stray", occlusion())).unwrap().contains(&Map::Ao));
+    let flat = material(bsdf().link("roughness", "cells.distance"))
+        .with("cells", Node::new("voronoi_texture"))
+        .with("other", Node::new("noise_texture"))
+        .with("stray", occlusion().link("height", "other.factor"));
+    assert_eq!(greys(&flat, Map::Ao, 4), [1.0; 16]);
 }
 
 #[test]
@@ -52,6 +57,9 @@ fn the_height_of_a_bumped_material_is_what_its_bumps_read_times_their_distances(
     let bump = |height: &str, distance: f32| Node::new("bump").input("distance", distance).link("height", height);
     let one = material(bsdf().link("normal", "a.normal")).with("a", bump("xyz.x", 0.5));
     assert_close(&greys(&one, Map::Height, 2), &[0.125, 0.375, 0.125, 0.375], 1e-6);
+    let idle = Node::new("material_output").link("surface", "bsdf.bsdf").link("displacement", "level.displacement");
+    let level = one.clone().with("level", Node::new("displacement")).with("out", idle);
+    assert_eq!(greys(&level, Map::Height, 2), greys(&one, Map::Height, 2));
     let two =
         one.with("b", bump("xyz.y", 2.0).link("normal", "a.normal")).with("bsdf", bsdf().link("normal", "b.normal"));
     assert_close(&greys(&two, Map::Height, 2), &[1.625, 1.875, 0.625, 0.875], 1e-6);
@@ -155,4 +163,12 @@ fn an_exr_is_never_stretched() {
     let graph = Graph::new("m").with("v", Node::new("value").setting("value", 7.0));
     let settings = BakeSettings { nodes: vec!["v.value".into()], format: Some(Format::Exr), ..settings(1, 1) };
     assert_eq!(baked(&graph, &settings)[0].to_rgb32f().into_raw(), [7.0; 3]);
+}
+
+#[test]
+fn a_faulty_bump_beneath_another_stops_the_height() {
+    let graph = material(bsdf().link("normal", "top.normal"))
+        .with("top", Node::new("bump").link("height", "xyz.x").link("normal", "under.normal"))
+        .with("under", Node::new("bump").link("height", "xyz.y").input("strenght", 0.1));
+    assert!(matches!(Plan::new(&graph, &only(Map::Height)), Err(BakeError::Faults(_))));
 }

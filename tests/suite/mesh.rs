@@ -176,8 +176,10 @@ fn a_bake_spoils_neither_the_model_nor_a_whole_material() {
     let refusal =
         bake(&bumpy(), &BakeSettings { mesh: Some(model.clone()), ..gltf.clone() }, folder.path()).unwrap_err();
     assert!(refusal.to_string().contains("one of its inputs"));
-    let report = bake(&graph, &BakeSettings { maps: vec![Map::Normal], ..gltf }, folder.path()).unwrap();
-    assert_eq!(report.notes, ["no new .glb is made, since it needs base_color too"]);
+    let partial = BakeSettings { maps: vec![Map::Normal], ..gltf };
+    let report = bake(&graph, &partial, folder.path().join("empty")).unwrap();
+    assert_eq!(report.notes, ["no .glb is written, since it needs base_color too"]);
+    bake(&graph, &partial, folder.path()).unwrap();
     assert!(std::fs::read(&model).unwrap() == before);
 }
 

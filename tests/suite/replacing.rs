@@ -55,9 +55,12 @@ fn one_graph_of_a_batch_does_not_replace_what_a_later_one_reads() {
     let folder = workspace();
     put(folder.path(), "baked/rust_normal.png", texture());
     put(folder.path(), "later.json", showing("baked/rust_normal.png").to_json());
-    let run = noiseloom(folder.path(), "bake rust.json later.json --size 2");
-    assert!(run.status == 1 && run.stderr.contains("one of its inputs"), "{}", run.stderr);
-    assert!(fs::read(folder.path().join("baked/rust_normal.png")).unwrap() == texture());
+    // The second option suits only the first graph.
+    for option in ["", "--set noise.scale=3"] {
+        let run = noiseloom(folder.path(), &format!("bake rust.json later.json --size 2 {option}"));
+        assert!(run.status == 1 && run.stderr.contains("one of its inputs"), "{}", run.stderr);
+        assert!(fs::read(folder.path().join("baked/rust_normal.png")).unwrap() == texture());
+    }
 }
 
 #[cfg(unix)]

@@ -120,3 +120,13 @@ fn a_loop_that_jumps_gets_a_note() {
     graph.animation.loops = true;
     assert!(notes_of(&graph)[0].starts_with(r#"node "n": it cannot loop"#));
 }
+
+#[test]
+fn copies_that_lose_their_angle_say_so() {
+    let turned = |width: f32| {
+        let repeat = Node::new("transform").input("rotation", 0.5).input("width", width).input("height", width);
+        notes_of(&seamless("n.result").with("star", Node::new("shape")).with("n", repeat.link("input", "star.factor")))
+    };
+    assert!(turned(1.0)[0].contains("cannot tile at this angle"));
+    assert_eq!(turned(0.2), [""; 0]);
+}

@@ -182,18 +182,17 @@ fn whole_multiples_have_no_remainder_on_hardware_that_divides_by_a_reciprocal() 
     }
 }
 
+/// WGSL promises arrays of 2047 constants, and no more.
 #[test]
-fn an_image_that_spans_several_arrays_is_read_whole() {
-    let Some(gpu) = gpu() else { return };
+fn a_large_image_is_split_into_arrays_that_any_browser_takes() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("rows.png");
-    image::GrayImage::from_fn(1000, 4, |_, y| [255 - 51 * y as u8].into()).save(&path).unwrap();
-    let image = Node::new("image_texture").setting("image", path.to_str().unwrap()).setting("color_space", "Non-Color");
-    let graph = material(bsdf().link("roughness", "image.color")).with("image", image);
-    let source = export(&graph, plane(), Language::Wgsl).unwrap().contents
-        + "@group(0) @binding(0) var<storage, read_write> results: array<vec4f, 4>;
-        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) at: vec3u) {
-            results[at.x] = vec4f(m_material(vec2f(0.5, (f32(at.x) + 0.5) / 4.0)).roughness);
-        }";
-    assert_close(&run(&gpu, validate_wgsl(&source).0), &[[0.4; 4], [0.6; 4], [0.8; 4], [1.0; 4]].concat(), 1e-4);
+    let path = folder.path().join("large.png");
+    image::GrayImage::new(100, 50).save(&path).unwrap();
+    let graph = material(bsdf().link("roughness", "image.color"))
+        .with("image", Node::new("image_texture").setting("image", path.to_str().unwrap()));
+    let source = export(&graph, plane(), Language::Wgsl).unwrap().contents;
+    validate_wgsl(&source);
+    let length = |rest: &str| rest.split('>').next().unwrap().parse::<usize>().unwrap();
+    let lengths: Vec<_> = source.split("= array<vec4f, ").skip(1).map(length).collect();
+    assert!(lengths.iter().sum::<usize>() == 5000 && lengths.iter().all(|&length| length <= 2047), "{lengths:?}");
 }

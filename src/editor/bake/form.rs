@@ -29,9 +29,12 @@ fn text(ui: &mut Ui, text: &mut String, name: &str, hint: &str, room_left: f32) 
         .accessible_name(name)
 }
 
+fn shown(path: &Option<PathBuf>) -> String {
+    path.iter().map(|path| path.display().to_string()).collect()
+}
+
 impl Form {
     pub fn new(settings: BakeSettings) -> Self {
-        let shown = |path: &Option<PathBuf>| path.iter().map(|path| path.display().to_string()).collect();
         Self {
             size: settings.size.to_string(),
             packs: settings.packs.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
@@ -44,6 +47,10 @@ impl Form {
 
     pub fn settings(&self, files: &Files) -> Result<BakeSettings, String> {
         let typed = |text: &'_ str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        // A path that differs from the graph's counts as the user's choice, so one that was not edited must stay as it is.
+        let path = |text: &str, remembered: &Option<PathBuf>, resolve: &dyn Fn(&str) -> PathBuf| {
+            if text == shown(remembered) { remembered.clone() } else { typed(text).map(|text| resolve(&text)) }
+        };
         let packs = self.packs.split(';').filter_map(typed).map(|pack| pack.parse());
         Ok(BakeSettings {
             size: self.size.parse().map_err(|error| format!("Size: {error}"))?,
@@ -52,9 +59,10 @@ impl Form {
                 .map(|frames| frames.parse())
                 .transpose()
                 .map_err(|error| format!("Frames: {error}"))?,
-            out: typed(&self.folder).map(|folder| files.resolve(&folder)),
-            mesh: typed(&self.mesh)
-                .map(|mesh| if mesh.starts_with(LIBRARY_PREFIX) { mesh.into() } else { files.resolve(&mesh) }),
+            out: path(&self.folder, &self.chosen.out, &|folder| files.resolve(folder)),
+            mesh: path(&self.mesh, &self.chosen.mesh, &|mesh| {
+                if mesh.starts_with(LIBRARY_PREFIX) { mesh.into() } else { files.resolve(mesh) }
+            }),
             ..self.chosen.clone()
         })
     }

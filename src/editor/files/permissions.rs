@@ -85,7 +85,7 @@ impl Permissions {
         let lines: Vec<_> = self.wanted.iter().take(count).map(describe).collect();
         let text = format!(
             "This graph asks to use files outside its own folder.\n\n{}\n\nAllow it only if you trust the graph. \
-             Your leave is remembered for the graphs in its folder, on the command line too.",
+             If you do, that holds for all the graphs in its folder, on the command line too.",
             lines.join("\n")
         );
         let answers = ["Allow", "Don't Allow"];

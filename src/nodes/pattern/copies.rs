@@ -23,12 +23,13 @@ pub struct Instance<'p> {
 }
 
 impl<'p> Copies<'p> {
-    pub fn new(point: Vector<'p>, centre: [Float<'p>; 2]) -> Self {
+    pub fn new(cx: &Context<'_, 'p>, point: Vector<'p>, centre: [Float<'p>; 2]) -> Self {
         let offset = [0, 1].map(|axis| point.0[axis] - centre[axis]);
         if !offset.iter().any(|axis| axis.has_steps()) {
             return Self { offset, tiles: false };
         }
-        let fitted = offset[0].origin().repeating(&offset, offset[0].lift(1.0));
+        cx.report_distortion(&offset);
+        let fitted = cx.builder.repeating(&offset, cx.literal(1.0));
         Self { offset: [fitted[0], fitted[1]], tiles: true }
     }
 

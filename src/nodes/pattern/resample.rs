@@ -102,11 +102,12 @@ node! {
         let pattern = data_type.pick(input, color);
         let result = if repeat {
             let place = place_in_copy([uv.0[0] - centre[0], uv.0[1] - centre[1]]);
+            cx.report_distortion(&place);
             let place = cx.builder.repeating(&place, cx.literal(1.0));
             let place = [place[0].fract(), place[1].fract()];
             pattern.map(|value| cx.surface.on_plane(value.finished(), place, narrowest, Edges::Wrap))
         } else {
-            let copies = Copies::new(uv, centre);
+            let copies = Copies::new(cx, uv, centre);
             let count = copies.count(cx, reach_of_box([width.abs() * 0.5, height.abs() * 0.5], rotation));
             // Where copies overlap, the brightest shows.
             pattern.map(|value| {

@@ -59,7 +59,7 @@ node! {
         let (zero, count) = (cx.literal(0.0), (count + 0.5).floor().max(1.0));
         let point = [0, 1].map(|axis| cx.surface.uv.0[axis].repeating(1.0) * count);
         let cell = point.map(Real::floor);
-        let seed = match seed.exact_whole() {
+        let seed = match cx.large_seed(seed) {
             Some(large) => cx.parameter(scrambled(large, cx.surface.globals.seed)),
             None => seed + cx.builder.seed() * 0.5,
         };

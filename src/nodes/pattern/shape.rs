@@ -70,7 +70,7 @@ node! {
             roundness: roundness.saturate(),
             rotation,
         };
-        let copies = Copies::new(vector.unwrap_or(cx.surface.uv), [cx.literal(0.5); 2]);
+        let copies = Copies::new(cx, vector.unwrap_or(cx.surface.uv), [cx.literal(0.5); 2]);
         let into_any = |count: [u8; 2]| {
             let distances = copies.nearest(count).into_iter();
             distances.map(|copy| copy.is_present.select(figure.distance(copy.offset), f32::MIN)).reduce(Real::max).unwrap_or(cx.literal(0.0))

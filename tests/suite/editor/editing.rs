@@ -99,7 +99,8 @@ fn drag_in_a_slow_frame(user: &mut User, from: Pos2, to: Pos2, begins_quickly: b
 #[test]
 fn a_drag_ends_where_the_button_was_released_even_in_a_slow_frame() {
     let one = |kind| Graph::new("m").with("n", Node::new(kind).at([0.0; 2]));
-    let grips: [(Graph, fn(&User) -> Pos2); 4] = [
+    type Grip = fn(&User) -> Pos2;
+    let grips: [(Graph, Grip); 4] = [
         (chain(), |user| user.at("Scale")),
         (chain(), |user| user.header("mix")),
         (one("color_ramp"), |user| user.rect("Gradient").shrink2(vec2(5.0, 0.0)).lerp_inside([0.0, 0.9])),

@@ -100,3 +100,13 @@ fn a_folder_that_the_user_types_needs_no_question() {
     user.wait_until(|user| user.sees("Wrote 4 files"));
     assert_eq!(names(&user.folder.path().join("game")).len(), 4);
 }
+
+#[test]
+fn a_path_that_the_dialog_only_shows_is_not_the_users_choice() {
+    let mut user = with_download(&remembering("out", "../game "));
+    user.press(CTRL, Key::B);
+    user.click("512");
+    user.settle();
+    user.click("Bake");
+    user.wait_until(|user| user.sees("Write files in"));
+}
