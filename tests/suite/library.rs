@@ -1,15 +1,16 @@
 //! Every material of the library.
 
 use noiseloom::compile::{self, Map, Target};
+use noiseloom::eval::cpu::Pool;
 use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::Graph;
 use noiseloom::library::{self, GALLERY_COLUMNS};
 use noiseloom::nodes::{Footprint, Remark, Role};
+use noiseloom::program::Executable;
 
 use crate::command_line::noiseloom;
 use crate::gpu::{disagreement, own_gpu};
-use crate::seams::has_seam;
-use crate::support::{compiled, greatest_difference, in_repository, picture, with_passes_made};
+use crate::support::{compiled, greatest_difference, in_repository, mean, picture, with_passes_made};
 
 /// A prime, so that the samples do not fall in step with a regular pattern.
 const SIDE: u32 = 37;
@@ -61,17 +62,35 @@ fn each_repeats_where_it_says_so() {
     }
 }
 
+/// For each output, its mean step over a hair's breadth across each of the lines, which run along v or else along u.
+fn steps_across(executable: &Executable, lines: &[f32], axis: usize) -> Vec<Vec<f32>> {
+    const HAIR: f32 = 1e-4;
+    const PLACES: usize = 32;
+
+    let pool = Pool::new(executable);
+    let [before, after] = [-HAIR, HAIR].map(|side| {
+        let across: Vec<_> = lines.iter().flat_map(|line| [(line + side).rem_euclid(1.0); PLACES]).collect();
+        let along = (0..across.len()).map(|index| (index as f32 * 0.618_034 + 0.1).fract()).collect();
+        let count = across.len();
+        pool.samples(&if axis == 0 { [across, along] } else { [along, across] }.concat(), count)
+    });
+    let steps: Vec<_> = before.iter().zip(after).map(|(before, after)| (after - before).abs()).collect();
+    steps.chunks(lines.len() * PLACES).map(|output| output.chunks(PLACES).map(mean).collect()).collect()
+}
+
 /// Any function of `fract(u)` repeats. This is whether its edges also meet.
 #[test]
 fn none_that_tiles_shows_a_seam() {
-    let grid = Grid::new(127, 127, 1);
-    let is_spoilt = |graph: &Graph| {
-        let maps = Map::ALL.into_iter().filter(|&map| map != Map::Ao).map(Target::from).collect::<Vec<_>>();
-        let compiled = with_passes_made(compile::compile(graph, &maps, Footprint::covering(grid.texel(), 1)).unwrap());
-        picture(&compiled.executable, &Device::Cpu, &grid).planes.iter().any(|plane| has_seam(plane))
+    // The edge may be the border of a brick. If n bricks lie across the tile, 1 / n is such a border too.
+    let lines: Vec<_> = std::iter::once(0.0).chain((2..=128).map(|count| 1.0 / count as f32)).collect();
+    let maps = [Map::BaseColor, Map::Metallic, Map::Roughness, Map::Height, Map::Emission].map(Target::from);
+    let has_seam = |graph: &Graph| {
+        let executable = compiled(graph, &maps, 128).executable;
+        let mut outputs = (0..2).flat_map(|axis| steps_across(&executable, &lines, axis));
+        outputs.any(|steps| steps[0] > 3.0 * steps[1..].iter().copied().fold(1e-6, f32::max))
     };
     let spoilt: Vec<_> =
-        materials().filter(|graph| graph.seamless && is_spoilt(graph)).map(|graph| graph.name).collect();
+        materials().filter(|graph| graph.seamless && has_seam(graph)).map(|graph| graph.name).collect();
     assert_eq!(spoilt, [""; 0]);
 }
 

@@ -19,7 +19,7 @@ fn steps(picture: &[f32]) -> [[f32; 2]; 2] {
 }
 
 /// Whether the edge would stand out from every line inside the picture.
-pub fn has_seam(picture: &[f32]) -> bool {
+fn has_seam(picture: &[f32]) -> bool {
     steps(picture).iter().any(|[edge, inside]| *edge > 1.5 * inside + 1e-6)
 }
 
