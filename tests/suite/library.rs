@@ -10,7 +10,7 @@ use noiseloom::program::Executable;
 
 use crate::command_line::noiseloom;
 use crate::gpu::{disagreement, own_gpu};
-use crate::support::{compiled, greatest_difference, in_repository, mean, picture, with_passes_made};
+use crate::support::{compiled, greatest_difference, in_repository, picture, with_passes_made};
 
 /// A prime, so that the samples do not fall in step with a regular pattern.
 const SIDE: u32 = 37;
@@ -62,7 +62,7 @@ fn each_repeats_where_it_says_so() {
     }
 }
 
-/// For each output, its mean step over a hair's breadth across each of the lines, which run along v or else along u.
+/// For each output, its median step over a hair's breadth across each of the lines, which run along v or else along u.
 fn steps_across(executable: &Executable, lines: &[f32], axis: usize) -> Vec<Vec<f32>> {
     const HAIR: f32 = 1e-4;
     const PLACES: usize = 32;
@@ -74,8 +74,10 @@ fn steps_across(executable: &Executable, lines: &[f32], axis: usize) -> Vec<Vec<
         let count = across.len();
         pool.samples(&if axis == 0 { [across, along] } else { [along, across] }.concat(), count)
     });
+    // A seam runs along the edge, where the end of one plank does not.
+    let median = |steps: &[f32]| *steps.to_vec().select_nth_unstable_by(PLACES / 2, f32::total_cmp).1;
     let steps: Vec<_> = before.iter().zip(after).map(|(before, after)| (after - before).abs()).collect();
-    steps.chunks(lines.len() * PLACES).map(|output| output.chunks(PLACES).map(mean).collect()).collect()
+    steps.chunks(lines.len() * PLACES).map(|output| output.chunks(PLACES).map(median).collect()).collect()
 }
 
 /// Any function of `fract(u)` repeats. This is whether its edges also meet.
@@ -92,6 +94,9 @@ fn none_that_tiles_shows_a_seam() {
     let spoilt: Vec<_> =
         materials().filter(|graph| graph.seamless && has_seam(graph)).map(|graph| graph.name).collect();
     assert_eq!(spoilt, [""; 0]);
+    for name in ["granite", "marble", "rust", "sand"] {
+        assert!(has_seam(&Graph { seamless: false, ..library::material(name).unwrap() }), "{name} hides a seam");
+    }
 }
 
 #[test]
