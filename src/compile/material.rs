@@ -28,8 +28,8 @@ impl<'p> Material<'p> {
         let Surface { builder, normal, .. } = lowering.surface;
         let offset = lowering.linked(output, "displacement")?;
         lowering.act_for(output);
-        let height = offset.map(|signal| signal.to_vector().dot(normal).twin());
-        let displacement = height.map(Float::finished);
+        let height = offset.map(|signal| signal.to_vector().dot(normal).wrapped());
+        let displacement = height.map(Float::require_periodic);
         if let Some(height) = height {
             let [strength, distance, filter_width] = [1.0, 1.0, 0.1].map(|value| builder.literal(value));
             let bump = Bump { height, normal, strength, distance, filter_width };
@@ -85,7 +85,7 @@ impl<'p> Material<'p> {
                 .unit(),
             Map::Height => {
                 lowering.act_for(self.output);
-                Vector::splat(self.height().map_or(lowering.surface.builder.literal(0.0), Float::finished))
+                Vector::splat(self.height().map_or(lowering.surface.builder.literal(0.0), Float::require_periodic))
             }
             Map::Ao => Vector::splat(self.openness(lowering)?),
             Map::Emission => shader.emission,

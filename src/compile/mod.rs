@@ -281,7 +281,7 @@ impl Lowered<'_, '_> {
             Target::Output { path, address } => {
                 let signal = lowering.descend(path).map_or(Ok(None), |scope| lowering.output(scope, address))?;
                 signal.map_or((Content::Grey, Vector::splat(zero)), |signal| {
-                    (content_of(signal.kind()), signal.to_vector().map(Float::twin))
+                    (content_of(signal.kind()), signal.to_vector().map(Float::wrapped))
                 })
             }
         };

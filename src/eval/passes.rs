@@ -20,7 +20,7 @@ const WORKING_BYTES: u64 = 28;
 /// The tables of recent passes, so that an edit runs only the passes downstream of it.
 #[derive(Default)]
 pub struct PassCache {
-    /// The last was used last.
+    /// In order of use, with the most recent at the end.
     kept: IndexMap<u64, (Arc<Pass>, Arc<Table>)>,
     /// How many texels may be kept. The default keeps none.
     capacity: usize,

@@ -4,7 +4,7 @@
 //! the gradient or value that the last step of hashing leads to.
 
 use super::lattice::Lattice;
-use super::perlin::dot;
+use super::real::dot;
 use super::{Formula, Lanes, Mask, Real, Site, Word};
 
 /// How many entries the permutation and the gradients take.

@@ -5,7 +5,7 @@ use std::f32::consts::{LOG2_E, PI, TAU};
 use super::elementary::{exp2, sin_cos};
 use super::hash::{random, random_color};
 use super::lattice::Lattice;
-use super::perlin::dot;
+use super::real::dot;
 use super::{Formula, Lanes, Mask, Real, Site};
 
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 //!
 //! One tile to the right, one up, or one loop later, a kernel's point has moved by a *step*. For each
 //! octave the compiler rounds the steps to whole cells. Here the point is sheared to follow the
-//! rounded steps, and each cell is reduced to its twin in the first tile before it is hashed.
+//! rounded steps, and each cell is reduced to its counterpart in the first tile before it is hashed.
 
-use super::perlin::dot;
+use super::real::dot;
 use super::{Lanes, Real, Word};
 
 /// The table entries for one step of one octave.
@@ -135,7 +135,7 @@ fn joined<L: Lanes>(high: L::Float, low: L::Float) -> L::Int {
     (L::Int::from_whole(high) << 16) + L::Int::from_whole(low)
 }
 
-/// A whole point → its twin in the first tile.
+/// A whole point → its counterpart in the first tile.
 #[derive(Clone, Copy)]
 pub struct Reduce<const D: usize> {}
 

@@ -60,7 +60,7 @@ pub enum Kernel {
     /// Point (2D to 4D), octaves, lacunarity, persistence, warp, a direction → sum, total amplitude, gradient (4).
     /// For the Swiss sum that gradient is only what warps it, and one more result is its true slope along the direction.
     Family { dimensions: usize, blend: Blend, sum: Sum },
-    /// A whole point → its twin in the first tile.
+    /// A whole point → its counterpart in the first tile.
     Reduce { dimensions: usize },
     /// Point → a random color (3) made from the point's bits.
     WhiteNoise { dimensions: usize },

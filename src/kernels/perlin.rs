@@ -3,6 +3,7 @@
 use super::elementary::remainder;
 use super::hash::lookup3;
 use super::lattice::{Home, Lattice};
+use super::real::dot;
 use super::{Formula, Lanes, Mask, Real, Word};
 
 /// Brings the noise of each dimension to about ±1. In 3D the gradients come at half their length.
@@ -90,15 +91,6 @@ fn square<L: Lanes, const D: usize>(
     }];
     let lower = slopes[0].lerp(slopes[1], fade[0]);
     if D == 1 { lower } else { lower.lerp(slopes[2].lerp(slopes[3], fade[0]), fade[1 % D]) }
-}
-
-#[inline(always)]
-pub fn dot<F: Real, const D: usize>(a: [F; D], b: [F; D]) -> F {
-    let mut sum = a[0] * b[0];
-    for axis in 1..D {
-        sum = a[axis].mul_add(b[axis], sum);
-    }
-    sum
 }
 
 #[inline(always)]

@@ -247,3 +247,12 @@ impl Mask for bool {
         if self { if_true.into_real(()) } else { if_false.into_real(()) }
     }
 }
+
+#[inline(always)]
+pub fn dot<F: Real, const D: usize>(a: [F; D], b: [F; D]) -> F {
+    let mut sum = a[0] * b[0];
+    for axis in 1..D {
+        sum = a[axis].mul_add(b[axis], sum);
+    }
+    sum
+}

@@ -3,7 +3,7 @@
 use super::elementary::positive_power;
 use super::hash::{pcg, random, random_color};
 use super::lattice::{Home, Lattice};
-use super::perlin::dot;
+use super::real::dot;
 use super::{Formula, Lanes, Mask, Real, Site, Word};
 
 /// What to measure.
@@ -48,11 +48,11 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
         Self { round, place: 0, cell, home, within: minus(point, cell), randomness: lanes.argument(D + 5) }
     }
 
-    /// The site of the cell at `offset`, with its color as the payload, and that cell's twin in the first tile.
+    /// The site of the cell at `offset`, with its color as the payload, and that cell's counterpart in the first tile.
     #[inline(always)]
     fn site_and_cell(&self, lanes: &mut L, offset: [L::Float; D]) -> (Site<L::Float, D>, [L::Float; D]) {
-        let twin = Lattice::of(self.round).neighbour(lanes, &self.home, offset);
-        let cell = Lattice::seeded(lanes, twin);
+        let wrapped = Lattice::of(self.round).neighbour(lanes, &self.home, offset);
+        let cell = Lattice::seeded(lanes, wrapped);
         let (jitter, color) = if D == 1 {
             let color = random_color(lanes, [cell[0]]);
             ([color[0]; D], color)
@@ -62,7 +62,7 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
             (jitter, if D == 2 { pcg([cell[0], cell[D - 1], lanes.int(0)]) } else { each![i < 3 => jitter[i % D]] })
         };
         let position = each![axis < D => self.randomness.mul_add(jitter[axis], offset[axis])];
-        (Site { position, payload: each![i < 4 => color[i % 3]] }, twin)
+        (Site { position, payload: each![i < 4 => color[i % 3]] }, wrapped)
     }
 
     #[inline(always)]
@@ -132,15 +132,15 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
     }
 
     /// Distance, color (3) and position (4) of the site with this number. The position is from the
-    /// layer's cell; unless it is `relative`, it is that of the site's twin in the first tile.
+    /// layer's cell; unless it is `relative`, it is that of the site's counterpart in the first tile.
     #[inline(always)]
     fn describe(&self, lanes: &mut L, distance: L::Float, number: L::Float, relative: bool) -> [L::Float; 8] {
         let mut found = [lanes.float(0.0); 8];
         found[0] = distance;
         if wants_site(lanes) {
             let offset = offset_of(number);
-            let (site, twin) = self.site_and_cell(lanes, offset);
-            let shift = minus(minus(twin, offset), self.cell);
+            let (site, wrapped) = self.site_and_cell(lanes, offset);
+            let shift = minus(minus(wrapped, offset), self.cell);
             found[1..4].copy_from_slice(&site.payload[..3]);
             found[4..4 + D].copy_from_slice(
                 &each![axis < D => if relative { site.position[axis] } else { site.position[axis] + shift[axis] }],

@@ -64,9 +64,9 @@ impl<'a, 'p> Context<'a, 'p> {
     }
 
     /// The value of an input that cannot vary from point to point.
-    pub(super) fn everywhere(&self, input: Float<'p>, name: &str) -> f32 {
+    pub(super) fn uniform_value(&self, input: Float<'p>, name: &str) -> f32 {
         // The number leaves the program here, so whether it loops would be known nowhere else.
-        if !self.builder.breaks(&[input.finished()], Axis::Time, |_| true).is_empty() {
+        if !self.builder.breaks(&[input.require_periodic()], Axis::Time, |_| true).is_empty() {
             self.note(&format!("it cannot loop: its {name} depends on the time in a way that does not repeat"));
         }
         input.now().filter(|value| value.is_finite()).unwrap_or_else(|| {

@@ -216,7 +216,7 @@ impl<'p> Surface<'p> {
             "it works on a whole picture in UV space, which a shader or a mesh does not have; \
          bake the maps on the plane, or mute the node",
         )?;
-        let values: Vec<_> = values.iter().map(|value| value.finished()).collect();
+        let values: Vec<_> = values.iter().map(|value| value.require_periodic()).collect();
         self.builder.pass(&values, filter, resolution).map_err(|error| error.to_string())
     }
 
@@ -277,7 +277,7 @@ impl<'p> Surface<'p> {
 
     /// The normal tilted by the slope of a height, which is found from two more samples close by.
     pub fn bump(&self, Bump { height, normal, strength, distance, filter_width }: Bump<'p>) -> Vector<'p> {
-        let height = height.twin();
+        let height = height.wrapped();
         if height.is_uniform() {
             return normal;
         }

@@ -43,12 +43,13 @@ basic_operations! {
     Clamp |a, low, high| a.clamp(low, high);
     SafeDiv |a, b| a.safe_div(b);
     Blend |a, b, amount| amount.one_minus() * a + amount * b;
-    /// A copy that is known to repeat, whatever its argument's steps.
-    Settle |a| a;
-    /// The same, for an argument that is only ever evaluated inside one tile, so that nothing in it needs to repeat.
-    Confine |a| a;
-    /// A copy that has to repeat.
-    Finish |a| a;
+    // These three compute nothing. They tell the builder how a value tiles.
+    /// Marks a coordinate that has been rounded to move by whole periods, so that what is made of it repeats.
+    AssumePeriodic |a| a;
+    /// Marks a value that is only ever evaluated inside one tile, as a stamp is. Nothing upstream of it has to repeat.
+    WithinTile |a| a;
+    /// Marks a value that ends up in a picture. If it differs from one tile to the next, its node may cause a seam.
+    RequirePeriodic |a| a;
 }
 
 /// What a back end does with the code of a [`Basic`] operation of `N` arguments.

@@ -6,38 +6,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::facts::{Axis, Facts, InputSet, Passage, Term, is_significant, passage};
-use super::in_step::{JointFit, PeriodicUse};
+use super::facts::{Axis, Facts, StepRule, Term, is_significant, step_rule};
+use super::joint_fit::{JointFit, PeriodicUse};
+use super::operation::{Code, FIRST_CALL_INPUT, InputSet, Operation, Value, members};
 use super::schedule::{PASS_LIMIT, TooComplex, schedule};
 use super::{Basic, Bindings, Executable, Filter, Float, KernelUse, Pass, Resolution, Table, Vector};
 use crate::kernels::{Kernel, Scalar, Single};
 use crate::raster::Raster;
-
-/// One result of one operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Value {
-    pub operation: u32,
-    pub part: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Code {
-    Literal(u32),
-    Parameter(u32),
-    Input(u32),
-    Basic(Basic),
-    Kernel(KernelUse),
-    Fetch(u32),
-    Texel(u32),
-    /// The value as it would be if the inputs that it depends on were the arguments.
-    At(Value),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Operation {
-    pub code: Code,
-    pub arguments: Vec<Value>,
-}
 
 /// Names a parameter or table by its owner and its place there, so that asking twice gives one.
 pub type Identity = (u32, u32);
@@ -84,9 +59,6 @@ pub struct CallInputs<'p> {
     /// 1 if the pattern goes on past each edge at the opposite one, and 0 if it is a stamp that ends there.
     pub wraps: Float<'p>,
 }
-
-/// The inputs that hold the [`CallInputs`] start here.
-pub(super) const FIRST_CALL_INPUT: usize = 62;
 
 impl Builder {
     /// A new builder like this one, whose periodic operations keep to `joint_fit`.
@@ -250,6 +222,8 @@ impl Builder {
         change(&mut self.operations.borrow_mut()[value.operation as usize]);
     }
 
+    /// Adds an operation, unless the same one has been recorded already.
+    ///
     /// The first `fitted` arguments may have steps, for the operation deals with those itself.
     pub(super) fn record<'p>(&'p self, code: Code, arguments: &[Float<'p>], fitted: usize) -> Float<'p> {
         let operation = Operation { code, arguments: arguments.iter().map(|argument| argument.value).collect() };
@@ -257,38 +231,48 @@ impl Builder {
         if let Some(index) = self.operations.borrow().get_index_of(&operation) {
             return float(index);
         }
+        let unfitted = &arguments[fitted..];
         let mut facts = self.facts_of(code, arguments);
-        let loose = &arguments[fitted..];
-        let mut is_blocked = false;
-        for axis in Axis::ALL.into_iter().filter(|&axis| loose.iter().any(|argument| argument.step(axis).is_some())) {
-            let terms: Vec<_> = loose
-                .iter()
-                .map(|argument| Term { step: argument.step(axis), constant: argument.constant_along(axis) })
-                .collect();
-            let (step, breaks) =
-                match if let Code::Basic(basic) = code { passage(basic, &terms) } else { Passage::Blocked } {
-                    Passage::Linear(step) => (step, false),
-                    Passage::LinearIfZero(step, excess) => (step, is_significant(excess)),
-                    Passage::Blocked => {
-                        is_blocked = true;
-                        (None, terms.iter().filter_map(|term| term.step).any(is_significant))
-                    }
-                };
+        let is_linear = self.carry_steps(code, unfitted, &mut facts);
+
+        let has_wrapped_form = |argument: &Float<'p>| !argument.wrapped().is(*argument);
+        if unfitted.iter().any(has_wrapped_form) {
+            let wrapped = unfitted.iter().map(|argument| argument.wrapped());
+            let wrapped: Vec<_> = arguments[..fitted].iter().copied().chain(wrapped).collect();
+            if !is_linear {
+                return self.record(code, &wrapped, fitted);
+            }
+            if unfitted.iter().all(|argument| has_wrapped_form(argument) || !argument.has_steps()) {
+                facts.wrapped = Some(self.record(code, &wrapped, fitted).value);
+            }
+        }
+        float(self.operations.borrow_mut().insert_full(operation, facts).0)
+    }
+
+    /// Works out the result's steps from its arguments', and along which axes it spoils the repeat.
+    /// Gives whether the operation is linear in all the arguments that have steps.
+    fn carry_steps(&self, code: Code, arguments: &[Float<'_>], facts: &mut Facts) -> bool {
+        let mut is_linear = true;
+        for axis in Axis::ALL {
+            if arguments.iter().all(|argument| argument.step(axis).is_none()) {
+                continue;
+            }
+            let term =
+                |argument: &Float<'_>| Term { step: argument.step(axis), constant: argument.constant_along(axis) };
+            let terms: Vec<_> = arguments.iter().map(term).collect();
+            let rule = if let Code::Basic(basic) = code { step_rule(basic, &terms) } else { StepRule::NonLinear };
+            let (step, breaks) = match rule {
+                StepRule::Linear(step) => (step, false),
+                StepRule::LinearIfZero { step, excess } => (step, is_significant(excess)),
+                StepRule::NonLinear => {
+                    is_linear = false;
+                    (None, terms.iter().filter_map(|term| term.step).any(is_significant))
+                }
+            };
             facts.steps[axis as usize] = step;
             facts.breaks.extend(breaks.then_some((axis, self.owner())));
         }
-
-        let twins = || {
-            arguments[..fitted].iter().copied().chain(loose.iter().map(|argument| argument.twin())).collect::<Vec<_>>()
-        };
-        let has_twin = |argument: &Float<'p>| !argument.twin().is(*argument);
-        if is_blocked && loose.iter().any(has_twin) {
-            return self.record(code, &twins(), fitted);
-        }
-        if loose.iter().any(has_twin) && loose.iter().all(|argument| has_twin(argument) || !argument.has_steps()) {
-            facts.twin = Some(self.record(code, &twins(), fitted).value);
-        }
-        float(self.operations.borrow_mut().insert_full(operation, facts).0)
+        is_linear
     }
 
     /// All but the steps that come from the arguments.
@@ -352,8 +336,4 @@ fn place<T>(
         items.push(item);
     }
     known[&identity]
-}
-
-pub(super) fn members(set: InputSet) -> impl Iterator<Item = usize> {
-    (0..InputSet::BITS as usize).filter(move |index| set >> index & 1 == 1)
 }

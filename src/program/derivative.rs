@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::f32::consts::LN_2;
 
-use super::builder::Code;
+use super::operation::Code;
 use super::{Basic, Builder, Float};
 use crate::kernels::{Elementary, Kernel, Mask, Real};
 
@@ -41,7 +41,7 @@ fn chain_rule<'p>(code: Code, result: Float<'p>, arguments: &[Float<'p>], change
     };
     Some(match code {
         Code::Basic(basic) => match (basic, arguments) {
-            (Basic::Settle | Basic::Confine | Basic::Finish, _) => changes[0],
+            (Basic::AssumePeriodic | Basic::WithinTile | Basic::RequirePeriodic, _) => changes[0],
             (Basic::Add, _) => total(&[one, one]),
             (Basic::Sub, _) => total(&[one, -one]),
             (Basic::Neg, _) => -changes[0],

@@ -1,14 +1,8 @@
-//! What the builder knows about each operation as it is recorded, and how *steps* pass through arithmetic.
-//!
-//! A value's step is how much it changes one tile to the right, one tile up, or one loop later. A value
-//! without steps repeats, and so does any function of such values.
+//! What the builder knows about each operation as it is recorded, and how [steps](super::tiling) pass through arithmetic.
 
 use super::Basic;
-use super::builder::Value;
+use super::operation::{InputSet, Value};
 use super::period::NEGLIGIBLE;
-
-/// One bit for each input that a value depends on. A value with none is uniform.
-pub(super) type InputSet = u64;
 
 /// The directions in which a program can repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +27,7 @@ pub(super) struct Facts {
     /// Whether there is a step is part of the program's structure. Its size, which may be 0, is not.
     pub steps: [Option<f64>; 3],
     /// A form without steps, for uses that would otherwise not repeat: a cell's index within the first tile, say.
-    pub twin: Option<Value>,
+    pub wrapped: Option<Value>,
     /// The axes along which this operation spoils the repeat, and who recorded it.
     pub breaks: Vec<(Axis, u32)>,
 }
@@ -46,14 +40,15 @@ pub(super) struct Term {
     pub constant: Option<f64>,
 }
 
-/// What an operation makes of its arguments' steps.
-pub(super) enum Passage {
-    /// The result has this step.
+/// What an operation makes of its arguments' steps along one axis.
+#[derive(Clone, Copy)]
+pub(super) enum StepRule {
+    /// The result has this step, or none.
     Linear(Option<f64>),
-    /// It has this step only if the second is 0, as when a mask chooses between two coordinates.
-    LinearIfZero(Option<f64>, f64),
-    /// It repeats only if its arguments' steps are all 0.
-    Blocked,
+    /// It has this step only if `excess` is 0, as when a mask chooses between two coordinates.
+    LinearIfZero { step: Option<f64>, excess: f64 },
+    /// The result repeats only if its arguments' steps are all 0.
+    NonLinear,
 }
 
 pub(super) fn is_significant(step: f64) -> bool {
@@ -65,45 +60,51 @@ fn sum(a: Option<f64>, b: Option<f64>) -> Option<f64> {
     Some(if (a + b).abs() < 1e-6 * a.abs() { 0.0 } else { a + b })
 }
 
-fn product(a: Term, b: Term) -> Option<Option<f64>> {
-    match (a.step, b.step) {
-        (None, None) => Some(None),
-        (Some(step), None) => Some(Some(step * b.constant?)),
-        (None, Some(step)) => Some(Some(step * a.constant?)),
-        _ => None,
+fn product(a: Term, b: Term) -> StepRule {
+    match (a.step, b.step, a.constant, b.constant) {
+        (None, None, ..) => StepRule::Linear(None),
+        (Some(step), None, _, Some(factor)) | (None, Some(step), Some(factor), _) => {
+            StepRule::Linear(Some(step * factor))
+        }
+        _ => StepRule::NonLinear,
     }
 }
 
-/// Between `a` and `b` by an amount that has no step.
-fn mixture(a: Term, b: Term, amount: Option<f64>) -> Passage {
-    let either = a.step.or(b.step);
-    let (a, b) = (a.step.unwrap_or(0.0), b.step.unwrap_or(0.0));
-    amount.map_or(Passage::LinearIfZero(either.map(|_| a), b - a), |amount| {
-        Passage::Linear(either.map(|_| a * (1.0 - amount) + b * amount))
-    })
+/// Between `a` and `b` by an amount that has no step, and is a constant if it is given.
+fn mixture(a: Term, b: Term, amount: Option<f64>) -> StepRule {
+    let has_step = a.step.is_some() || b.step.is_some();
+    let from = a.step.unwrap_or(0.0);
+    let to = b.step.unwrap_or(0.0);
+    match amount {
+        Some(amount) => StepRule::Linear(has_step.then_some(from * (1.0 - amount) + to * amount)),
+        None => StepRule::LinearIfZero { step: has_step.then_some(from), excess: to - from },
+    }
 }
 
-pub(super) fn passage(operation: Basic, terms: &[Term]) -> Passage {
+pub(super) fn step_rule(operation: Basic, terms: &[Term]) -> StepRule {
     let negated = |term: Term| term.step.map(|step| -step);
-    let linear = match (operation, terms) {
-        (Basic::Settle | Basic::Confine, _) => Some(None),
-        (Basic::Add, &[a, b]) => Some(sum(a.step, b.step)),
-        (Basic::Sub, &[a, b]) => Some(sum(a.step, negated(b))),
-        (Basic::Neg, &[a]) => Some(negated(a)),
+    match (operation, terms) {
+        (Basic::AssumePeriodic | Basic::WithinTile, _) => StepRule::Linear(None),
+        (Basic::Add, &[a, b]) => StepRule::Linear(sum(a.step, b.step)),
+        (Basic::Sub, &[a, b]) => StepRule::Linear(sum(a.step, negated(b))),
+        (Basic::Neg, &[a]) => StepRule::Linear(negated(a)),
         (Basic::Mul, &[a, b]) => product(a, b),
-        (Basic::MulAdd, &[a, b, c]) => product(a, b).map(|step| sum(step, c.step)),
-        (Basic::Div | Basic::SafeDiv, &[a, b @ Term { step: None, .. }]) => product(
-            a,
-            Term { constant: b.constant.map(|divisor| if divisor == 0.0 { 0.0 } else { 1.0 / divisor }), ..b },
-        ),
-        (Basic::Lerp | Basic::Blend, &[a, b, Term { step: None, constant }]) => return mixture(a, b, constant),
+        (Basic::MulAdd, &[a, b, addend]) => match product(a, b) {
+            StepRule::Linear(step) => StepRule::Linear(sum(step, addend.step)),
+            rule => rule,
+        },
+        (Basic::Div | Basic::SafeDiv, &[a, Term { step: None, constant: divisor }]) => {
+            let reciprocal = divisor.map(|divisor| if divisor == 0.0 { 0.0 } else { 1.0 / divisor });
+            product(a, Term { step: None, constant: reciprocal })
+        }
+        (Basic::Lerp | Basic::Blend, &[a, b, Term { step: None, constant: amount }]) => mixture(a, b, amount),
         (Basic::Lerp | Basic::Blend, &[a, b, amount]) => {
-            product(amount, Term { step: None, constant: a.constant.zip(b.constant).map(|(a, b)| b - a) })
+            let span = a.constant.zip(b.constant).map(|(from, to)| to - from);
+            product(amount, Term { step: None, constant: span })
         }
-        (Basic::Select, &[Term { step: None, constant }, a, b]) => {
-            return mixture(a, b, constant.map(|condition| f64::from(condition == 0.0)));
+        (Basic::Select, &[Term { step: None, constant: condition }, a, b]) => {
+            mixture(a, b, condition.map(|condition| f64::from(condition == 0.0)))
         }
-        _ => None,
-    };
-    linear.map_or(Passage::Blocked, Passage::Linear)
+        _ => StepRule::NonLinear,
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::builder::{Code, Value};
+use super::operation::{Code, Value};
 use super::{Basic, Builder};
 use crate::kernels::{Elementary, Kernel, Mask, Operand, Real, constant_operators, operators};
 

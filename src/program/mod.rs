@@ -12,9 +12,11 @@ mod builder;
 mod derivative;
 mod facts;
 mod float;
-mod in_step;
+mod joint_fit;
+mod operation;
 mod pass;
 mod period;
+mod periodic_uses;
 mod schedule;
 mod sources;
 mod tiling;
@@ -27,7 +29,7 @@ pub use basic::{Basic, BasicRunner};
 pub use builder::{Builder, CallInputs, ImageId, TableId};
 pub use facts::Axis;
 pub use float::{Float, Truth};
-pub use in_step::{JointFit, Misfit};
+pub use joint_fit::{JointFit, Misfit};
 pub use pass::{Filter, Pass, Resolution};
 pub use period::gcd;
 pub use schedule::TooComplex;
@@ -37,7 +39,7 @@ pub use vector::Vector;
 use crate::kernels::Kernel;
 use crate::raster::Raster;
 
-/// Where a step finds an argument.
+/// Where an instruction finds an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
     /// An entry of [`Program::literals`].
@@ -57,7 +59,7 @@ pub struct KernelUse {
     pub step_count: usize,
 }
 
-/// What a step does.
+/// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Basic(Basic),
@@ -79,14 +81,14 @@ pub enum Action {
 
 /// One operation of a function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct Instruction {
     pub action: Action,
     pub arguments: Vec<Slot>,
     /// The register for each result that is used. None of them holds an argument.
     pub results: Vec<Option<u32>>,
 }
 
-impl Step {
+impl Instruction {
     /// One bit for each result that is used.
     pub fn wanted(&self) -> u32 {
         self.results.iter().enumerate().map(|(index, result)| u32::from(result.is_some()) << index).sum()
@@ -98,7 +100,7 @@ impl Step {
 pub struct Function {
     pub argument_count: u32,
     pub register_count: u32,
-    pub steps: Vec<Step>,
+    pub instructions: Vec<Instruction>,
     pub results: Vec<Slot>,
 }
 

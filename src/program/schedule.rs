@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::builder::{Code, FIRST_CALL_INPUT, Operation, Value, members};
 use super::facts::Facts;
-use super::{Action, Bindings, Function, KernelUse, Program, Slot, Step};
+use super::operation::{Code, FIRST_CALL_INPUT, Operation, Value, members};
+use super::{Action, Bindings, Function, Instruction, KernelUse, Program, Slot};
 use crate::kernels::Kernel;
 
 /// The most work for one sample, in basic operations. A heavy material takes about 100,000.
@@ -188,7 +188,7 @@ impl<'a> Scheduler<'a> {
             for argument in operation.arguments.iter().filter(|argument| last_use[argument] == index) {
                 free.extend(registers.remove(argument).filter(|&register| register >= function.argument_count));
             }
-            function.steps.push(Step { action, arguments, results });
+            function.instructions.push(Instruction { action, arguments, results });
         }
         function.results = roots.iter().map(|&root| self.slot(root, &registers)).collect();
         function
@@ -212,8 +212,8 @@ struct Effort {
 
 fn effort(function: &Function, callees: &[Effort]) -> Result<Effort, TooComplex> {
     let mut total = Effort::default();
-    for step in &function.steps {
-        total.cost += match step.action {
+    for instruction in &function.instructions {
+        total.cost += match instruction.action {
             Action::Basic(_) => 1,
             Action::Fetch { .. }
             | Action::Texel { .. }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::builder::{Code, Value};
 use super::facts::{Axis, is_significant};
+use super::operation::{Code, Value};
 use super::{Basic, Builder, Float};
 
 /// A value that a walk has come to, and how it got there.
@@ -11,7 +11,7 @@ use super::{Basic, Builder, Float};
 struct Visit {
     value: Value,
     /// It is evaluated inside one tile only, where only time has to repeat.
-    is_confined: bool,
+    is_within_tile: bool,
     /// It is evaluated at another point than the roots are: in a call, or for a filter.
     is_elsewhere: bool,
 }
@@ -70,7 +70,7 @@ impl Builder {
     /// Everything that has a say in the roots, with the parameters as they are now. The walk does not go past a value
     /// at the roots' own point that `follows` refuses.
     fn walk<'p>(&'p self, roots: &[Float<'p>], follows: impl Fn(Float<'p>) -> bool) -> Vec<Visit> {
-        let start = |root: &Float<'p>| Visit { value: root.value, is_confined: false, is_elsewhere: false };
+        let start = |root: &Float<'p>| Visit { value: root.value, is_within_tile: false, is_elsewhere: false };
         let mut pending: Vec<_> = roots.iter().map(start).collect();
         let mut seen = HashSet::new();
         let mut visits = Vec::new();
@@ -86,7 +86,8 @@ impl Builder {
             {
                 arguments = vec![arguments[if is_significant(condition) { 1 } else { 2 }]];
             }
-            let next = Visit { is_confined: visit.is_confined || code == Code::Basic(Basic::Confine), ..visit };
+            let next =
+                Visit { is_within_tile: visit.is_within_tile || code == Code::Basic(Basic::WithinTile), ..visit };
             pending.extend(arguments.iter().map(|argument| Visit { value: argument.value, ..next }));
             pending.extend(self.evaluated_elsewhere(code).into_iter().map(|value| Visit {
                 value,
@@ -101,7 +102,7 @@ impl Builder {
     ///
     /// Only ways through values that `follows` accepts are counted.
     pub fn breaks<'p>(&'p self, roots: &[Float<'p>], axis: Axis, follows: impl Fn(Float<'p>) -> bool) -> Vec<u32> {
-        let visits = self.walk(roots, follows).into_iter().filter(|visit| axis == Axis::Time || !visit.is_confined);
+        let visits = self.walk(roots, follows).into_iter().filter(|visit| axis == Axis::Time || !visit.is_within_tile);
         let breaks = visits.flat_map(|visit| self.facts(visit.value).breaks.clone());
         breaks.filter(|(broken, _)| *broken == axis).map(|(_, owner)| owner).collect()
     }
@@ -109,9 +110,9 @@ impl Builder {
     /// The values upstream of the roots that are laid side by side with themselves, and so have to tile as the roots do:
     /// the inputs of filters, and what a Transform repeats.
     pub fn repeated_sources<'p>(&'p self, roots: &[Float<'p>]) -> Vec<Float<'p>> {
-        let unconfined = self.walk(roots, |_| true).into_iter().filter(|visit| !visit.is_confined);
-        let sources = unconfined.flat_map(|visit| match self.operation_of(self.float(visit.value)).0 {
-            Code::At(callee) if self.code(callee) != Some(Code::Basic(Basic::Finish)) => Vec::new(),
+        let across_tiles = self.walk(roots, |_| true).into_iter().filter(|visit| !visit.is_within_tile);
+        let sources = across_tiles.flat_map(|visit| match self.operation_of(self.float(visit.value)).0 {
+            Code::At(callee) if self.code(callee) != Some(Code::Basic(Basic::RequirePeriodic)) => Vec::new(),
             code => self.evaluated_elsewhere(code),
         });
         sources.collect::<indexmap::IndexSet<_>>().into_iter().map(|value| self.float(value)).collect()

@@ -1,9 +1,26 @@
-//! The operations that turn a value with steps into one that repeats. Without steps, each is the plain operation.
+//! Makes a program repeat, so that its picture tiles or its animation loops.
+//!
+//! Two terms are needed.
+//!
+//! - A value's **step** along an axis is how much it grows one tile to the right, one tile up, or one loop later.
+//!   A value with no steps is periodic, and so is any function of such values. Sums, and products with constants, carry
+//!   steps along. Any other use of a value with a step does not repeat.
+//! - A value's **wrapped** form stands in for it in those other uses. It is what the value is in the first tile.
+//!
+//! Take `white_noise(floor(5.3 · u))`. The input u has a step of 1, so `5.3 · u` has one of 5.3.
+//!
+//! 1. The floor needs a whole number of cells across the tile. So the step is rounded to 5, and the coordinate is
+//!    sheared by `−0.3 · u` to match.
+//! 2. The cell's index still has a step, since the next tile has cells 5 to 9. A graph may subtract the index from the
+//!    coordinate, where the two steps cancel, so that is the value that the floor gives.
+//! 3. White noise is not linear, so it gets the index's wrapped form: the index modulo 5. The picture now repeats.
+//!
+//! In a program that does not repeat nothing has steps, and each operation here is the plain one.
 
 use glam::DVec4;
 
-use super::builder::Code;
 use super::facts::{Axis, is_significant};
+use super::operation::Code;
 use super::period::{Period, rounded};
 use super::{Basic, Builder, Float, KernelUse, Table};
 use crate::kernels::{Kernel, MAX_ROUNDS, Real};
@@ -34,10 +51,10 @@ pub enum Fitting {
 }
 
 /// The steps of a point, along those axes where it has any.
-pub(super) struct Steps<'p> {
-    pub axes: Vec<Axis>,
+struct Steps<'p> {
+    axes: Vec<Axis>,
     phases: Vec<Float<'p>>,
-    pub steps: Vec<DVec4>,
+    steps: Vec<DVec4>,
     in_space: usize,
 }
 
@@ -64,26 +81,26 @@ impl<'p> Float<'p> {
     }
 
     /// Its form without steps, if it has one.
-    pub fn twin(self) -> Self {
-        Self { value: self.builder.facts(self.value).twin.unwrap_or(self.value), ..self }
+    pub fn wrapped(self) -> Self {
+        Self { value: self.builder.facts(self.value).wrapped.unwrap_or(self.value), ..self }
     }
 
-    /// Declares that `twin` may stand for this value wherever its steps would spoil the repeat.
-    pub fn with_twin(self, twin: Self) -> Self {
+    /// Declares that `wrapped` may stand for this value wherever its steps would spoil the repeat.
+    pub fn with_wrapped(self, wrapped: Self) -> Self {
         if self.has_steps() {
-            self.builder.amend(self.value, |facts| facts.twin = Some(twin.value));
+            self.builder.amend(self.value, |facts| facts.wrapped = Some(wrapped.value));
         }
         self
     }
 
     /// The value where it must repeat: at a map, say. If it does not, the current owner is blamed.
-    pub fn finished(self) -> Self {
-        if self.has_steps() { self.builder.basic(Basic::Finish, &[self]) } else { self }
+    pub fn require_periodic(self) -> Self {
+        if self.has_steps() { self.builder.basic(Basic::RequirePeriodic, &[self]) } else { self }
     }
 
     /// For a value that was evaluated inside one tile, and so repeats whatever it is made of.
-    pub fn confined(self) -> Self {
-        self.builder.basic(Basic::Confine, &[self])
+    pub fn within_tile(self) -> Self {
+        self.builder.basic(Basic::WithinTile, &[self])
     }
 
     /// Made to move by whole periods, for a function that has this period.
@@ -94,11 +111,11 @@ impl<'p> Float<'p> {
     /// [`Float::repeating`], kept in step with the other periodic functions of the same coordinate.
     pub fn repeating_in_step(self, period: Self) -> Self {
         let builder = self.builder;
-        let Some(period) = period.now() else { return self.twin() };
-        let found = builder.steps_of(&[self.twin()], period);
+        let Some(period) = period.now() else { return self.wrapped() };
+        let found = builder.steps_of(&[self.wrapped()], period);
         let alone: Vec<_> = found.steps.iter().map(|&step| rounded(step)).collect();
-        let together = builder.kept_in_step(&[self], period, &found, &alone);
-        builder.sheared(&[self.twin()], &found, &together.unwrap_or(alone), period)[0]
+        let together = builder.kept_in_step(&[self], period, &found.axes, &alone);
+        builder.sheared(&[self.wrapped()], &found, &together.unwrap_or(alone), period)[0]
     }
 }
 
@@ -154,14 +171,14 @@ impl Builder {
                     phase.mul_add(self.parameter((whole[axis] - step[axis]) as f32 * period), sum)
                 })
             };
-            if component.has_steps() { self.basic(Basic::Settle, &[moved()]) } else { component }
+            if component.has_steps() { self.basic(Basic::AssumePeriodic, &[moved()]) } else { component }
         };
         point.iter().enumerate().map(shear).collect()
     }
 
     /// The point, made to move by whole periods, for a function that has this period along each of its axes.
     pub fn repeating<'p>(&'p self, point: &[Float<'p>], period: Float<'p>) -> Vec<Float<'p>> {
-        let point = twins(point);
+        let point = all_wrapped(point);
         let Some(period) = period.now() else { return point };
         let found = self.steps_of(&point, period);
         self.sheared(&point, &found, &found.steps.iter().map(|&step| rounded(step)).collect::<Vec<_>>(), period)
@@ -169,21 +186,21 @@ impl Builder {
 
     /// By what share [`Builder::repeating`] would stretch or turn a pattern whose period is 1, at most.
     pub fn distortion<'p>(&'p self, point: &[Float<'p>]) -> f64 {
-        let found = self.steps_of(&twins(point), 1.0);
+        let found = self.steps_of(&all_wrapped(point), 1.0);
         let moving = found.steps[..found.in_space].iter().filter(|step| is_significant(step.length()));
         moving.map(|&step| rounded(step).distance(step) / step.length()).fold(0.0, f64::max)
     }
 
     /// The cell of the unit lattice that the point lies in.
     ///
-    /// In sums with coordinates it keeps the point's steps. Anywhere else it is the cell's twin in the first tile.
+    /// In sums with coordinates it keeps the point's steps. Anywhere else it is the cell's counterpart in the first tile.
     pub fn cells<'p>(&'p self, point: &[Float<'p>]) -> Vec<Float<'p>> {
         let (fitted, reduce) = self.lattice(point, Fitting::InStep);
         let cells: Vec<_> = fitted.iter().map(|component| component.floor()).collect();
-        let (point, reduced) = (twins(point), reduce(&cells));
+        let (point, reduced) = (all_wrapped(point), reduce(&cells));
         let form = |axis: usize| {
             if point[axis].has_steps() {
-                (point[axis] + (cells[axis] - fitted[axis])).with_twin(reduced[axis])
+                (point[axis] + (cells[axis] - fitted[axis])).with_wrapped(reduced[axis])
             } else {
                 cells[axis]
             }
@@ -191,21 +208,21 @@ impl Builder {
         (0..point.len()).map(form).collect()
     }
 
-    /// The point made to move by whole cells, and the function that takes a cell to its twin in the first tile.
+    /// The point made to move by whole cells, and the function that takes a cell to its counterpart in the first tile.
     pub fn lattice<'p>(
         &'p self,
         point: &[Float<'p>],
         fitting: Fitting,
     ) -> (Vec<Float<'p>>, impl Fn(&[Float<'p>]) -> Vec<Float<'p>> + use<'p>) {
-        let found = self.steps_of(&twins(point), 1.0);
+        let found = self.steps_of(&all_wrapped(point), 1.0);
         let step_count = found.steps.len();
         let mut period = Period::keeping_whole_steps(&found.steps, found.in_space);
         if fitting == Fitting::InStep
-            && let Some(together) = self.kept_in_step(point, 1.0, &found, &period.steps)
+            && let Some(together) = self.kept_in_step(point, 1.0, &found.axes, &period.steps)
         {
             period = Period::keeping_whole_steps(&together, found.in_space);
         }
-        let point = twins(point);
+        let point = all_wrapped(point);
         let table = (step_count > 0).then(|| self.table(Table::row(period.entries(&found.steps))).0);
         let reduce = move |cell: &[Float<'p>]| {
             let code = Code::Kernel(KernelUse { kernel: Kernel::Reduce { dimensions: cell.len() }, table, step_count });
@@ -224,7 +241,7 @@ impl Builder {
         octaves: Option<Octaves<'p>>,
         own_entries: &[[f32; 4]],
     ) -> [Float<'p>; N] {
-        let point = twins(point);
+        let point = all_wrapped(point);
         let rounds = octaves.map_or(1, |octaves| {
             octaves.count.now().map_or(MAX_ROUNDS, |count| (count.ceil() as usize).clamp(1, MAX_ROUNDS))
         });
@@ -242,7 +259,7 @@ impl Builder {
             entries.extend(Period::new(&steps, found.in_space).entries(&steps));
         }
         let table = (!entries.is_empty()).then(|| self.table(Table::row(entries)).0);
-        let phases = found.phases.iter().map(|&phase| self.basic(Basic::Settle, &[phase]));
+        let phases = found.phases.iter().map(|&phase| self.basic(Basic::AssumePeriodic, &[phase]));
         let arguments: Vec<_> = point.iter().chain(rest).copied().chain([self.seed()]).chain(phases).collect();
         self.record(
             Code::Kernel(KernelUse { kernel, table, step_count: found.steps.len() }),
@@ -254,7 +271,7 @@ impl Builder {
 
     /// What fitting the point to a lattice of this period does to it. None if it does not move across the tile.
     pub fn fit<'p>(&'p self, point: &[Float<'p>], period: f32) -> Option<Fit> {
-        let found = self.steps_of(&twins(point), period);
+        let found = self.steps_of(&all_wrapped(point), period);
         let whole = Period::new(&found.steps, found.in_space);
         let total = |steps: &[DVec4]| steps[..found.in_space].iter().map(|step| step.length()).sum::<f64>();
         Some(Fit {
@@ -264,6 +281,6 @@ impl Builder {
     }
 }
 
-fn twins<'p>(point: &[Float<'p>]) -> Vec<Float<'p>> {
-    point.iter().map(|component| component.twin()).collect()
+fn all_wrapped<'p>(point: &[Float<'p>]) -> Vec<Float<'p>> {
+    point.iter().map(|component| component.wrapped()).collect()
 }

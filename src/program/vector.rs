@@ -60,9 +60,9 @@ impl<'p> Vector<'p> {
         self.map(|component| component.safe_div(length))
     }
 
-    /// See [`Float::finished`].
-    pub fn finished(self) -> Self {
-        self.map(Float::finished)
+    /// See [`Float::require_periodic`].
+    pub fn require_periodic(self) -> Self {
+        self.map(Float::require_periodic)
     }
 
     pub fn is_zero(self) -> Truth<'p> {

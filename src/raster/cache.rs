@@ -19,7 +19,7 @@ struct Key {
 
 /// [`read`], unless the file is as it was when that was last done.
 pub fn read_cached(path: &Path, reading: Reading) -> Result<Arc<Raster>, RasterError> {
-    /// The first was used last.
+    /// In order of use, with the most recent first.
     static CACHE: Mutex<Vec<(Key, Arc<Raster>)>> = Mutex::new(Vec::new());
 
     let metadata = path.metadata()?;

@@ -7,34 +7,12 @@ use std::path::Path;
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
+use super::error::{RasterError, check_size};
 use super::level::{Sample, with_samples};
 use super::{Level, Raster, openexr};
-use crate::limits;
-use crate::memory::{self, OutOfMemory};
 
 /// Those of the files that can be read.
 pub const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "exr", "hdr", "tga", "tif", "tiff", "webp", "bmp"];
-
-/// Why a picture cannot be read.
-#[derive(Debug, thiserror::Error)]
-pub enum RasterError {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error(transparent)]
-    Image(#[from] image::ImageError),
-    #[error(transparent)]
-    Exr(#[from] exr::error::Error),
-    #[error(transparent)]
-    Tiff(#[from] tiff::TiffError),
-    #[error("it is not a regular file")]
-    NotAFile,
-    #[error("it has no channels R, G and B, nor a grey one")]
-    Channels,
-    #[error("at {0} × {1} it is empty or past the limit of {limit} texels", limit = limits::IMAGE_TEXELS)]
-    Size(u64, u64),
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-}
 
 /// What the stored colors mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,15 +77,6 @@ pub fn read(path: &Path, reading: Reading) -> Result<Raster, RasterError> {
         ColorSpace::Data => false,
     };
     Ok(Raster::new(level, is_srgb))
-}
-
-/// Refuses a picture that is past the limit, or that would not fit in memory with its mipmaps.
-pub(super) fn check_size([width, height]: [u64; 2], bytes_a_texel: u64) -> Result<(), RasterError> {
-    let texels = width.saturating_mul(height);
-    if !(1..=limits::IMAGE_TEXELS).contains(&texels) {
-        return Err(RasterError::Size(width, height));
-    }
-    Ok(memory::reserve(texels * bytes_a_texel * 4 / 3)?)
 }
 
 /// `copies` is how many times the picture is in memory while it is decoded.

@@ -3,6 +3,7 @@
 mod cache;
 mod decode;
 mod edges;
+mod error;
 mod level;
 mod mipmap;
 mod openexr;
@@ -10,7 +11,8 @@ mod openexr;
 use std::sync::OnceLock;
 
 pub use cache::read_cached;
-pub use decode::{AlphaUse, ColorSpace, EXTENSIONS, RasterError, Reading, read};
+pub use decode::{AlphaUse, ColorSpace, EXTENSIONS, Reading, read};
+pub use error::RasterError;
 pub use level::Level;
 
 /// A picture, and its mipmaps once they have been asked for.

@@ -8,7 +8,7 @@ use exr::meta::header::Header;
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Text, Vec2};
 use glam::{Mat3, Vec3};
 
-use super::decode::check_size;
+use super::error::check_size;
 use super::{Level, RasterError};
 
 /// The first part's data window. With `converts`, colors in ACES or XYZ primaries are taken to Rec. 709.

@@ -34,7 +34,7 @@ pub(super) enum Form {
     Volume(u32),
 }
 
-pub(super) enum Stuff {
+pub(super) enum Resources {
     Surface(wgpu::BindGroup),
     Volume(Volume),
 }
@@ -42,7 +42,7 @@ pub(super) enum Stuff {
 /// A material on the GPU.
 pub struct Material {
     pub(super) recipe: Recipe,
-    pub(super) stuff: Stuff,
+    pub(super) resources: Resources,
     /// Why the maps were not baked on the device that was asked for.
     pub trouble: Option<String>,
 }
@@ -118,21 +118,23 @@ impl Recipe {
         cancelled: impl Fn() -> bool + Sync,
     ) -> Result<Material, RenderError> {
         let executable = &self.compiled.executable;
-        let (stuff, trouble) = match self.form {
+        let (resources, trouble) = match self.form {
             Form::Solid => (
-                Stuff::Surface(gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?.0),
+                Resources::Surface(
+                    gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?.0,
+                ),
                 None,
             ),
-            Form::Volume(side) => (Stuff::Volume(Volume::sample(&self.compiled, side, cancelled)?), None),
+            Form::Volume(side) => (Resources::Volume(Volume::sample(&self.compiled, side, cancelled)?), None),
             Form::Maps(grid) => {
                 let compiled =
                     Compiled { executable: passes.resolve(executable, device, &cancelled)?, ..self.compiled.clone() };
                 let atlas = self.model.as_ref().map(|model| Atlas::new(&model.0, grid));
                 let painter = Painter::new(&compiled, device, atlas.as_ref());
-                (Stuff::Surface(self.upload(gpu, &painter.picture(&grid, cancelled)?)?), painter.trouble())
+                (Resources::Surface(self.upload(gpu, &painter.picture(&grid, cancelled)?)?), painter.trouble())
             }
         };
-        Ok(Material { recipe: self, stuff, trouble })
+        Ok(Material { recipe: self, resources, trouble })
     }
 
     fn upload(&self, gpu: &Gpu, picture: &Picture) -> Result<wgpu::BindGroup, GpuError> {

@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::environment::Panorama;
 use super::lighting::{self, Lighting, RESPONSE_SIDE};
-use super::material::{Form, Recipe, Stuff};
+use super::material::{Form, Recipe, Resources};
 use super::{Environment, Film, Material, RenderError, Scene, ShownModel, texture};
 use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
 use crate::geometry::{Mesh, Shape, Vertex};
@@ -77,9 +77,9 @@ impl Renderer {
     /// Adds one pass to the film.
     pub fn expose(&mut self, film: &mut Film, material: &Material, scene: &Scene) -> Result<(), RenderError> {
         let gpu = self.gpu.clone();
-        let (group, scene) = match &material.stuff {
-            Stuff::Surface(group) => (group.clone(), scene),
-            Stuff::Volume(volume) => (
+        let (group, scene) = match &material.resources {
+            Resources::Surface(group) => (group.clone(), scene),
+            Resources::Volume(volume) => (
                 volume.lit_from(&gpu, scene.sun())?,
                 &Scene { shape: Shape::Cube, model: None, zoom: scene.zoom * 1.2, ..scene.clone() },
             ),

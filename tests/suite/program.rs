@@ -15,9 +15,11 @@ fn program(graph: &Graph, targets: &[Target]) -> Program {
 
 fn fractals(function: &Function) -> usize {
     function
-        .steps
+        .instructions
         .iter()
-        .filter(|step| matches!(step.action, Action::Kernel(KernelUse { kernel: Kernel::Fractal { .. }, .. })))
+        .filter(|instruction| {
+            matches!(instruction.action, Action::Kernel(KernelUse { kernel: Kernel::Fractal { .. }, .. }))
+        })
         .count()
 }
 
@@ -51,8 +53,9 @@ fn work_that_is_the_same_for_every_sample_is_hoisted() {
         .with("at", Node::new("texture_coordinate"))
         .with("m", Node::new("mapping").link("vector", "at.object"));
     let program = program(&graph, &[output("m.vector")]);
-    let kernels =
-        |function: &Function| function.steps.iter().filter(|step| matches!(step.action, Action::Kernel(_))).count();
+    let kernels = |function: &Function| {
+        function.instructions.iter().filter(|instruction| matches!(instruction.action, Action::Kernel(_))).count()
+    };
     assert_eq!((kernels(&program.setup), kernels(program.main())), (6, 0), "three sines and three cosines");
 }
 

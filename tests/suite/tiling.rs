@@ -167,7 +167,7 @@ proptest! {
         let [plain, naive] = [Builder::default(), Builder::naive()].map(|builder| {
             let compiled = compile::compile_with(&builder, &graph, &[output("end.output")], Footprint::exact([0.1; 2]).into()).unwrap();
             let picture = picture(&compiled.executable, &Device::Cpu, &Grid::new(12, 12, 1));
-            (compiled.executable.program.main().steps.len(), (0..144).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect::<Vec<_>>())
+            (compiled.executable.program.main().instructions.len(), (0..144).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect::<Vec<_>>())
         });
         prop_assert!(plain.0 < naive.0);
         prop_assert_eq!(plain.1, naive.1);

@@ -8,7 +8,7 @@ use eframe::egui::{
 
 use super::Graphics;
 use super::display::{Layer, Look};
-use super::refine::{Frame, Job, Patch, Refiner};
+use super::flat_refiner::{FlatRefiner, Frame, Job, Patch};
 use crate::compile::{CompileError, Content, Target};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
@@ -34,7 +34,7 @@ pub struct Flat {
 
 impl Flat {
     pub fn new(context: &egui::Context, graphics: Graphics) -> Self {
-        let mut refiner = Refiner::new(graphics);
+        let mut refiner = FlatRefiner::new(graphics);
         let worker = Worker::spawn(context, move |job, turn| refiner.work(&job, turn));
         Self {
             look: Look::default(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, pos2};
 
 use super::Graphics;
-use super::expose::{Darkroom, Job, Print};
+use super::lit_refiner::{Job, LitFrame, LitRefiner};
 use crate::bake::BakeSettings;
 use crate::editor::files::Purpose;
 use crate::editor::session::Session;
@@ -28,12 +28,12 @@ pub struct Lit {
     pub wanted_file: Option<Purpose>,
     job: Option<Job>,
     shown: Option<Result<(TextureHandle, String), String>>,
-    worker: Worker<Job, Result<Print, RenderError>>,
+    worker: Worker<Job, Result<LitFrame, RenderError>>,
 }
 
 impl Lit {
     pub fn new(context: &egui::Context, graphics: Graphics, scene: Scene) -> Self {
-        let mut darkroom = Darkroom::new(graphics);
+        let mut refiner = LitRefiner::new(graphics);
         Self {
             scene,
             model: None,
@@ -41,7 +41,7 @@ impl Lit {
             wanted_file: None,
             job: None,
             shown: None,
-            worker: Worker::spawn(context, move |job, turn| darkroom.work(job, turn)),
+            worker: Worker::spawn(context, move |job, turn| refiner.work(job, turn)),
         }
     }
 
@@ -139,7 +139,7 @@ impl Lit {
         }
         if let Some(outcome) = self.worker.outcomes().last() {
             session.denials.extend(outcome.as_ref().err().and_then(RenderError::denied).cloned());
-            self.shown = Some(outcome.map_err(|error| error.to_string()).map(|Print { image, timing, trouble }| {
+            self.shown = Some(outcome.map_err(|error| error.to_string()).map(|LitFrame { image, timing, trouble }| {
                 trouble.into_iter().for_each(|trouble| session.complain(trouble));
                 (ui.ctx().load_texture("3D preview", image, TextureOptions::LINEAR), timing)
             }));

@@ -1,11 +1,11 @@
 //! The preview panel, and the thumbnails on nodes. Nothing here compiles or evaluates on the window's thread.
 
 mod display;
-mod expose;
 mod flat;
+mod flat_refiner;
 mod graphics;
 mod lit;
-mod refine;
+mod lit_refiner;
 mod thumbnails;
 
 use eframe::egui::{self, Align, Layout, Ui};

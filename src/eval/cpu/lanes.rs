@@ -5,7 +5,7 @@ use fearless_simd::{Simd, SimdBase, SimdMask, i32x16};
 use super::memory::{Block, Column, Frame, LANES};
 use super::simd::{Floats, Ints, Masks, inlined};
 use crate::kernels::{Lanes, MAX_ROUNDS, Mask, Real, Site, Word};
-use crate::program::Step;
+use crate::program::Instruction;
 
 const PLACES: usize = 5;
 const MAX_ARGUMENTS: usize = 16;
@@ -15,7 +15,7 @@ const MAX_RESULTS: usize = 12;
 #[derive(Clone, Default)]
 struct Remembered {
     key: [Block; 5],
-    /// The address of the step that wrote it.
+    /// The address of the instruction that wrote it.
     owner: usize,
     vectors: [[Block; 4]; 4],
     /// The payload and then the position of each.
@@ -27,7 +27,7 @@ struct Remembered {
 }
 
 /// How far a point may stray from its anchor, in cells, before the shortlist is made again.
-const LEASH: f32 = 0.05;
+const ANCHOR_RADIUS: f32 = 0.05;
 
 #[inline(always)]
 fn distance_squared<S: Simd, const D: usize>(point: [Floats<S>; D], other: &[Block]) -> Floats<S> {
@@ -48,18 +48,19 @@ impl Remembered {
         }
     }
 
-    /// By the triangle inequality, a site that is over two leashes farther from the anchor than the nearest one stays farther.
+    /// By the triangle inequality, a site that is over two such radii farther from the anchor than the nearest one stays farther.
     #[inline(always)]
     fn narrow<S: Simd, const D: usize>(&mut self, mut point: [Floats<S>; D], is_new: bool) {
         let strayed = distance_squared(point, &self.anchor);
         let is_short = self.shortlist.len() < self.sites.len();
-        if is_short && strayed.less(LEASH * LEASH).0.all_true() {
+        if is_short && strayed.less(ANCHOR_RADIUS * ANCHOR_RADIUS).0.all_true() {
             return;
         }
         // A point that moves fast would leave each shortlist at once.
-        let is_slow = !is_new && strayed.less(if is_short { 4.0 } else { 0.5 } * LEASH * LEASH).0.all_true();
+        let is_slow =
+            !is_new && strayed.less(if is_short { 4.0 } else { 0.5 } * ANCHOR_RADIUS * ANCHOR_RADIUS).0.all_true();
         // Points keep their course, so an anchor that is cast ahead lasts twice as long.
-        let lead = strayed.lift(0.9 * LEASH) / (strayed.sqrt() + 1e-6);
+        let lead = strayed.lift(0.9 * ANCHOR_RADIUS) / (strayed.sqrt() + 1e-6);
         for (coordinate, anchor) in point.iter_mut().zip(&mut self.anchor) {
             if is_slow {
                 *coordinate = (*coordinate - Floats::load(strayed.origin(), anchor)).mul_add(lead, *coordinate);
@@ -73,7 +74,7 @@ impl Remembered {
         for site in &self.sites {
             least = distance_squared(point, &site[4..]).min(least);
         }
-        let reach = least.sqrt() + 2.01 * LEASH;
+        let reach = least.sqrt() + 2.01 * ANCHOR_RADIUS;
         self.shortlist.clear();
         for (place, site) in self.sites.iter().enumerate() {
             if !distance_squared(point, &site[4..]).greater(reach * reach).0.all_true() {
@@ -112,16 +113,16 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
     pub fn new(
         simd: S,
         frame: Frame<'a>,
-        step: &Step,
+        instruction: &Instruction,
         cache: &'a mut CellCache,
         table: &'a [[f32; 4]],
         step_count: usize,
     ) -> Self {
         let (mut arguments, mut results) = ([frame.result(None); _], [frame.result(None); _]);
-        for (column, &slot) in arguments.iter_mut().zip(&step.arguments) {
+        for (column, &slot) in arguments.iter_mut().zip(&instruction.arguments) {
             *column = frame.column(slot);
         }
-        for (column, &register) in results.iter_mut().zip(&step.results) {
+        for (column, &register) in results.iter_mut().zip(&instruction.results) {
             *column = frame.result(register);
         }
         Self {
@@ -129,11 +130,11 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
             block: 0,
             arguments,
             results,
-            wanted: step.wanted(),
-            argument_count: step.arguments.len(),
+            wanted: instruction.wanted(),
+            argument_count: instruction.arguments.len(),
             step_count,
             table,
-            owner: std::ptr::from_ref(step).addr(),
+            owner: std::ptr::from_ref(instruction).addr(),
             cache: &mut cache.0,
             sought: None,
         }
@@ -291,7 +292,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         [low, high]: [i32; 2],
         site: impl Fn(&mut Self, [Floats<S>; D]) -> Site<Floats<S>, D>,
         mut state: [Floats<S>; N],
-        mut step: impl FnMut(&mut Self, [Floats<S>; N], Site<Floats<S>, D>) -> [Floats<S>; N],
+        mut instruction: impl FnMut(&mut Self, [Floats<S>; N], Site<Floats<S>, D>) -> [Floats<S>; N],
     ) -> [Floats<S>; N] {
         let entry = round * PLACES + place;
         let stale = self.claim(entry, cell, Some(extra));
@@ -317,7 +318,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
             let known = &remembered.sites[if is_sought { remembered.shortlist[turn] } else { turn }];
             let payload = each![i < 4 => Floats::load(self.simd, &known[i])];
             let position = each![axis < D => Floats::load(self.simd, &known[4 + axis])];
-            state = step(self, state, Site { position, payload });
+            state = instruction(self, state, Site { position, payload });
         }
         self.cache = cache;
         state

@@ -1,4 +1,4 @@
-//! Runs a program on batches of samples, one step at a time, with vector instructions chosen at run time.
+//! Runs a program on batches of samples, one instruction at a time, with vector instructions chosen at run time.
 
 mod lanes;
 mod memory;
@@ -14,7 +14,7 @@ pub use pool::Pool;
 use simd::{Floats, Ints};
 
 use crate::kernels::{Formula, Real, Runner, Word};
-use crate::program::{Action, Basic, BasicRunner, Executable, Function, KernelUse, Slot, Step, Table};
+use crate::program::{Action, Basic, BasicRunner, Executable, Function, Instruction, KernelUse, Slot, Table};
 use crate::raster::Raster;
 
 /// The instruction sets that this processor has and that the kernels are compiled for, with the fastest first.
@@ -88,13 +88,13 @@ impl<'a> Machine<'a> {
     }
 
     fn call(&mut self, function: usize, blocks: usize) {
-        let are_alike_calls = |a: &Step, b: &Step| {
+        let are_alike_calls = |a: &Instruction, b: &Instruction| {
             matches!(a.action, Action::Call { .. }) && a.action == b.action && are_independent(a, b)
         };
-        for steps in self.functions[function].steps.chunk_by(are_alike_calls) {
-            let (step, level, [frame]) = (&steps[0], self.level, self.memory.frames([function]));
-            let (task, tables) = (Task { step, frame, blocks }, &self.executable.bindings.tables);
-            match step.action {
+        for instructions in self.functions[function].instructions.chunk_by(are_alike_calls) {
+            let (instruction, level, [frame]) = (&instructions[0], self.level, self.memory.frames([function]));
+            let (task, tables) = (Task { instruction, frame, blocks }, &self.executable.bindings.tables);
+            match instruction.action {
                 Action::Basic(basic) => on_level(level, (basic, task)),
                 Action::Kernel(KernelUse { kernel, table, step_count }) => {
                     let table = table.map_or(&[][..], |table| &tables[table as usize].entries);
@@ -102,15 +102,15 @@ impl<'a> Machine<'a> {
                 }
                 Action::Fetch { table } => on_level(level, (&*tables[table as usize], task)),
                 Action::Texel { image } => on_level(level, (&*self.executable.bindings.images[image as usize], task)),
-                Action::Call { function: callee } => {
-                    steps.chunks(2).for_each(|calls| self.call_together(function, callee as usize, calls, blocks))
-                }
+                Action::Call { function: callee } => instructions
+                    .chunks(2)
+                    .for_each(|calls| self.call_together(function, callee as usize, calls, blocks)),
             }
         }
     }
 
     /// The calls take turns a block at a time. A Bump's two lie so close that the second mostly finds the first's lattice cells.
-    fn call_together(&mut self, caller: usize, callee: usize, calls: &[Step], blocks: usize) {
+    fn call_together(&mut self, caller: usize, callee: usize, calls: &[Instruction], blocks: usize) {
         let at_once = BLOCKS / calls.len();
         for start in (0..blocks).step_by(at_once) {
             let part = start..blocks.min(start + at_once);
@@ -132,8 +132,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Whether the later step can begin before the earlier has its results.
-fn are_independent(earlier: &Step, later: &Step) -> bool {
+/// Whether the later instruction can begin before the earlier has its results.
+fn are_independent(earlier: &Instruction, later: &Instruction) -> bool {
     earlier.results.iter().flatten().all(|&result| !later.arguments.contains(&Slot::Register(result)))
 }
 
@@ -166,10 +166,10 @@ fn on_level(level: Level, job: impl Job) {
     }
 }
 
-/// One step, over the first blocks of a batch.
+/// One instruction, over the first blocks of a batch.
 #[derive(Clone, Copy)]
 struct Task<'a> {
-    step: &'a Step,
+    instruction: &'a Instruction,
     frame: Frame<'a>,
     blocks: usize,
 }
@@ -184,8 +184,9 @@ impl Job for (Basic, Task<'_>) {
 impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, Task<'_>) {
     #[inline(always)]
     fn run<const N: usize>(self, operation: impl Fn([Floats<S>; N]) -> Floats<S>) {
-        let (simd, Task { step, frame, blocks }) = self;
-        let (arguments, result) = (each![i < N => frame.column(step.arguments[i])], frame.result(step.results[0]));
+        let (simd, Task { instruction, frame, blocks }) = self;
+        let (arguments, result) =
+            (each![i < N => frame.column(instruction.arguments[i])], frame.result(instruction.results[0]));
         for block in 0..blocks {
             result.at(block).set(operation(each![i < N => Floats::load(simd, &arguments[i].at(block).get())]).store());
         }
@@ -195,10 +196,11 @@ impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, Task<'_>) {
 impl Job for (&Table, Task<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (table, Task { step, frame, blocks }) = self;
-        let (entries, last, wanted) = (table.entries.as_slice(), [table.width - 1, table.height() - 1], step.wanted());
-        let arguments = each![axis < 2 => frame.column(step.arguments[axis])];
-        let results = each![channel < 4 => frame.result(step.results[channel])];
+        let (table, Task { instruction, frame, blocks }) = self;
+        let (entries, last, wanted) =
+            (table.entries.as_slice(), [table.width - 1, table.height() - 1], instruction.wanted());
+        let arguments = each![axis < 2 => frame.column(instruction.arguments[axis])];
+        let results = each![channel < 4 => frame.result(instruction.results[channel])];
         for block in 0..blocks {
             let place =
                 each![axis < 2 => Floats::load(simd, &arguments[axis].at(block).get()).clamp(0.0, last[axis] as f32)];
@@ -216,9 +218,9 @@ impl Job for (&Table, Task<'_>) {
 impl Job for (&Raster, Task<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (raster, Task { step, frame, blocks }) = self;
-        let arguments = each![index < 3 => frame.column(step.arguments[index])];
-        let results = each![channel < 4 => frame.result(step.results[channel])];
+        let (raster, Task { instruction, frame, blocks }) = self;
+        let arguments = each![index < 3 => frame.column(instruction.arguments[index])];
+        let results = each![channel < 4 => frame.result(instruction.results[channel])];
         for block in 0..blocks {
             let place = each![index < 3 => Floats::load(simd, &arguments[index].at(block).get())];
             let mut found = [[0.0; LANES]; 4];
@@ -251,7 +253,7 @@ struct KernelRun<'a> {
 
 impl Runner for KernelRun<'_> {
     fn wanted_results(&self) -> u32 {
-        self.task.step.wanted()
+        self.task.instruction.wanted()
     }
 
     fn run(self, formula: impl Formula) {
@@ -265,7 +267,7 @@ impl<F: Formula> Job for Evaluation<'_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self(formula, KernelRun { cache, table, step_count, task, .. }) = self;
-        let mut lanes = SimdLanes::new(simd, task.frame, task.step, cache, table, step_count);
+        let mut lanes = SimdLanes::new(simd, task.frame, task.instruction, cache, table, step_count);
         for block in 0..task.blocks {
             lanes.block = block;
             formula.evaluate(&mut lanes);

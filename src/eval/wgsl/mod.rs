@@ -50,27 +50,28 @@ impl Printer<'_> {
         let mut registers: Vec<Expr<f32>> =
             (0..function.register_count).map(|_| recorder.constant(recorder.name())).collect();
         let arguments = registers[..function.argument_count as usize].to_vec();
-        for step in &function.steps {
-            let values: Vec<_> = step.arguments.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
-            let callee = match step.action {
+        for instruction in &function.instructions {
+            let values: Vec<_> =
+                instruction.arguments.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
+            let callee = match instruction.action {
                 Action::Basic(basic) => {
                     let result = match basic {
                         Basic::Div => values[0].divide_exactly(values[1]),
                         Basic::SafeDiv => values[1].equals(0.0).select(0.0, values[0].divide_exactly(values[1])),
                         _ => basic.dispatch(values.as_slice()),
                     };
-                    step.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
+                    instruction.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
                     continue;
                 }
                 Action::Kernel(used) => {
-                    format!("{}({}u, ", self.kernel(used, values.len(), step.wanted()), used.table.unwrap_or(0))
+                    format!("{}({}u, ", self.kernel(used, values.len(), instruction.wanted()), used.table.unwrap_or(0))
                 }
                 Action::Fetch { table } => format!("table_entry({table}u, "),
                 Action::Texel { image } => format!("image_texel({image}u, "),
                 Action::Call { function } => format!("elsewhere_{function}("),
             };
             let call = recorder.define::<()>(&format!("{callee}{})", holes(values.len())), &terms(&values));
-            for (part, register) in step.results.iter().enumerate() {
+            for (part, register) in instruction.results.iter().enumerate() {
                 if let Some(register) = register {
                     registers[*register as usize] = recorder.define(&format!("#[{part}]"), &[call.term]);
                 }

@@ -133,7 +133,7 @@ impl Operation {
             Trunc => a.trunc(),
 
             // The truncated remainder changes sign at 0, and so cannot repeat.
-            Modulo if a.twin().has_steps() => {
+            Modulo if a.wrapped().has_steps() => {
                 a.drifts().select(FlooredModulo.apply([a, b.abs(), c]), a.repeating(b).remainder(b))
             }
             Modulo => a.remainder(b),

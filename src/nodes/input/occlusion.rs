@@ -31,7 +31,7 @@ node! {
         if cx.surface.is_shader() {
             cx.note("a shader cannot trace rays, so its AO is 1");
         }
-        let distance = match cx.surface.occlusions.as_ref().map(|_| cx.everywhere(distance, "Distance")) {
+        let distance = match cx.surface.occlusions.as_ref().map(|_| cx.uniform_value(distance, "Distance")) {
             Some(distance) if distance != 0.0 => distance.max(0.0),
             _ => f32::MAX,
         };

@@ -55,10 +55,10 @@ node! {
         colors: color().label("Result") if data_type == DataType::Color;
     }
     |cx| {
-        let deviation = deviation(cx, cx.everywhere(radius, "Radius"));
+        let deviation = deviation(cx, cx.uniform_value(radius, "Radius"));
         let filter = match mode {
             Spread::Gaussian => Filter::Blur { deviation },
-            Spread::Directional => Filter::Streak { deviation, angle: cx.everywhere(angle, "Angle") % std::f32::consts::PI },
+            Spread::Directional => Filter::Streak { deviation, angle: cx.uniform_value(angle, "Angle") % std::f32::consts::PI },
         };
         if data_type == DataType::Float {
             (filtered(cx, input, filter), color)
@@ -89,7 +89,7 @@ node! {
         /// 1 in the open, and darker in hollows.
         ao: float().label("AO");
     }
-    |cx| filtered(cx, height * (scale * 0.5), Filter::Occlusion { radius: cx.everywhere(radius, "Radius").clamp(0.0, 1.0) })
+    |cx| filtered(cx, height * (scale * 0.5), Filter::Occlusion { radius: cx.uniform_value(radius, "Radius").clamp(0.0, 1.0) })
 }
 
 node! {
@@ -112,8 +112,8 @@ node! {
         grooves: float();
     }
     |cx| {
-        let surroundings = filtered(cx, height, Filter::Blur { deviation: deviation(cx, cx.everywhere(radius, "Radius")) });
-        let bulge = (height.finished() - surroundings) * strength;
+        let surroundings = filtered(cx, height, Filter::Blur { deviation: deviation(cx, cx.uniform_value(radius, "Radius")) });
+        let bulge = (height.require_periodic() - surroundings) * strength;
         (bulge.mul_add(0.5, 0.5).saturate(), bulge.saturate(), (-bulge).saturate())
     }
 }

@@ -46,15 +46,15 @@ node! {
         let offset = [0, 1].map(|axis| {
             let height_at = |step: f32| {
                 let offset = [0, 1].map(|other| cx.literal(if other == axis { step } else { 0.0 }));
-                height.map_or(cx.literal(0.0), |height| cx.surface.nearby(height.twin(), offset))
+                height.map_or(cx.literal(0.0), |height| cx.surface.nearby(height.wrapped(), offset))
             };
             let against = match mode {
                 Push::Vector => -vector.0[axis] + 0.5,
                 Push::Slope => (height_at(SLOPE_STEP) - height_at(-SLOPE_STEP)) * (0.05 / SLOPE_STEP),
             };
-            (against * strength).finished()
+            (against * strength).require_periodic()
         });
-        let result = data_type.pick(input, color).map(|value| cx.surface.nearby(value.twin(), offset));
+        let result = data_type.pick(input, color).map(|value| cx.surface.nearby(value.wrapped(), offset));
         (result.0[0], result)
     }
 }
@@ -105,7 +105,7 @@ node! {
             cx.report_distortion(&place);
             let place = cx.builder.repeating(&place, cx.literal(1.0));
             let place = [place[0].fract(), place[1].fract()];
-            pattern.map(|value| cx.surface.on_plane(value.finished(), place, narrowest, Edges::Wrap))
+            pattern.map(|value| cx.surface.on_plane(value.require_periodic(), place, narrowest, Edges::Wrap))
         } else {
             let copies = Copies::new(cx, uv, centre);
             let count = copies.count(cx, reach_of_box([width.abs() * 0.5, height.abs() * 0.5], rotation));
@@ -114,7 +114,7 @@ node! {
                 let brightest = copies.nearest(count).into_iter().fold(cx.literal(f32::MIN), |brightest, copy| {
                     let place = place_in_copy(copy.offset);
                     let is_inside = (place[0] - 0.5).abs().max((place[1] - 0.5).abs()).at_most(0.5);
-                    let found = cx.surface.on_plane(value, place, narrowest, Edges::End).confined();
+                    let found = cx.surface.on_plane(value, place, narrowest, Edges::End).within_tile();
                     (is_inside & copy.is_present).select(brightest.max(found), brightest)
                 });
                 brightest.equals(f32::MIN).select(0.0, brightest)

@@ -79,7 +79,7 @@ node! {
             let is_inside = u.abs().max(v.abs()).at_most(0.5) & is_near & chance.less(density);
 
             let on_stamp = cx.surface.on_plane(input, [u + 0.5, v + 0.5], width / count, Edges::End);
-            let stamp = is_inside.select(on_stamp.confined(), 0.0);
+            let stamp = is_inside.select(on_stamp.within_tile(), 0.0);
             let value = match combine {
                 Combine::Height => stamp.greater(0.0).select(stamp.lerp(level, value_variation), 0.0),
                 _ => stamp * (level * value_variation).one_minus(),

@@ -24,7 +24,7 @@ pub struct Shader<'p> {
     /// 1 − alpha.
     pub transparency: Float<'p>,
     /// The weight of the Transparent BSDFs, over which the other channels are not averaged.
-    pub hollowness: Float<'p>,
+    pub transparent_weight: Float<'p>,
     /// Of a volume: its color times its density.
     pub scattering: Vector<'p>,
     pub density: Float<'p>,
@@ -48,7 +48,7 @@ impl<'p> Shader<'p> {
             relief: None,
             emission: black,
             transparency: zero,
-            hollowness: zero,
+            transparent_weight: zero,
             scattering: black,
             density: zero,
             emits: false,
@@ -68,7 +68,7 @@ impl<'p> Shader<'p> {
             relief: Some(value),
             emission: vector,
             transparency: value,
-            hollowness: value,
+            transparent_weight: value,
             scattering: vector,
             density: value,
             emits: true,
@@ -80,7 +80,7 @@ impl<'p> Shader<'p> {
     pub fn emitting(emission: Vector<'p>) -> Self {
         let builder = emission.0[0].origin();
         Self {
-            emission: emission.finished(),
+            emission: emission.require_periodic(),
             emits: true,
             is_surface: true,
             roughness: builder.literal(1.0),
@@ -99,9 +99,9 @@ impl<'p> Shader<'p> {
         let relief = cx.surface.reliefs.height_of(normal);
         let normal = Vector::select(normal.is_zero(), cx.surface.shading_normal, normal.unit());
         Self {
-            base_color: base_color.finished(),
-            metallic: metallic.finished(),
-            roughness: roughness.finished(),
+            base_color: base_color.require_periodic(),
+            metallic: metallic.require_periodic(),
+            roughness: roughness.require_periodic(),
             normal,
             relief,
             is_surface: true,
@@ -125,7 +125,7 @@ impl<'p> Shader<'p> {
             normal: vector(|shader| shader.normal),
             emission: vector(|shader| shader.emission),
             transparency,
-            hollowness: vector(|shader| Vector::splat(shader.hollowness)).0[0],
+            transparent_weight: vector(|shader| Vector::splat(shader.transparent_weight)).0[0],
             scattering: vector(|shader| shader.scattering),
             density: vector(|shader| Vector::splat(shader.density)).0[0],
             emits: terms.iter().any(|(shader, _)| shader.emits),
@@ -135,7 +135,7 @@ impl<'p> Shader<'p> {
 
     /// The channels averaged over the shaders that are not transparent.
     pub fn solid_part(self) -> Self {
-        let share = self.hollowness.one_minus();
+        let share = self.transparent_weight.one_minus();
         Self {
             transparency: self.transparency,
             ..Self::weighted_sum(&[(self, share.greater(1e-6).select(share.lift(1.0) / share, 1.0))])

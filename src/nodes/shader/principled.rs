@@ -99,8 +99,8 @@ node! {
         bsdf: shader().label("BSDF");
     }
     |cx| Shader {
-        emission: (emission_color * emission_strength).finished(),
-        transparency: alpha.finished().one_minus(),
+        emission: (emission_color * emission_strength).require_periodic(),
+        transparency: alpha.require_periodic().one_minus(),
         emits: !emission_strength.is_now(0.0) && !emission_color.0.iter().all(|channel| channel.is_now(0.0)),
         shows_through: !alpha.is_now(1.0),
         ..Shader::reflecting(cx, base_color, metallic, roughness, normal)

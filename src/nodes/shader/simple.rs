@@ -176,7 +176,7 @@ node! {
     }
     |cx| Shader {
         transparency: cx.literal(1.0),
-        hollowness: cx.literal(1.0),
+        transparent_weight: cx.literal(1.0),
         shows_through: true,
         is_surface: true,
         ..Shader::empty(cx.builder)

@@ -53,7 +53,7 @@ node! {
             squash: cx.parameter(squash),
             frequencies: [offset_frequency, squash_frequency].map(|rows| cx.parameter(rows as f32)),
         };
-        let point = (vector * scale).map(Float::twin);
+        let point = (vector * scale).map(Float::wrapped);
         let Brick { column, row, edge } = if point.0[..2].iter().any(|axis| axis.has_steps()) {
             let counts = [offset_frequency, if squash == 1.0 { 1 } else { squash_frequency }].map(|rows| i128::from(rows.max(1)));
             let rows = cx.parameter((counts[0] * counts[1] / gcd(counts[0], counts[1])) as f32);
@@ -104,8 +104,8 @@ impl<'p> Bond<'p> {
         let row = (up.fract() * rows).floor().min(rows - 1.0);
         let (width, shift) = self.course(row);
         let [plain, squashed] = lattices.map(|(point, reduce)| {
-            let twin = reduce(&[(point[0] + shift).floor(), up.floor()]);
-            Vector([twin[0], twin[1].mul_add(rows, row), (point[0] + shift).fract()])
+            let wrapped = reduce(&[(point[0] + shift).floor(), up.floor()]);
+            Vector([wrapped[0], wrapped[1].mul_add(rows, row), (point[0] + shift).fract()])
         });
         let Vector([column, twin_row, along]) = Vector::select(width.equals(self.size[0]), plain, squashed);
         Brick { column, row: twin_row, edge: self.edge(width, along * width, (up.fract() * rows - row) * self.size[1]) }

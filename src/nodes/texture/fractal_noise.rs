@@ -85,7 +85,7 @@ node! {
             _ if is_simplex(basis) => Blend::Simplex,
             _ => Blend::Gradients(fade),
         };
-        let seed = cx.large_seed(seed).unwrap_or_else(|| cx.everywhere(seed, "Seed") as i128);
+        let seed = cx.large_seed(seed).unwrap_or_else(|| cx.uniform_value(seed, "Seed") as i128);
         let table = seed_table(basis, count, folded(seed).wrapping_add(i64::from(cx.surface.globals.seed) << 32));
         let axes = if basis == Basis::OpenSimplex2 && count == 3 { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] };
         let axes = axes.map(|axis| cx.builder.vector(axis));

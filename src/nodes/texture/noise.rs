@@ -64,7 +64,7 @@ node! {
             // The kernel adds the offset itself, so that a Distortion of 0 skips that too.
             let rest: Vec<_> = [distortion].into_iter().chain(offset_of(dimensions, axis).iter().map(|&offset| cx.literal(offset))).collect();
             let [push] = cx.builder.on_lattice(Kernel::Perlin { dimensions }, &point, &rest, None, &[]);
-            point[axis].twin() + push
+            point[axis].wrapped() + push
         }).collect();
 
         let fractal = Kernel::Fractal { dimensions, kind: fractal_kind(noise_type, normalize) };

@@ -99,10 +99,10 @@ node! {
         }
         // In a sum with coordinates, Position moves on from tile to tile as they do. Elsewhere it repeats,
         // unless it is a blend of several sites, which would jump at the edge.
-        let [x, y, z, fourth] = [0, 1, 2, 3].map(|axis| match unscaled.get(axis).map(|axis| axis.twin()) {
+        let [x, y, z, fourth] = [0, 1, 2, 3].map(|axis| match unscaled.get(axis).map(|axis| axis.wrapped()) {
             Some(input) if input.has_steps() => {
                 let moving = input + search(true)[5 + axis].safe_div(scale);
-                if feature == Feature::SmoothF1 { moving } else { moving.with_twin(site[axis].safe_div(scale)) }
+                if feature == Feature::SmoothF1 { moving } else { moving.with_wrapped(site[axis].safe_div(scale)) }
             }
             _ => site[axis].safe_div(scale),
         });

@@ -34,9 +34,9 @@ node! {
             cx.note("Filter Width is one number for the whole surface, so a link that varies is ignored");
             cx.literal(0.1)
         };
-        height.filter(|height| !height.twin().is_uniform()).map_or(normal, |height| {
+        height.filter(|height| !height.wrapped().is_uniform()).map_or(normal, |height| {
             let tilted = cx.surface.bump(Bump { height, normal, strength, distance, filter_width });
-            let rise = height.twin() * (distance * strength.max(0.0));
+            let rise = height.wrapped() * (distance * strength.max(0.0));
             let below = cx.surface.reliefs.height_of(normal);
             cx.surface.reliefs.record(tilted, below.map_or(rise, |below| below + rise));
             tilted

@@ -58,7 +58,7 @@ struct Progress {
     look: Look,
 }
 
-pub struct Refiner {
+pub struct FlatRefiner {
     graphics: Graphics,
     passes: PassCache,
     progress: Option<Progress>,
@@ -81,7 +81,7 @@ fn compile(job: &Job, level: usize) -> Result<Compiled, CompileError> {
     compile::compile(&job.graph.0, std::slice::from_ref(&job.target), footprint)
 }
 
-impl Refiner {
+impl FlatRefiner {
     pub fn new(graphics: Graphics) -> Self {
         Self { graphics, passes: PassCache::for_previews(), progress: None, seconds_a_sample: 0.0 }
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::ColorImage;
 
 use super::Graphics;
-use super::refine::{AT_ONCE, PATIENCE};
+use super::flat_refiner::{AT_ONCE, PATIENCE};
 use crate::editor::session::Snapshot;
 use crate::editor::worker::Turn;
 use crate::eval::passes::PassCache;
@@ -21,7 +21,7 @@ pub struct Job {
     pub size: [u32; 2],
 }
 
-pub struct Print {
+pub struct LitFrame {
     pub image: ColorImage,
     pub timing: String,
     pub trouble: Option<String>,
@@ -35,7 +35,7 @@ struct Made {
     time: Duration,
 }
 
-pub struct Darkroom {
+pub struct LitRefiner {
     graphics: Graphics,
     passes: PassCache,
     renderer: Option<Renderer>,
@@ -47,9 +47,9 @@ pub struct Darkroom {
     quick_side: u32,
 }
 
-type Outcome = Result<Print, RenderError>;
+type Outcome = Result<LitFrame, RenderError>;
 
-impl Darkroom {
+impl LitRefiner {
     pub fn new(graphics: Graphics) -> Self {
         Self {
             graphics,
@@ -115,17 +115,17 @@ impl Darkroom {
         };
         let made = self.made.insert(made);
 
-        let print = |film: &Film, made: &Made, time: Duration| {
+        let deliver = |film: &Film, made: &Made, time: Duration| {
             let image =
                 ColorImage::from_rgba_unmultiplied([film.width as usize, film.height as usize], &film.develop());
             let timing =
                 format!("Maps in {:.0} ms, view in {:.0} ms", made.time.as_secs_f32() * 1e3, time.as_secs_f32() * 1e3);
-            turn.deliver(Ok(Print { image, timing, trouble: made.material.trouble.clone() }));
+            turn.deliver(Ok(LitFrame { image, timing, trouble: made.material.trouble.clone() }));
         };
         if !made.is_best {
             let (mut film, start) = (Film::new(job.size[0], job.size[1]), Instant::now());
             renderer.expose(&mut film, &made.material, &job.scene)?;
-            print(&film, made, start.elapsed());
+            deliver(&film, made, start.elapsed());
             let start = Instant::now();
             made.material = made.best.clone().make(&gpu, &device, &mut self.passes, || turn.is_superseded())?;
             (made.is_best, made.time) = (true, start.elapsed());
@@ -135,17 +135,17 @@ impl Darkroom {
             self.film.take().filter(|(scene, film)| *scene == job.scene && [film.width, film.height] == job.size);
         let (_, film) =
             self.film.insert(kept.unwrap_or_else(|| (job.scene.clone(), Film::new(job.size[0], job.size[1]))));
-        let mut printed = Instant::now();
+        let mut delivered = Instant::now();
         while film.passes < PASSES && (film.passes == 0 || !turn.is_superseded()) {
             let start = Instant::now();
             renderer.expose(film, &made.material, &job.scene)?;
-            if printed.elapsed() > AT_ONCE * film.passes
+            if delivered.elapsed() > AT_ONCE * film.passes
                 || film.passes == PASSES
                 || film.passes == 1
                 || turn.is_superseded()
             {
-                print(film, made, start.elapsed());
-                printed = Instant::now();
+                deliver(film, made, start.elapsed());
+                delivered = Instant::now();
             }
         }
         Ok(())

@@ -11,11 +11,7 @@ use std::collections::HashSet;
 
 use glam::{DMat2, DVec2, DVec4, Vec4Swizzles};
 
-use super::builder::Code;
-use super::facts::Axis;
 use super::period::{NEGLIGIBLE, combination, rounded};
-use super::tiling::Steps;
-use super::{Builder, Float};
 
 /// A pattern is stretched by up to this factor without a word.
 const QUIET_STRETCH: f64 = 1.5;
@@ -24,14 +20,14 @@ const SLACK: f64 = 2e-3;
 
 /// One periodic function of one coordinate, along u and v or else along time.
 pub(super) struct PeriodicUse {
-    owner: u32,
+    pub owner: u32,
     /// Along u, v and time. Either the first two or the third are 0.
-    frequency: DVec4,
-    period: f64,
+    pub frequency: DVec4,
+    pub period: f64,
     /// The whole frequency that it gets by itself. None for a function of a cell's index, which is not rounded.
-    alone: Option<DVec4>,
+    pub alone: Option<DVec4>,
     /// The operations that its coordinate comes through.
-    lineage: HashSet<u32>,
+    pub lineage: HashSet<u32>,
 }
 
 /// A node whose pattern cannot keep both its size and its step with the others.
@@ -60,100 +56,26 @@ pub struct JointFit {
 }
 
 impl JointFit {
+    /// Rounds all the periodic functions together. The first `leading` come out as if the rest were not there.
+    pub(super) fn new(uses: &[PeriodicUse], leading: usize) -> Self {
+        let mut joint = fit(&uses[..leading]);
+        if leading < uses.len() {
+            let is_leading = |owner: u32| uses[..leading].iter().any(|used| used.owner == owner);
+            let all = fit(uses);
+            joint.choices.extend(all.choices.into_iter().filter(|choice| !is_leading(choice.owner)));
+            joint.misfits.extend(all.misfits.into_iter().filter(|misfit| !is_leading(misfit.owner)));
+        }
+        joint
+    }
+
     /// Whether the program has to be built again.
     pub fn changes_anything(&self) -> bool {
         !self.choices.is_empty()
     }
 
-    fn whole(&self, owner: u32, frequency: DVec4) -> Option<DVec4> {
+    pub(super) fn whole(&self, owner: u32, frequency: DVec4) -> Option<DVec4> {
         let is_it = |choice: &&Choice| choice.owner == owner && choice.frequency.abs_diff_eq(frequency, NEGLIGIBLE);
         self.choices.iter().find(is_it).map(|choice| choice.whole)
-    }
-}
-
-/// Space and time are fitted apart, so that a loop never changes the tile.
-const SPACE_AND_TIME: [DVec4; 2] = [DVec4::new(1.0, 1.0, 0.0, 0.0), DVec4::Z];
-
-impl Builder {
-    /// Records a periodic function of each component of the point. Gives the whole steps that the joint fit has for
-    /// them, if it has any, in the form of `alone`: the whole steps that `found` is rounded to by itself.
-    pub(super) fn kept_in_step<'p>(
-        &'p self,
-        point: &[Float<'p>],
-        period: f32,
-        found: &Steps<'p>,
-        alone: &[DVec4],
-    ) -> Option<Vec<DVec4>> {
-        let period = f64::from(period);
-        let mut together = alone.to_vec();
-        for (index, &component) in point.iter().enumerate() {
-            let steps = Axis::ALL.map(|axis| component.step(axis).unwrap_or(0.0));
-            let frequency = glam::DVec3::from(steps).extend(0.0) / period;
-            let mut own_whole = DVec4::ZERO;
-            for (axis, step) in found.axes.iter().zip(alone) {
-                own_whole[*axis as usize] = step[index];
-            }
-            let is_rounded = component.twin().has_steps();
-            for part in SPACE_AND_TIME {
-                let frequency = frequency * part;
-                // A cell's index modulo more cells than the tile has is just that index.
-                let least = if is_rounded { NEGLIGIBLE } else { 1.0 };
-                if !frequency.is_finite() || frequency.length() < least {
-                    continue;
-                }
-                self.periodic_uses.borrow_mut().push(PeriodicUse {
-                    owner: self.owner(),
-                    frequency,
-                    period: period.abs(),
-                    alone: is_rounded.then_some(own_whole * part),
-                    lineage: self.lineage(component),
-                });
-                if let Some(whole) = self.joint_fit.whole(self.owner(), frequency).filter(|_| is_rounded) {
-                    for (axis, step) in
-                        found.axes.iter().zip(&mut together).filter(|(axis, _)| part[**axis as usize] != 0.0)
-                    {
-                        step[index] = whole[*axis as usize];
-                    }
-                }
-            }
-        }
-        (together != alone).then_some(together)
-    }
-
-    /// The coordinate, and the operations between it and the program's own inputs.
-    fn lineage<'p>(&'p self, coordinate: Float<'p>) -> HashSet<u32> {
-        /// Relatives that are further apart than this are not meant to be in step.
-        const MOST: usize = 256;
-
-        let mut lineage = HashSet::from([coordinate.value.operation]);
-        let mut pending = vec![coordinate];
-        while let Some(value) = pending.pop().filter(|_| lineage.len() < MOST) {
-            for argument in self.operation_of(value).1.into_iter().filter(|argument| argument.has_steps()) {
-                let is_input = matches!(self.code(argument.value), Some(Code::Input(_) | Code::Parameter(_)));
-                if !is_input && lineage.insert(argument.value.operation) {
-                    pending.push(argument);
-                }
-            }
-        }
-        lineage
-    }
-
-    /// How many periodic functions have been recorded.
-    pub fn periodic_use_count(&self) -> usize {
-        self.periodic_uses.borrow().len()
-    }
-
-    /// Rounds all the periodic functions together. The first `leading` come out as if the rest were not there.
-    pub fn fit_jointly(&self, leading: usize) -> JointFit {
-        let uses = self.periodic_uses.borrow();
-        let mut fit = fit(&uses[..leading]);
-        if leading < uses.len() {
-            let is_leading = |owner: u32| uses[..leading].iter().any(|used| used.owner == owner);
-            let all = self::fit(&uses);
-            fit.choices.extend(all.choices.into_iter().filter(|choice| !is_leading(choice.owner)));
-            fit.misfits.extend(all.misfits.into_iter().filter(|misfit| !is_leading(misfit.owner)));
-        }
-        fit
     }
 }
 
