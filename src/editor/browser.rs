@@ -2,7 +2,8 @@
 
 use eframe::egui::{self, Align2, Color32, Rect, Sense, TextureHandle, Ui, pos2, vec2};
 
-use super::files::Intent;
+use super::dialog::{self, Outcome};
+use super::request::Intent;
 use super::{theme, widgets};
 use crate::files::LIBRARY_PREFIX;
 use crate::library::{self, GALLERY_COLUMNS};
@@ -30,10 +31,10 @@ impl Browser {
         }
     }
 
-    /// None while it stays open, and then what the user chose, if anything.
-    pub fn show(&self, context: &egui::Context) -> Option<Option<Intent>> {
-        let (room, mut outcome) = (context.content_rect().size() - vec2(100.0, 170.0), None);
-        let escaped = theme::dialog(context, "Start from a Material", room.x.min(1500.0), |ui| {
+    pub fn show(&self, context: &egui::Context) -> Outcome<Intent> {
+        let room = context.content_rect().size() - vec2(100.0, 170.0);
+        let mut outcome = Outcome::Open;
+        let escaped = dialog::show(context, "Start from a Material", room.x.min(1500.0), |ui| {
             let columns = (ui.available_width() / 130.0).floor().min(9.0);
             let side = (ui.available_width() - 12.0 + GAP) / columns - GAP;
             egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
@@ -41,23 +42,25 @@ impl Browser {
                 ui.horizontal_wrapped(|ui| {
                     for (index, name) in library::names().enumerate() {
                         if self.card(ui, index, name, side).clicked() {
-                            outcome = Some(Some(Intent::Open(format!("{LIBRARY_PREFIX}{name}").into())));
+                            outcome = Outcome::Chosen(Intent::Open(format!("{LIBRARY_PREFIX}{name}").into()));
                         }
                     }
                 });
             });
-            theme::buttons(ui, |ui| {
+            dialog::buttons(ui, |ui| {
                 let buttons = [
-                    (theme::primary("New Material"), Some(Intent::New)),
-                    (theme::secondary("Open a File…"), Some(Intent::Browse)),
-                    (theme::secondary("Close"), None),
+                    (theme::primary("New Material"), Outcome::Chosen(Intent::New)),
+                    (theme::secondary("Open a File…"), Outcome::Chosen(Intent::Browse)),
+                    (theme::secondary("Close"), Outcome::Dismissed),
                 ];
-                for (button, intent) in buttons {
-                    outcome = ui.add(button).clicked().then_some(intent).or(outcome.take());
+                for (button, choice) in buttons {
+                    if ui.add(button).clicked() {
+                        outcome = choice;
+                    }
                 }
             });
         });
-        outcome.or(escaped.then_some(None))
+        outcome.unless_escaped(escaped)
     }
 
     fn card(&self, ui: &mut Ui, index: usize, name: &str, side: f32) -> egui::Response {

@@ -2,15 +2,10 @@
 
 use eframe::egui::{self, Pos2, Vec2};
 
-use super::popups::Popup;
-use super::{Editor, canvas, theme};
+use super::dialog;
+use super::popups::{Paste, Popup};
+use super::{Editor, canvas};
 use crate::graph::{Graph, GroupClash};
-
-/// Nodes that are about to be added.
-pub struct Paste {
-    fragment: Graph,
-    offset: Vec2,
-}
 
 impl Editor {
     pub(super) fn copy(&mut self, context: &egui::Context) {
@@ -45,7 +40,7 @@ impl Editor {
              their own under a new name.",
             names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>().join(", ")
         );
-        match theme::question(
+        match dialog::question(
             context,
             "The Groups Differ",
             &text,

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Align2, Id, Rect};
 
+use super::request::{Purpose, Request};
 use super::session::Session;
 use super::theme;
 use super::widgets::{CURVE_HEIGHT, CurveEditor, FIELD, Histogram, Number, Pen, RAMP_HEIGHT, ROW, RampEditor, Tip};
@@ -90,7 +91,7 @@ impl Control {
                     &name,
                     Tip { name: &setting.label, help: setting.help },
                 ) {
-                    session.wanted_file = Some(Address::new(subject.id.clone(), setting.key));
+                    session.request(Request::PickFile(Purpose::Image(Address::new(subject.id.clone(), setting.key))));
                 }
             }
             Self::Setting(setting) => {

@@ -4,7 +4,7 @@ use eframe::egui::{self, Id, Sense, Ui, vec2};
 
 use super::Editor;
 use super::controls::value_widget;
-use super::inspector::labelled;
+use super::rows::labelled;
 use super::theme::{self, Icon};
 use super::widgets::{FIELD, Pen, Tip, text_field};
 use crate::graph::{Group, GroupSocket, Side};

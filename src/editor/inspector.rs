@@ -4,16 +4,12 @@ use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
 
 use super::commands::Command;
 use super::controls::{Control, Subject};
+use super::rows::{NAME_SHARE, SCALE, field, labelled};
 use super::theme::{self, Icon};
-use super::widgets::{FIELD, Number, Pen, Tip, text_field};
+use super::widgets::{Number, Pen, Tip, text_field};
 use super::{Editor, parameters};
 use crate::graph::{Address, Animation, Node};
 use crate::nodes::{Name, Role};
-
-/// Its widgets are a little larger than those on the canvas.
-const SCALE: f32 = 1.1;
-/// The share of the width that a name beside a field takes.
-const NAME_SHARE: f32 = 0.38;
 
 impl Editor {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
@@ -205,7 +201,8 @@ impl Editor {
             }
             _ => {}
         }
-        let subject = Subject { id, node, place: Id::unique("inspector"), histogram: self.thumbnails.histogram(id) };
+        let subject =
+            Subject { id, node, place: Id::unique("inspector"), histogram: self.thumbnails.pictures.histogram(id) };
         control.show(&mut pen, rect, subject, &mut self.session);
         parameters::details(ui, &mut self.session, node, &input);
     }
@@ -237,26 +234,4 @@ impl Editor {
             }
         });
     }
-}
-
-/// One row, for a widget of the canvas's kind.
-pub fn field<T>(ui: &mut Ui, widget: impl FnOnce(&mut Pen<'_>, egui::Rect) -> T) -> T {
-    tall_field(ui, FIELD, widget)
-}
-
-pub fn tall_field<T>(ui: &mut Ui, height: f32, widget: impl FnOnce(&mut Pen<'_>, egui::Rect) -> T) -> T {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height * SCALE), Sense::hover());
-    widget(&mut Pen { ui, scale: SCALE, live: true }, rect)
-}
-
-pub fn labelled<T>(ui: &mut Ui, name: &str, field: impl FnOnce(&mut Ui) -> T) -> T {
-    let width = ui.available_width() * NAME_SHARE - ui.spacing().item_spacing.x;
-    let row = ui.horizontal(|ui| {
-        ui.allocate_ui_with_layout(vec2(width, 20.0), egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.set_min_width(width);
-            ui.label(name);
-        });
-        field(ui)
-    });
-    row.inner
 }

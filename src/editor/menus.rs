@@ -3,8 +3,9 @@
 use eframe::egui::{self, Align, Layout, RichText, Ui};
 
 use super::commands::{COMMANDS, Command, Entry, GESTURES, Menu};
-use super::files::Intent;
+use super::dialog;
 use super::popups::Choice;
+use super::request::Intent;
 use super::theme::{self, Icon};
 use super::{Editor, catalog};
 use crate::nodes::Category;
@@ -136,7 +137,7 @@ impl Editor {
             vec![of_menu(Menu::File), of_menu(Menu::Edit)],
         ];
         let mut closed = false;
-        let dismissed = theme::dialog(context, "Shortcuts", 1020f32.min(context.content_rect().width() - 80.0), |ui| {
+        let dismissed = dialog::show(context, "Shortcuts", 1020f32.min(context.content_rect().width() - 80.0), |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(32.0, 0.0);
             egui::ScrollArea::vertical().max_height(context.content_rect().height() - 170.0).show(ui, |ui| {
                 ui.columns(columns.len(), |uis| {
@@ -154,7 +155,7 @@ impl Editor {
                     }
                 });
             });
-            theme::buttons(ui, |ui| closed = ui.add(theme::primary("Close")).clicked());
+            dialog::buttons(ui, |ui| closed = ui.add(theme::primary("Close")).clicked());
         });
         self.shows_shortcuts = !(closed || dismissed);
     }

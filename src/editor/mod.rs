@@ -7,6 +7,7 @@ mod catalog;
 mod clipboard;
 mod commands;
 mod controls;
+mod dialog;
 mod files;
 mod groups;
 mod inspector;
@@ -17,6 +18,8 @@ mod perform;
 mod playback;
 mod popups;
 mod preview;
+mod request;
+mod rows;
 mod search;
 mod session;
 mod status;
@@ -37,12 +40,14 @@ use crate::render::{Environment, Scene};
 use bake::BakeDialog;
 use browser::Browser;
 pub use canvas::place_the_unplaced;
-use canvas::{Canvas, CanvasOptions, Request};
+use canvas::{Canvas, CanvasOptions};
 use commands::Command;
-use files::{Files, Intent, Purpose};
+use dialog::Outcome;
+use files::Files;
 use playback::Playback;
 use popups::Popup;
 use preview::{Preview, Thumbnails};
+use request::{Intent, Purpose, Request};
 use session::Session;
 
 const APP_ID: &str = "noiseloom";
@@ -222,15 +227,39 @@ impl Editor {
                     });
                 egui::CentralPanel::default().frame(theme::panel(Margin::same(10))).show(ui, |ui| self.inspector(ui));
             });
-        let request = egui::CentralPanel::default()
+        egui::CentralPanel::default()
             .frame(egui::Frame::NONE)
-            .show(ui, |ui| self.canvas.show(ui, &mut self.session, &self.thumbnails, is_free));
-        match request.inner {
-            Some(Request::Add(end)) => self.open_add_menu(end),
-            Some(Request::PreviewActive) => self.preview.look_at_active(&mut self.session),
-            None => return,
+            .show(ui, |ui| self.canvas.show(ui, &mut self.session, &self.thumbnails.pictures, is_free));
+    }
+
+    /// Carries out what the panels and the dialogs have asked for.
+    fn handle_requests(&mut self, context: &egui::Context) {
+        for request in self.session.take_requests() {
+            context.request_repaint();
+            match request {
+                Request::AddNode(end) => self.open_add_menu(end),
+                Request::PreviewActiveNode => self.preview.look_at_active(&mut self.session),
+                Request::PickFile(purpose) => self.files.ask(purpose, &self.session),
+                Request::AskForAccess(denied) => {
+                    self.files.permissions.need(self.session.graph(), &denied.path, denied.usage)
+                }
+                Request::ResetViews => {
+                    self.canvas.reset();
+                    self.preview.lit.greet(self.session.graph());
+                    self.browser = None;
+                }
+            }
         }
-        ui.ctx().request_repaint();
+    }
+
+    fn show_browser(&mut self, context: &egui::Context) {
+        match self.browser.as_ref().map(|browser| browser.show(context)) {
+            None | Some(Outcome::Open) => return,
+            Some(Outcome::Dismissed) => {}
+            Some(Outcome::Chosen(intent)) => self.files.attempt(intent, &mut self.session),
+        }
+        self.browser = None;
+        context.request_repaint();
     }
 
     fn dialogs(&mut self, context: &egui::Context) {
@@ -239,18 +268,8 @@ impl Editor {
         if self.shows_shortcuts {
             self.shortcut_sheet(context);
         }
-        if let Some(choice) = self.browser.as_ref().and_then(|browser| browser.show(context)) {
-            self.browser = None;
-            choice.into_iter().for_each(|intent| self.files.attempt(intent, &mut self.session));
-            context.request_repaint();
-        }
-        self.bake.show(context, &mut self.session, &mut self.files);
-        if let Some(purpose) = self.preview.lit.wanted_file.take() {
-            self.files.ask(purpose, &self.session);
-        }
-        if let Some(setting) = self.session.wanted_file.take() {
-            self.files.ask(Purpose::Image(setting), &self.session);
-        }
+        self.show_browser(context);
+        self.bake.show(context, &mut self.session, &self.files);
         match self.files.update(context, &mut self.session) {
             Some((Purpose::Picture(target), path)) => self.bake.save_picture(&mut self.session, target, path),
             Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
@@ -304,12 +323,9 @@ impl eframe::App for Editor {
             self.after_typing = self.urgent_command(context);
         }
         self.after_typing = self.intercept_closing(context).or(self.after_typing);
-        if std::mem::take(&mut self.files.was_replaced) {
-            self.canvas.reset();
-            self.preview.lit.greet(self.session.graph());
-            self.browser = None;
-        }
+        self.handle_requests(context);
         self.panels(ui, is_free && self.popup.is_none());
+        self.handle_requests(context);
         if let Some(command) = due {
             self.perform_after_typing(context, command);
         }
@@ -322,7 +338,11 @@ impl eframe::App for Editor {
             self.title = title;
         }
         // Panels that were drawn before a change have yet to show it.
-        if before != self.session.snapshot() || message != self.session.message || self.after_typing.is_some() {
+        if before != self.session.snapshot()
+            || message != self.session.message
+            || self.after_typing.is_some()
+            || self.session.has_requests()
+        {
             context.request_repaint();
         }
     }

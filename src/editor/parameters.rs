@@ -3,7 +3,7 @@
 use eframe::egui::{Id, Rect, Ui};
 
 use super::controls::value_widget;
-use super::inspector::{field, labelled, tall_field};
+use super::rows::{field, labelled, tall_field};
 use super::session::Session;
 use super::theme::{self, Icon};
 use super::widgets::{FIELD, Number, Pen, Tip, text_field};

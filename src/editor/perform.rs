@@ -8,7 +8,7 @@ use eframe::egui::{self, Pos2, vec2};
 use super::Editor;
 use super::canvas::{self, GAP, Knife};
 use super::commands::Command;
-use super::files::{Intent, Purpose};
+use super::request::{Intent, Purpose};
 use crate::graph::{Address, EditError, Node};
 use crate::nodes::{Category, Name};
 

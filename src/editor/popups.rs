@@ -1,14 +1,15 @@
 //! The searches and the rename field, which float over the canvas until something is chosen.
 
-use eframe::egui::{self, Id, Key, Pos2, vec2};
+use eframe::egui::{self, Id, Key, Pos2, Vec2, vec2};
 
-use super::canvas::{self, LooseEnd, Side};
-use super::clipboard::Paste;
+use super::canvas::{self, Side};
 use super::commands::{COMMANDS, Command};
-use super::search::{Item, Outcome, Search};
+use super::dialog::Outcome;
+use super::request::LooseEnd;
+use super::search::{Item, Search};
 use super::widgets::focus_text;
 use super::{Editor, catalog};
-use crate::graph::{Address, Node};
+use crate::graph::{Address, Graph, Node};
 use crate::nodes::Name;
 
 #[derive(Clone)]
@@ -28,6 +29,12 @@ pub enum Popup {
     },
     /// Asks what becomes of pasted groups that are named like others here.
     GroupClash(Box<Paste>),
+}
+
+/// Nodes that are about to be added.
+pub struct Paste {
+    pub fragment: Graph,
+    pub offset: Vec2,
 }
 
 const RENAME_FIELD: &str = "rename field";

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Align, Color32, Id, Key, Layout, Modifiers, Pos2, RichText, Ui, vec2};
 
+use super::dialog::Outcome;
 use super::theme::{self, Icon};
 use crate::nodes::Category;
 
@@ -15,12 +16,6 @@ pub struct Item<T> {
     /// Whether it shows before anything is typed.
     pub is_listed: bool,
     pub value: T,
-}
-
-pub enum Outcome<T> {
-    Open,
-    Dismissed,
-    Chosen(T),
 }
 
 pub struct Search<T> {

@@ -1,10 +1,10 @@
-//! What the panels share: the document, the place in it, the selection, and the latest message.
+//! What the panels share: the document, the place in it, the selection, the latest message and their requests.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::request::Request;
 use crate::compile::Remarks;
-use crate::files::Denied;
 use crate::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
 use crate::nodes::{Name, Remark};
 
@@ -39,10 +39,7 @@ pub struct Session {
     /// The graph at the frame being shown, and the snapshot that it was made from.
     shown: Option<(Snapshot, Snapshot)>,
     frame: u32,
-    /// The setting that the user wants to choose a file for.
-    pub wanted_file: Option<Address>,
-    /// Files that work on the graph had no leave to use, which the user has yet to be asked about.
-    pub denials: Vec<Denied>,
+    requests: Vec<Request>,
     /// What the compiler last said about the nodes.
     pub remarks: Remarks,
     /// The graph's own faults, and the graph that they were found in.
@@ -61,8 +58,7 @@ impl Session {
             active: None,
             viewed: None,
             message: None,
-            wanted_file: None,
-            denials: Vec::new(),
+            requests: Vec::new(),
             shown: None,
             frame: 0,
             remarks: Remarks::default(),
@@ -192,6 +188,19 @@ impl Session {
             self.selection.contains(*id) || tree.frames_around(id).any(|frame| self.selection.contains(frame))
         };
         tree.nodes.keys().filter(included).cloned().collect()
+    }
+
+    /// Asks something of another part of the window.
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requests.is_empty()
     }
 
     pub fn say(&mut self, text: impl ToString) {

@@ -94,49 +94,6 @@ pub fn panel(margin: Margin) -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(margin)
 }
 
-/// Shows a dialog with a title, and gives whether it was dismissed with Escape.
-pub fn dialog(context: &egui::Context, title: &str, width: f32, contents: impl FnOnce(&mut egui::Ui)) -> bool {
-    let frame = egui::Frame::popup(&context.global_style()).inner_margin(18).corner_radius(10);
-    let modal = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(context, |ui| {
-        ui.set_width(width);
-        ui.spacing_mut().item_spacing.y = 8.0;
-        ui.label(RichText::new(title).font(bold(16.0)));
-        contents(ui);
-    });
-    modal.is_top_modal
-        && !modal.any_popup_open
-        && context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape))
-}
-
-/// Shows a question, and gives the place of the answer. The first is the main one; Escape gives `on_escape`.
-pub fn question(
-    context: &egui::Context,
-    title: &str,
-    text: &str,
-    answers: &[&str],
-    on_escape: Option<usize>,
-) -> Option<usize> {
-    let mut answer = None;
-    let escaped = dialog(context, title, 420.0, |ui| {
-        ui.label(text);
-        buttons(ui, |ui| {
-            for (index, label) in answers.iter().enumerate() {
-                if ui.add(if index == 0 { primary(label) } else { secondary(label) }).clicked() {
-                    answer = Some(index);
-                }
-            }
-        });
-    });
-    let answer = answer.or(on_escape.filter(|_| escaped));
-    answer.inspect(|_| context.request_repaint())
-}
-
-/// A dialog's buttons, from the right.
-pub fn buttons(ui: &mut egui::Ui, contents: impl FnOnce(&mut egui::Ui)) {
-    ui.add_space(4.0);
-    ui.horizontal(|ui| ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), contents));
-}
-
 /// Takes effect from the next frame.
 pub fn install(context: &egui::Context) {
     context.set_fonts(fonts());

@@ -150,7 +150,7 @@ impl TreeMut<'_> {
             self.update(&id, |node| node.parent = parent);
         }
         self.nodes().retain(|id, _| !ids.contains(id));
-        self.relink(|source| ids.contains(&source.node).then_some(None));
+        self.relink(|source| if ids.contains(&source.node) { Relink::Remove } else { Relink::Keep });
     }
 
     /// Removes nodes, and joins what they fed to what fed them.
@@ -166,23 +166,35 @@ impl TreeMut<'_> {
                 Some((output.key.clone(), source.clone()))
             };
             let bypasses: HashMap<_, _> = interface.outputs.iter().enumerate().filter_map(bypass).collect();
-            self.relink(|source| (source.node == id).then(|| bypasses.get(&source.socket).cloned()));
+            self.relink(|source| match bypasses.get(&source.socket) {
+                _ if source.node != id => Relink::Keep,
+                Some(bypass) => Relink::From(bypass.clone()),
+                None => Relink::Remove,
+            });
         }
         self.remove(ids);
     }
 
-    /// Gives each link the source that `replacement` names: None to leave it, or Some(None) to remove it.
-    pub(super) fn relink(&mut self, replacement: impl Fn(&Address) -> Option<Option<Address>>) {
+    /// Has whatever reads one output read another.
+    pub(super) fn redirect(&mut self, old: &Address, new: &Address) {
+        self.relink(|source| if source == old { Relink::From(new.clone()) } else { Relink::Keep });
+    }
+
+    /// Does to each link what `change` says for its source.
+    pub(super) fn relink(&mut self, change: impl Fn(&Address) -> Relink) {
         for node in self.nodes().values_mut() {
-            if node.links.values().any(|source| replacement(source).is_some()) {
-                Arc::make_mut(node).links.retain(|_, source| match replacement(source) {
-                    Some(Some(new)) => {
-                        *source = new;
-                        true
-                    }
-                    kept => kept.is_none(),
-                });
+            // A node that does not change stays shared with the undo steps.
+            if node.links.values().all(|source| matches!(change(source), Relink::Keep)) {
+                continue;
             }
+            Arc::make_mut(node).links.retain(|_, source| match change(source) {
+                Relink::Keep => true,
+                Relink::Remove => false,
+                Relink::From(new) => {
+                    *source = new;
+                    true
+                }
+            });
         }
     }
 
@@ -290,4 +302,12 @@ pub(super) fn unique(wish: &str, taken: impl Fn(&str) -> bool) -> String {
     let stem = wish.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wish, |(stem, _)| stem);
     let mut candidates = std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
     candidates.find(|candidate| !candidate.is_empty() && !taken(candidate)).unwrap_or_default()
+}
+
+/// What becomes of a link.
+pub(super) enum Relink {
+    Keep,
+    Remove,
+    /// It starts from this output instead.
+    From(Address),
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::edit::unique;
+use super::edit::{Relink, unique};
 use super::{Address, EditError, Exposure, Group, GroupSocket, Node, Port, Side, Tree, TreeMut};
 use crate::nodes::{Category, Name, Role, SocketType, Value};
 
@@ -172,11 +172,9 @@ impl TreeMut<'_> {
         let key = unique("group", |key| self.graph.groups.contains_key(key));
         self.graph.groups.insert(key.as_str().into(), Arc::new(group));
         let id = self.add(outer.setting("group", key.as_str()));
-        self.relink(|source| {
-            sockets
-                .get(source)
-                .filter(|_| ids.contains(&source.node))
-                .map(|key| Some(Address::new(id.clone(), key.clone())))
+        self.relink(|source| match sockets.get(source) {
+            Some(key) if ids.contains(&source.node) => Relink::From(Address::new(id.clone(), key.clone())),
+            _ => Relink::Keep,
         });
         self.remove(&ids);
         Ok(id)
@@ -253,7 +251,7 @@ impl TreeMut<'_> {
             {
                 (math("ADD", source), "value")
             }
-            (Some((source, _)), _) => return self.relink(|from| (from == output).then(|| Some(source.clone()))),
+            (Some((source, _)), _) => return self.redirect(output, source),
             (None, _) if port.socket.link_only => return,
             (None, _) => {
                 let value: &Value = port.value_in(node);
@@ -275,7 +273,7 @@ impl TreeMut<'_> {
         };
         if !readers.is_empty() || is_parameter && is_unread {
             let id = self.add(Node { position, label: Some(port.socket.label.to_string()), ..helper });
-            self.relink(|from| (from == output).then(|| Some(Address::new(id.clone(), socket))));
+            self.redirect(output, &Address::new(id, socket));
         }
     }
 

@@ -6,8 +6,9 @@ use eframe::egui::{self, Ui};
 
 use crate::bake::{BakeSettings, Format, Preset, Samples};
 use crate::compile::Map;
-use crate::editor::files::{Files, Purpose};
-use crate::editor::inspector::labelled;
+use crate::editor::files::Files;
+use crate::editor::request::{Purpose, Request};
+use crate::editor::rows::labelled;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::files::LIBRARY_PREFIX;
@@ -67,7 +68,7 @@ impl Form {
         })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, default_maps: &[Map], session: &Session, files: &mut Files) {
+    pub fn show(&mut self, ui: &mut Ui, default_maps: &[Map], session: &mut Session) {
         labelled(ui, "Engine", |ui| {
             let label = |preset: Option<&'static Preset>| preset.map_or("Any: one file a map", |preset| &preset.label);
             let list = egui::ComboBox::from_id_salt("engine")
@@ -125,7 +126,7 @@ impl Form {
             labelled(ui, name, |ui| {
                 text(ui, path, name, hint, 36.0);
                 if theme::tool(ui, Icon::FolderOpen, &format!("Choose the {name}"), false).clicked() {
-                    files.ask(purpose, session);
+                    session.request(Request::PickFile(purpose));
                 }
             });
         }

@@ -12,11 +12,13 @@ use eframe::egui::{self, RichText, Ui};
 use form::Form;
 
 use super::files::Files;
+use super::request::Request;
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::worker::{Turn, Worker};
 use crate::bake::{BakeError, BakeSettings, Plan, Report};
 use crate::compile::{self, Map, Target};
+use crate::editor::dialog;
 use crate::eval::{Cancelled, Device};
 use crate::files::{DEFAULT_FOLDER, Grant, Use, is_built_in};
 use crate::graph::Graph;
@@ -124,7 +126,7 @@ impl BakeDialog {
         self.worker.submit(job);
     }
 
-    pub fn show(&mut self, context: &egui::Context, session: &mut Session, files: &mut Files) {
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session, files: &Files) {
         if let Some(grant) = self.lacking.take_if(|_| !files.is_asking())
             && session.graph().origin.access.grants().contains(&grant)
         {
@@ -138,12 +140,12 @@ impl BakeDialog {
         self.progress.take_if(|_| is_idle);
         if let Some(progress) = self.progress {
             let mut cancel = false;
-            let escaped = theme::dialog(context, "Baking", 380.0, |ui| {
+            let escaped = dialog::show(context, "Baking", 380.0, |ui| {
                 ui.add(egui::ProgressBar::new(progress).show_percentage().corner_radius(4));
-                theme::buttons(ui, |ui| cancel = ui.add(theme::secondary("Cancel")).clicked());
+                dialog::buttons(ui, |ui| cancel = ui.add(theme::secondary("Cancel")).clicked());
             });
             self.cancelled.fetch_or(cancel || escaped, Ordering::Relaxed);
-        } else if self.is_open && theme::dialog(context, "Bake Maps", 480.0, |ui| self.contents(ui, session, files)) {
+        } else if self.is_open && dialog::show(context, "Bake Maps", 480.0, |ui| self.contents(ui, session, files)) {
             self.is_open = false;
         }
     }
@@ -151,7 +153,9 @@ impl BakeDialog {
     fn receive(&mut self, news: News, session: &mut Session) {
         match news {
             News::Planned(default_maps, outlook) => {
-                session.denials.extend(outlook.as_ref().err().and_then(BakeError::denied).cloned());
+                if let Some(denied) = outlook.as_ref().err().and_then(BakeError::denied) {
+                    session.request(Request::AskForAccess(denied.clone()));
+                }
                 self.default_maps = default_maps;
                 self.outlook = outlook.map_err(|error| error.to_string());
             }
@@ -171,8 +175,10 @@ impl BakeDialog {
                         session.say([vec![summary], notes].concat().join("\n"));
                     }
                     Err(error) => {
-                        self.lacking = error.denied().map(|denied| denied.remedy());
-                        session.denials.extend(error.denied().cloned());
+                        if let Some(denied) = error.denied() {
+                            self.lacking = Some(denied.remedy());
+                            session.request(Request::AskForAccess(denied.clone()));
+                        }
                         if self.is_open { self.failure = Some(error.to_string()) } else { session.complain(error) }
                     }
                 }
@@ -180,8 +186,8 @@ impl BakeDialog {
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &mut Files) {
-        self.form.show(ui, &self.default_maps, session, files);
+    fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &Files) {
+        self.form.show(ui, &self.default_maps, session);
         let settings = self.form.settings(files);
         let folder = settings
             .as_ref()
@@ -209,7 +215,7 @@ impl BakeDialog {
             )),
         };
         let is_ready = outlook.is_ok();
-        theme::buttons(ui, |ui| {
+        dialog::buttons(ui, |ui| {
             let bakes = ui.add_enabled(is_ready, theme::primary("Bake")).clicked();
             if let Some(settings) = settings.ok().filter(|_| bakes) {
                 remember(&BakeSettings { out: Some(folder), ..settings }, session, files);

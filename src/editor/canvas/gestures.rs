@@ -6,7 +6,8 @@ use eframe::egui::{Modifiers, PointerButton, Pos2, Rect, Vec2};
 
 use super::scene::{Hit, Side};
 use super::wiring::{self, Insertion};
-use super::{Canvas, GRID, Request, paint};
+use super::{Canvas, GRID, paint};
+use crate::editor::request::{LooseEnd, Request};
 use crate::editor::session::Session;
 use crate::graph::Address;
 use crate::nodes::{Name, Role};
@@ -124,12 +125,7 @@ impl Canvas {
         }
     }
 
-    pub(super) fn press(
-        &mut self,
-        session: &mut Session,
-        button: PointerButton,
-        modifiers: Modifiers,
-    ) -> Option<Request> {
+    pub(super) fn press(&mut self, session: &mut Session, button: PointerButton, modifiers: Modifiers) {
         use PointerButton::{Primary, Secondary};
         let (origin, hit) = (self.pointer, self.hit(None));
         let stroke = |knife| Mode::Stroke { knife, points: vec![origin] };
@@ -141,13 +137,12 @@ impl Canvas {
             (Mode::Idle, Secondary) => self.mode = Mode::Pressed { origin, hit, button },
             (Mode::Idle, Primary) if modifiers.command && modifiers.shift => {
                 session.select(hit.node().cloned());
-                return Some(Request::PreviewActive);
+                session.request(Request::PreviewActiveNode);
             }
             (Mode::Idle, Primary) => self.press_primary(session, hit, modifiers.shift),
             (_, Secondary) => self.cancel(session),
             _ => {}
         }
-        None
     }
 
     fn press_primary(&mut self, session: &mut Session, hit: Hit, extend: bool) {
@@ -235,18 +230,13 @@ impl Canvas {
         }
     }
 
-    pub(super) fn release(
-        &mut self,
-        session: &mut Session,
-        button: PointerButton,
-        modifiers: Modifiers,
-    ) -> Option<Request> {
+    pub(super) fn release(&mut self, session: &mut Session, button: PointerButton, modifiers: Modifiers) {
         match self.mode {
             Mode::Move(Move { is_modal: false, .. }) if button == PointerButton::Primary => self.drop_nodes(session),
             Mode::Move(_) | Mode::Armed(_) => {}
             _ => match std::mem::take(&mut self.mode) {
                 Mode::Pressed { origin, button: PointerButton::Secondary, .. } if !self.has_left(origin) => {
-                    return Some(Request::Add(None));
+                    session.request(Request::AddNode(None));
                 }
                 Mode::Pressed { hit: Hit::Arrow(id), button: PointerButton::Primary, .. } => {
                     session.edit(|tree| tree.update(&id, |node| node.collapsed = !node.collapsed));
@@ -266,7 +256,7 @@ impl Canvas {
                         session.select([end.node]);
                     }
                 }
-                Mode::Link { side, end, was_attached, .. } => return self.drop_link(session, side, end, was_attached),
+                Mode::Link { side, end, was_attached, .. } => self.drop_link(session, side, end, was_attached),
                 Mode::Stroke { knife: Knife::Cut, points } => {
                     session.edit(|tree| wiring::cut(&self.scene, tree, &points))
                 }
@@ -277,7 +267,6 @@ impl Canvas {
                 _ => {}
             },
         }
-        None
     }
 
     /// The socket that a link from `end` would go to if it were released now.
@@ -304,7 +293,7 @@ impl Canvas {
         self.hit(Some(side.opposite())).node().filter(|id| self.scene.shapes[*id].role == role).cloned()
     }
 
-    fn drop_link(&mut self, session: &mut Session, side: Side, end: Address, was_attached: bool) -> Option<Request> {
+    fn drop_link(&mut self, session: &mut Session, side: Side, end: Address, was_attached: bool) {
         match self.link_target(session, side, &end) {
             Some(target) if session.try_edit(|tree| wiring::join(tree, side, &end, &target)).is_none() => {
                 session.cancel_gesture()
@@ -316,12 +305,12 @@ impl Canvas {
                 });
             }
             None if !was_attached && self.hit(None) == Hit::Nothing => {
-                let kind = self.scene.pin(side, &end)?.kind;
-                return Some(Request::Add(Some(super::LooseEnd { side, address: end, kind })));
+                if let Some(kind) = self.scene.pin(side, &end).map(|pin| pin.kind) {
+                    session.request(Request::AddNode(Some(LooseEnd { side, address: end, kind })));
+                }
             }
             _ => {}
         }
-        None
     }
 
     fn drop_nodes(&mut self, session: &mut Session) {

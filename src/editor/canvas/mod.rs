@@ -3,6 +3,7 @@
 mod curve;
 mod gestures;
 mod paint;
+mod pictures;
 mod scene;
 mod tidy;
 mod wiring;
@@ -14,17 +15,16 @@ use eframe::egui::{
 };
 
 pub use gestures::Knife;
+pub use pictures::NodePictures;
 pub use scene::{NODE_WIDTH, Scene, Side};
 pub use tidy::{place_the_unplaced, tidy};
 pub use wiring::{GAP, best_port, join, shift};
 
-use super::preview::Thumbnails;
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::view::View;
 use super::widgets::{Pen, name};
-use crate::graph::Address;
-use crate::nodes::{Name, Role, SocketType};
+use crate::nodes::{Name, Role};
 use curve::Curve;
 use gestures::{Mode, Move};
 use paint::NodePainter;
@@ -44,20 +44,6 @@ impl Default for CanvasOptions {
     fn default() -> Self {
         Self { thumbnails: true, snap: false }
     }
-}
-
-/// A link that was released on empty canvas.
-#[derive(Clone)]
-pub struct LooseEnd {
-    pub side: Side,
-    pub address: Address,
-    pub kind: SocketType,
-}
-
-/// What a gesture asks of the rest of the editor.
-pub enum Request {
-    Add(Option<LooseEnd>),
-    PreviewActive,
 }
 
 #[derive(Default)]
@@ -120,13 +106,7 @@ impl Canvas {
     }
 
     /// `is_free` is false while a dialog, menu or search has the pointer.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        session: &mut Session,
-        thumbnails: &Thumbnails,
-        is_free: bool,
-    ) -> Option<Request> {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, thumbnails: &NodePictures, is_free: bool) {
         self.view.area = ui.available_rect_before_wrap();
         ui.set_clip_rect(self.view.area);
         name(&ui.interact(self.view.area, egui::Id::unique("canvas"), Sense::CLICK | Sense::DRAG), "Canvas");
@@ -134,13 +114,12 @@ impl Canvas {
         if !self.is_framed {
             self.frame(self.scene.bounds(self.scene.shapes.keys()));
         }
-        let request = self.handle_input(ui, session, is_free);
+        self.handle_input(ui, session, is_free);
         self.refresh(session);
         self.paint(ui, session, thumbnails);
-        request
     }
 
-    fn handle_input(&mut self, ui: &Ui, session: &mut Session, is_free: bool) -> Option<Request> {
+    fn handle_input(&mut self, ui: &Ui, session: &mut Session, is_free: bool) {
         let (events, modifiers, space) =
             ui.input(|input| (input.events.clone(), input.modifiers, input.key_down(Key::Space)));
         // The edge is left to the handle that resizes the panel beside it.
@@ -150,7 +129,6 @@ impl Canvas {
                 && area.contains(position)
                 && ui.ctx().layer_id_at(position).is_none_or(|layer| layer == ui.layer_id())
         };
-        let mut request = None;
         // The view may have moved under a pointer that has not.
         if let Some(position) = ui.ctx().pointer_latest_pos().filter(|&position| events.is_empty() && is_ours(position))
         {
@@ -181,11 +159,11 @@ impl Canvas {
                     if !pressed || self.is_hovered || self.is_busy() =>
                 {
                     self.follow(session, modifiers);
-                    request = request.or(if pressed {
+                    if pressed {
                         self.press(session, button, modifiers)
                     } else {
                         self.release(session, button, modifiers)
-                    });
+                    }
                     self.refresh(session);
                 }
                 Event::PointerMoved(_) if matches!(self.mode, Mode::Stroke { .. }) => self.follow(session, modifiers),
@@ -203,10 +181,9 @@ impl Canvas {
             ui.input(|input| self.view.follow_wheel(input, position, &ZOOM));
         }
         self.follow(session, modifiers);
-        request
     }
 
-    fn paint(&self, ui: &mut Ui, session: &mut Session, thumbnails: &Thumbnails) {
+    fn paint(&self, ui: &mut Ui, session: &mut Session, thumbnails: &NodePictures) {
         let (view, painter) = (&self.view, ui.painter().clone());
         paint::grid(&painter, view);
 

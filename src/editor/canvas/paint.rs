@@ -9,9 +9,9 @@ use eframe::egui::{
 
 use super::GRID;
 use super::curve::Curve;
+use super::pictures::NodePictures;
 use super::scene::{FRAME_HEADER, NodeShape, Pin, Side};
 use crate::editor::controls::Subject;
-use crate::editor::preview::Thumbnails;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
@@ -56,7 +56,7 @@ pub struct NodePainter<'a, 'u> {
     pub pen: Pen<'u>,
     pub view: &'a View,
     pub session: &'a mut Session,
-    pub thumbnails: &'a Thumbnails,
+    pub thumbnails: &'a NodePictures,
     /// The faults and the notes on the tree being edited.
     pub faults: Vec<&'a Fault>,
     pub notes: Vec<&'a Fault>,

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui;
 
+use crate::editor::dialog::{self, Outcome};
 use crate::editor::{theme, worker};
 use crate::import::{Imported, default_blender, import};
 
@@ -34,23 +35,23 @@ impl BlendImport {
         Self::Converting(outcome)
     }
 
-    /// None while it goes on. At the end: the graph to open, if the user did not cancel.
-    pub fn show(&mut self, context: &egui::Context) -> Option<Result<Option<PathBuf>, String>> {
+    /// What is chosen is the graph to open. It fails if Blender could not convert the file.
+    pub fn show(&mut self, context: &egui::Context) -> Result<Outcome<PathBuf>, String> {
         if let Self::Converting(outcome) = self {
             match outcome.try_recv() {
                 Ok(Ok(imported)) => *self = Self::Choosing(imported),
-                Ok(Err(error)) => return Some(Err(error)),
+                Ok(Err(error)) => return Err(error),
                 Err(_) => {}
             }
         }
-        let mut chosen = None;
-        let escaped = theme::dialog(context, "Open a Blender Material", 420.0, |ui| {
+        let mut chosen = Outcome::Open;
+        let escaped = dialog::show(context, "Open a Blender Material", 420.0, |ui| {
             match self {
                 Self::Converting(_) => drop(ui.label("Blender is reading the file…")),
                 Self::Choosing(imported) => drop(egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
                     for graph in &imported.graphs {
                         if ui.add_sized([ui.available_width(), 24.0], egui::Button::new(stem(graph))).clicked() {
-                            chosen = Some(Some(graph.clone()));
+                            chosen = Outcome::Chosen(graph.clone());
                         }
                     }
                     imported
@@ -60,11 +61,13 @@ impl BlendImport {
                         .for_each(|problem| drop(ui.colored_label(theme::WARNING, problem)));
                 })),
             }
-            theme::buttons(ui, |ui| {
-                chosen = chosen.take().or(ui.add(theme::secondary("Cancel")).clicked().then_some(None))
+            dialog::buttons(ui, |ui| {
+                if ui.add(theme::secondary("Cancel")).clicked() {
+                    chosen = Outcome::Dismissed;
+                }
             });
         });
-        chosen.or(escaped.then_some(None)).map(Ok)
+        Ok(chosen.unless_escaped(escaped))
     }
 }
 

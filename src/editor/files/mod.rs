@@ -14,11 +14,12 @@ use eframe::egui;
 use blend::BlendImport;
 use permissions::Permissions;
 use picker::Picker;
-pub use picker::Purpose;
 use recovery::{Autosave, Orphan, Unsaved};
 use watch::Watch;
 
 use super::canvas::place_the_unplaced;
+use super::dialog::Outcome;
+use super::request::{Intent, Purpose, Request};
 use super::session::{Session, Snapshot};
 use crate::files::{Grant, RememberedGrants, Use, anchor, expand_home};
 use crate::graph::{Graph, Node, Origin, ReadError};
@@ -26,23 +27,12 @@ use crate::library;
 
 const RECENT_FILES: usize = 10;
 
-/// Something that would replace the open document.
-#[derive(Clone)]
-pub enum Intent {
-    New,
-    Browse,
-    Open(PathBuf),
-    Quit,
-}
-
 pub struct Files {
     /// Where the document is saved, if it is.
     path: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
     /// The graph as it is on disk, or as it began. None if there is nothing to go back to.
     saved: Option<Snapshot>,
-    /// Whether the document was replaced since this was last taken.
-    pub was_replaced: bool,
     pub may_quit: bool,
     /// Waiting for the user to say what becomes of the unsaved work.
     pending: Option<Intent>,
@@ -83,7 +73,6 @@ impl Files {
             path: None,
             recent: Vec::new(),
             saved: Some(session.snapshot()),
-            was_replaced: false,
             may_quit: false,
             pending: None,
             error: None,
@@ -164,7 +153,7 @@ impl Files {
 
     fn replace(&mut self, session: &mut Session, graph: Graph, path: Option<PathBuf>) {
         *session = Session::new(graph);
-        self.was_replaced = true;
+        session.request(Request::ResetViews);
         self.permissions.forget_questions();
         self.settle(session, path);
     }
@@ -228,20 +217,7 @@ impl Files {
         }
         self.permissions.examine(session);
         self.prompt(context, session);
-        if let Some(outcome) = self.import.as_mut().and_then(|import| import.show(context)) {
-            self.import = None;
-            match outcome
-                .and_then(|path| path.map(|path| self.read(&path).map_err(|error| error.to_string())).transpose())
-            {
-                Ok(Some(mut graph)) => {
-                    graph.origin.file = None;
-                    self.replace(session, graph, None);
-                }
-                Ok(None) => {}
-                Err(error) => self.error = Some(error),
-            }
-            context.request_repaint();
-        }
+        self.show_import(context, session);
         let base = self.resolve("");
         let picked = self.picker.show(context, &base);
         let unsaved = (self.is_unsaved(session) && !self.may_quit)
@@ -260,6 +236,24 @@ impl Files {
             }
         }
         None
+    }
+
+    fn show_import(&mut self, context: &egui::Context, session: &mut Session) {
+        let Some(import) = &mut self.import else { return };
+        match import.show(context) {
+            Ok(Outcome::Open) => return,
+            Ok(Outcome::Dismissed) => {}
+            Ok(Outcome::Chosen(path)) => match self.read(&path) {
+                Ok(mut graph) => {
+                    graph.origin.file = None;
+                    self.replace(session, graph, None);
+                }
+                Err(error) => self.error = Some(error.to_string()),
+            },
+            Err(error) => self.error = Some(error),
+        }
+        self.import = None;
+        context.request_repaint();
     }
 
     /// Takes the file's new contents, as a step that can be undone.

@@ -1,12 +1,13 @@
 //! The user's say on which files a graph may use outside its own folder.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use eframe::egui;
 use indexmap::IndexSet;
 
+use crate::editor::dialog::question;
 use crate::editor::session::{Session, Snapshot};
-use crate::editor::theme::question;
 use crate::files::{Grant, RememberedGrants, Use};
 use crate::graph::Graph;
 
@@ -57,17 +58,17 @@ impl Permissions {
         }
     }
 
-    /// Finds what the graph, or work on it, needs and does not have.
-    pub fn examine(&mut self, session: &mut Session) {
-        let mut denials = std::mem::take(&mut session.denials);
-        let graph = session.graph();
+    /// Looks for files that the graph names and may not read.
+    pub fn examine(&mut self, session: &Session) {
         if self.examined.replace(session.snapshot()) != Some(session.snapshot()) {
-            denials.extend(graph.named_files().filter_map(|file| graph.origin.access.check(file, Use::Read).err()));
+            session.graph().named_files().for_each(|file| self.need(session.graph(), file, Use::Read));
         }
-        // A worker may tell of one that has been allowed since it began.
-        denials.retain(|denied| graph.origin.access.check(&denied.path, denied.usage).is_err());
-        let remedies = denials.iter().map(|denied| denied.remedy());
-        self.wanted.extend(remedies.filter(|remedy| !self.refused_reads.contains(remedy)));
+    }
+
+    /// Has the question cover this use of a file, unless it is allowed already or has been refused.
+    pub fn need(&mut self, graph: &Graph, file: &Path, usage: Use) {
+        let remedy = graph.origin.access.check(file, usage).err().map(|denied| denied.remedy());
+        self.wanted.extend(remedy.filter(|remedy| !self.refused_reads.contains(remedy)));
     }
 
     /// Shows the question, if there is one.

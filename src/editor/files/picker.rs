@@ -6,28 +6,13 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Id, Key, RichText};
 
-use super::Intent;
-use crate::compile::Target;
+use crate::editor::dialog::{self, Outcome};
+use crate::editor::request::Purpose;
 use crate::editor::theme;
 use crate::editor::widgets::focus_text;
-use crate::graph::Address;
 
 /// A missing dialog service looks just like Cancel, except that no person cancels this fast.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(500);
-
-/// What a path is wanted for.
-#[derive(Clone)]
-pub enum Purpose {
-    Open,
-    /// With what to do once it is saved.
-    Save(Option<Intent>),
-    Picture(Target),
-    Folder,
-    Environment,
-    Model,
-    /// For this setting of a node.
-    Image(Address),
-}
 
 impl Purpose {
     fn title(&self) -> &'static str {
@@ -162,7 +147,11 @@ impl Picker {
             Stage::Typing { text, is_new, confirms } => {
                 let note = (!self.has_system_dialogs)
                     .then_some("This system has no file dialog service, so please type the path.");
-                type_path(context, purpose, note, base, (text, is_new, confirms))?
+                match type_path(context, purpose, note, base, (text, is_new, confirms)) {
+                    Outcome::Open => return None,
+                    Outcome::Dismissed => None,
+                    Outcome::Chosen(path) => Some(path),
+                }
             }
         };
         context.request_repaint();
@@ -170,16 +159,15 @@ impl Picker {
     }
 }
 
-/// None while the dialog is open, and Some(None) if it was cancelled.
 fn type_path(
     context: &egui::Context,
     purpose: &Purpose,
     note: Option<&str>,
     base: &Path,
     (text, is_new, confirms): (&mut String, &mut bool, &mut bool),
-) -> Option<Option<PathBuf>> {
-    let mut outcome = None;
-    let escaped = theme::dialog(context, purpose.title(), 520.0, |ui| {
+) -> Outcome<PathBuf> {
+    let mut outcome = Outcome::Open;
+    let escaped = dialog::show(context, purpose.title(), 520.0, |ui| {
         if let Some(note) = note {
             ui.weak(note);
         }
@@ -194,18 +182,20 @@ fn type_path(
         if *confirms {
             ui.label(RichText::new(format!("{} already exists.", path.display())).color(theme::WARNING));
         }
-        theme::buttons(ui, |ui| {
+        dialog::buttons(ui, |ui| {
             let verb = if *confirms { "Replace" } else { purpose.title().split(' ').next().unwrap_or_default() };
             if ui.add(theme::primary(verb)).clicked()
                 || response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
             {
                 let needs_consent = purpose.writes().is_some() && path.exists() && !std::mem::replace(confirms, true);
-                outcome = (!needs_consent).then_some(Some(path));
+                if !needs_consent {
+                    outcome = Outcome::Chosen(path);
+                }
             }
             if ui.add(theme::secondary("Cancel")).clicked() {
-                outcome = Some(None);
+                outcome = Outcome::Dismissed;
             }
         });
     });
-    outcome.or(escaped.then_some(None))
+    outcome.unless_escaped(escaped)
 }

@@ -3,8 +3,8 @@
 use eframe::egui;
 
 use super::Files;
+use crate::editor::dialog::question;
 use crate::editor::session::Session;
-use crate::editor::theme::question;
 
 impl Files {
     pub(super) fn prompt(&mut self, context: &egui::Context, session: &mut Session) {

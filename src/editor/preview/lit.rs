@@ -7,7 +7,7 @@ use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptio
 use super::Graphics;
 use super::lit_refiner::{Job, LitFrame, LitRefiner};
 use crate::bake::BakeSettings;
-use crate::editor::files::Purpose;
+use crate::editor::request::{Purpose, Request};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::widgets::name;
@@ -24,8 +24,6 @@ pub struct Lit {
     pub model: Option<PathBuf>,
     /// Whether the model takes the place of the shape.
     pub shows_model: bool,
-    /// The user asked for a panorama or a model of their own.
-    pub wanted_file: Option<Purpose>,
     job: Option<Job>,
     shown: Option<Result<(TextureHandle, String), String>>,
     worker: Worker<Job, Result<LitFrame, RenderError>>,
@@ -38,7 +36,6 @@ impl Lit {
             scene,
             model: None,
             shows_model: true,
-            wanted_file: None,
             job: None,
             shown: None,
             worker: Worker::spawn(context, move |job, turn| refiner.work(job, turn)),
@@ -67,16 +64,19 @@ impl Lit {
     }
 
     /// From the right.
-    pub fn tools(&mut self, ui: &mut Ui, graph: &Graph) {
+    pub fn tools(&mut self, ui: &mut Ui, session: &mut Session) {
         let options = theme::tool(ui, Icon::SlidersHorizontal, "Light and Mapping", false);
         egui::Popup::menu(&options)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| self.options(ui));
+            .show(|ui| self.options(ui, session));
         ui.add_space(4.0);
-        let has_model = self.model_for(graph).is_some();
+        let has_model = self.model_for(session.graph()).is_some();
         let is_on_model = has_model && self.shows_model;
         if theme::tool(ui, Icon::Shapes, "Your Own Model", is_on_model).clicked() {
-            (self.shows_model, self.wanted_file) = (true, (is_on_model || !has_model).then_some(Purpose::Model));
+            self.shows_model = true;
+            if is_on_model || !has_model {
+                session.request(Request::PickFile(Purpose::Model));
+            }
         }
         for (shape, icon) in
             Shape::ALL.into_iter().zip([Icon::Circle, Icon::Box, Icon::Cylinder, Icon::Square, Icon::Mountain]).rev()
@@ -88,7 +88,7 @@ impl Lit {
         }
     }
 
-    fn options(&mut self, ui: &mut Ui) {
+    fn options(&mut self, ui: &mut Ui, session: &mut Session) {
         let scene = &mut self.scene;
         ui.set_width(250.0);
         ui.weak("Material");
@@ -103,7 +103,7 @@ impl Lit {
         }
         let own = matches!(scene.environment, Environment::File(_)).then(|| scene.environment.name());
         if ui.radio(own.is_some(), own.unwrap_or("Your own .hdr or .exr…".to_owned())).clicked() {
-            self.wanted_file = Some(Purpose::Environment);
+            session.request(Request::PickFile(Purpose::Environment));
             ui.close();
         }
         ui.add(
@@ -138,7 +138,9 @@ impl Lit {
             self.job = Some(job);
         }
         if let Some(outcome) = self.worker.outcomes().last() {
-            session.denials.extend(outcome.as_ref().err().and_then(RenderError::denied).cloned());
+            if let Some(denied) = outcome.as_ref().err().and_then(RenderError::denied) {
+                session.request(Request::AskForAccess(denied.clone()));
+            }
             self.shown = Some(outcome.map_err(|error| error.to_string()).map(|LitFrame { image, timing, trouble }| {
                 trouble.into_iter().for_each(|trouble| session.complain(trouble));
                 (ui.ctx().load_texture("3D preview", image, TextureOptions::LINEAR), timing)

@@ -131,7 +131,7 @@ impl Preview {
                     self.flat.tools(ui);
                     self.source_list(ui, session);
                 } else {
-                    self.lit.tools(ui, session.graph());
+                    self.lit.tools(ui, session);
                 }
             });
         });

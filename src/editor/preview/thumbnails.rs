@@ -1,14 +1,11 @@
 //! The small pictures on nodes, and the histograms of Color Ramps. All come from one program, which
 //! changes as nodes scroll into view, so it runs on the CPU and no shader is compiled for it.
 
-use std::collections::HashMap;
-
-use eframe::egui::{self, ColorImage, TextureHandle, TextureId, TextureOptions};
+use eframe::egui::{self, ColorImage, TextureOptions};
 
 use super::display::{Layer, Look};
 use crate::compile::{self, Compiled, Target};
-use crate::editor::canvas::Canvas;
-
+use crate::editor::canvas::{Canvas, NodePictures};
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::{Turn, Worker};
@@ -41,8 +38,7 @@ enum Made {
 }
 
 pub struct Thumbnails {
-    textures: HashMap<Name, TextureHandle>,
-    histograms: HashMap<Name, Histogram>,
+    pub pictures: NodePictures,
     job: Option<Job>,
     worker: Worker<Job, Vec<(Name, Made)>>,
 }
@@ -51,15 +47,7 @@ impl Thumbnails {
     pub fn new(context: &egui::Context) -> Self {
         let (mut last, mut passes) = (None, PassCache::for_previews());
         let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last, &mut passes));
-        Self { textures: HashMap::new(), histograms: HashMap::new(), job: None, worker }
-    }
-
-    pub fn texture(&self, id: &Name) -> Option<TextureId> {
-        self.textures.get(id).map(TextureHandle::id)
-    }
-
-    pub fn histogram(&self, id: &Name) -> Option<&Histogram> {
-        self.histograms.get(id)
+        Self { pictures: NodePictures::default(), job: None, worker }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -69,19 +57,19 @@ impl Thumbnails {
     /// Takes in what is finished, and asks for what the canvas now shows.
     pub fn update(&mut self, context: &egui::Context, session: &mut Session, canvas: &Canvas) {
         for (id, made) in self.worker.outcomes().last().unwrap_or_default() {
-            match (made, self.textures.get_mut(&id)) {
+            match (made, self.pictures.textures.get_mut(&id)) {
                 (Made::Picture(image), Some(texture)) => texture.set(image, TextureOptions::LINEAR),
-                (Made::Picture(image), None) => {
-                    drop(self.textures.insert(id, context.load_texture("thumbnail", image, TextureOptions::LINEAR)))
-                }
-                (Made::Histogram(histogram), _) => drop(self.histograms.insert(id, *histogram)),
+                (Made::Picture(image), None) => drop(
+                    self.pictures.textures.insert(id, context.load_texture("thumbnail", image, TextureOptions::LINEAR)),
+                ),
+                (Made::Histogram(histogram), _) => drop(self.pictures.histograms.insert(id, *histogram)),
             }
             context.request_repaint();
         }
         let side = if canvas.view.zoom * context.pixels_per_point() > 1.6 { 128 } else { 64 };
         let job = Job { graph: session.shown(), side, wanted: wanted(session, canvas) };
         if self.job.as_ref() != Some(&job) {
-            self.textures.retain(|id, _| job.wanted.iter().any(|(wanted, ..)| wanted == id));
+            self.pictures.textures.retain(|id, _| job.wanted.iter().any(|(wanted, ..)| wanted == id));
             self.worker.submit(job.clone());
             self.job = Some(job);
         }

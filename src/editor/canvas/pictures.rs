@@ -1,0 +1,25 @@
+//! The pictures that nodes are drawn with. They are made elsewhere, in the background.
+
+use std::collections::HashMap;
+
+use eframe::egui::{TextureHandle, TextureId};
+
+use crate::editor::widgets::Histogram;
+use crate::nodes::Name;
+
+/// By the id of the node.
+#[derive(Default)]
+pub struct NodePictures {
+    pub textures: HashMap<Name, TextureHandle>,
+    pub histograms: HashMap<Name, Histogram>,
+}
+
+impl NodePictures {
+    pub fn texture(&self, id: &Name) -> Option<TextureId> {
+        self.textures.get(id).map(TextureHandle::id)
+    }
+
+    pub fn histogram(&self, id: &Name) -> Option<&Histogram> {
+        self.histograms.get(id)
+    }
+}

@@ -1,0 +1,53 @@
+//! What one part of the window asks of another.
+//!
+//! A panel cannot reach the others while it is drawn. It puts a [`Request`] on the session's queue, and the editor
+//! carries that out between drawing one thing and the next.
+
+use std::path::PathBuf;
+
+use crate::compile::Target;
+use crate::files::Denied;
+use crate::graph::{Address, Side};
+use crate::nodes::SocketType;
+
+pub enum Request {
+    /// Open the search for a node to add, perhaps at the end of a link.
+    AddNode(Option<LooseEnd>),
+    PreviewActiveNode,
+    PickFile(Purpose),
+    /// Ask the user whether the graph may use a file that some work needed.
+    AskForAccess(Denied),
+    /// Another document has been opened, so the views start afresh.
+    ResetViews,
+}
+
+/// A link that was released on empty canvas.
+#[derive(Clone)]
+pub struct LooseEnd {
+    pub side: Side,
+    pub address: Address,
+    pub kind: SocketType,
+}
+
+/// Something that would replace the open document.
+#[derive(Clone)]
+pub enum Intent {
+    New,
+    Browse,
+    Open(PathBuf),
+    Quit,
+}
+
+/// What a path is wanted for.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    /// With what to do once it is saved.
+    Save(Option<Intent>),
+    Picture(Target),
+    Folder,
+    Environment,
+    Model,
+    /// For this setting of a node.
+    Image(Address),
+}
