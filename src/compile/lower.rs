@@ -306,24 +306,11 @@ impl<'g, 'p> Lowering<'g, 'p> {
         }
     }
 
-    /// What a muted node gives: for each output, the first link among the inputs that pass to it.
+    /// What a muted node or a reroute gives.
     fn pass_through(&self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
         let node = self.node(site);
-        let passed = |(index, output): (usize, &Port)| {
-            let linked = || {
-                interface.inputs_in_use().filter(|input| {
-                    (input.socket.passes)(node.settings(), index) && node.links.contains_key(&input.key)
-                })
-            };
-            let input = match node.role() {
-                Some(Role::Group) => linked()
-                    .filter(|input| input.socket.kind.converts_to(output.socket.kind))
-                    .min_by_key(|input| input.socket.kind != output.socket.kind),
-                _ => linked().next(),
-            };
-            self.signal(site.scope, &node.links[&input?.key])
-        };
-        interface.outputs.iter().enumerate().map(passed).collect()
+        let passed = |output: usize| self.signal(site.scope, &node.links[&interface.bypass(node, output)?.key]);
+        (0..interface.outputs.len()).map(passed).collect()
     }
 
     /// Has the builder record on the site's behalf.

@@ -104,7 +104,9 @@ impl Control {
                     subject.place.with((subject.id, "input", &port.key)),
                     Tip { name: port.caption(subject.node), help: port.socket.help },
                 );
-                let fitted = (&*port.key == "scale")
+                let fitted = port
+                    .socket
+                    .is_fitted
                     .then(|| session.fitted_scale(subject.id))
                     .flatten()
                     .map(|scale| format!("Scale ({scale} fits)"));

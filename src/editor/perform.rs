@@ -173,7 +173,7 @@ impl Editor {
             let source = texture.links.get("vector").cloned().unwrap_or_else(|| {
                 Address::new(
                     tree.add(beside("texture_coordinate", 2.0)),
-                    if &*texture.kind == "image_texture" { "uv" } else { "generated" },
+                    texture.declaration().map_or("generated", |kind| kind.default_coordinates),
                 )
             });
             let mapping = Address::new(tree.add(beside("mapping", 1.0)), "vector");

@@ -92,7 +92,9 @@ impl Session {
     }
 
     pub fn is_animated(&self) -> bool {
-        self.graph().trees().any(|tree| tree.nodes.values().any(|node| &*node.kind == "time"))
+        self.graph()
+            .trees()
+            .any(|tree| tree.nodes.values().any(|node| node.declaration().is_some_and(|kind| kind.is_animated)))
     }
 
     pub fn document(&self) -> &Document {

@@ -158,12 +158,11 @@ impl TreeMut<'_> {
         let mut ordered: Vec<_> = self.tree().nodes.keys().filter(|id| ids.contains(*id)).cloned().collect();
         while let Some(id) = ordered.pop() {
             let Ok((node, interface)) = self.tree().existing(&id) else { continue };
-            let linked = || interface.inputs_in_use().filter_map(|port| Some((port, node.links.get(&port.key)?)));
             let bypass = |(index, output): (usize, &Port)| {
-                let passed = linked().find(|(input, _)| (input.socket.passes)(node.settings(), index));
-                let (_, source) =
-                    passed.or_else(|| linked().find(|(input, _)| input.socket.kind == output.socket.kind))?;
-                Some((output.key.clone(), source.clone()))
+                let is_alike =
+                    |input: &&Port| input.socket.kind == output.socket.kind && node.links.contains_key(&input.key);
+                let input = interface.bypass(node, index).or_else(|| interface.inputs_in_use().find(is_alike))?;
+                Some((output.key.clone(), node.links[&input.key].clone()))
             };
             let bypasses: HashMap<_, _> = interface.outputs.iter().enumerate().filter_map(bypass).collect();
             self.relink(|source| match bypasses.get(&source.socket) {

@@ -86,10 +86,7 @@ impl Tree<'_> {
             if !node.muted && node.role() != Some(Role::Reroute) {
                 return Some(port.clone());
             }
-            address = interface
-                .inputs_in_use()
-                .filter(|input| (input.socket.passes)(node.settings(), index))
-                .find_map(|input| node.links.get(&input.key))?;
+            address = &node.links[&interface.bypass(node, index)?.key];
         }
         None
     }

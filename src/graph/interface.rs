@@ -64,6 +64,19 @@ impl Interface {
         self.outputs.iter().find(|port| &*port.key == key)
     }
 
+    /// The linked input that goes straight to an output while the node is muted. `output` is its place among the outputs.
+    pub fn bypass(&self, node: &Node, output: usize) -> Option<&Port> {
+        let passes =
+            |input: &&Port| (input.socket.passes)(node.settings(), output) && node.links.contains_key(&input.key);
+        let mut candidates = self.inputs_in_use().filter(passes);
+        if node.role() != Some(Role::Group) {
+            return candidates.next();
+        }
+        // A group declares no way through itself, so the input of the most fitting type is taken.
+        let wanted = self.outputs.get(output)?.socket.kind;
+        candidates.filter(|input| input.socket.kind.converts_to(wanted)).min_by_key(|input| input.socket.kind != wanted)
+    }
+
     /// Those that the settings do not switch off.
     pub fn inputs_in_use(&self) -> impl Iterator<Item = &Port> {
         self.inputs.iter().filter(|port| port.in_use)

@@ -75,6 +75,26 @@ fn a_version_1_bevel_looks_as_it_did() {
     assert_alike(&bevel.to_rgb8(), &expected.to_rgb8(), "the bevel");
 }
 
+/// Each line of the file has a node's type, a kind of key, and the keys of that kind.
+#[test]
+fn no_key_of_version_1_has_disappeared() {
+    let graph = Graph::default();
+    let modes = every_mode();
+    for line in std::fs::read_to_string(in_repository("tests/fixtures/version_1_keys.txt")).unwrap().lines() {
+        let [kind, side, keys @ ..] = &line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let plain = Node::new(kind);
+        let has = |node: &Node, key: &str| match *side {
+            "setting" => node.declaration().unwrap().setting(key).is_some(),
+            "input" => graph.root().interface(node).unwrap().input(key).is_some(),
+            _ => graph.root().interface(node).unwrap().output(key).is_some(),
+        };
+        for key in keys {
+            let mut in_modes = modes.iter().filter(|node| node.kind == plain.kind).chain([&plain]);
+            assert!(in_modes.any(|node| has(node, key)), "{kind} has lost its {side} {key}");
+        }
+    }
+}
+
 #[test]
 fn the_schema_is_current() {
     assert_current("docs/graph.schema.json", &format!("{:#}\n", schema()));

@@ -16,7 +16,7 @@ use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
 use crate::editor::widgets::{FIELD, Pen, Tip, name};
-use crate::graph::Fault;
+use crate::graph::{Fault, Port};
 use crate::nodes::{Name, Role};
 
 /// Below this zoom, fields are too small to read or to hit, and are drawn as plain bars.
@@ -232,10 +232,11 @@ impl NodePainter<'_, '_> {
     /// The way that a value takes through a muted node.
     fn bypass(&self, shape: &NodeShape) {
         let node = &shape.node;
-        for (index, output) in shape.pins(Side::Output).enumerate() {
-            let passes =
-                |pin: &&Pin| node.links.contains_key(&pin.port.key) && (pin.port.socket.passes)(node.settings(), index);
-            if let Some(input) = shape.pins(Side::Input).find(passes) {
+        let interface = self.session.tree().interface(node).unwrap_or_default();
+        let pin = |side: Side, port: &Port| shape.pins(side).find(|pin| pin.port.key == port.key);
+        for (index, output) in interface.outputs.iter().enumerate() {
+            let input = interface.bypass(node, index).and_then(|input| pin(Side::Input, input));
+            if let Some((input, output)) = input.zip(pin(Side::Output, output)) {
                 link(self.painter(), self.view, &Curve::between(input.position, output.position), theme::ERROR);
             }
         }

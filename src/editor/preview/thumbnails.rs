@@ -5,7 +5,7 @@ use eframe::egui::{self, ColorImage, TextureOptions};
 
 use super::display::{Layer, Look};
 use crate::compile::{self, Compiled, Target};
-use crate::editor::canvas::{Canvas, NodePictures};
+use crate::editor::canvas::{Canvas, NodePictures, Side};
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::{Turn, Worker};
@@ -91,12 +91,8 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
         if let Some(pin) = shape.thumbnail.and_then(|_| shape.main_output(is_linked)) {
             wanted.push((id.clone(), Use::Picture, target(Address::new(id.clone(), pin.port.key.clone()))));
         }
-        if let Some(source) = shape
-            .node
-            .links
-            .get("factor")
-            .filter(|_| shape.node.declaration().is_some_and(|kind| kind.setting("stops").is_some()))
-        {
+        let input = shape.pins(Side::Input).find(|pin| pin.port.socket.has_histogram);
+        if let Some(source) = input.and_then(|pin| shape.node.links.get(&pin.port.key)) {
             wanted.push((id.clone(), Use::Histogram, target(source.clone())));
         }
     }

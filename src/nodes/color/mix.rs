@@ -46,27 +46,27 @@ node! {
         /// 0 gives A and 1 gives B. Link a mask here.
         factor: factor(1.0) if !per_axis(data_type, factor_mode);
         /// For each axis, 0 gives A and 1 gives B.
-        factors: vector([0.5; 3]).label("Factor").range(0.0, 1.0) if per_axis(data_type, factor_mode);
+        factors: vector([0.5; 3]).key("factor").range(0.0, 1.0) if per_axis(data_type, factor_mode);
         /// The result where the factor is 0.
         a: float(0.0).passes() if data_type == DataType::Float;
         /// The result where the factor is 1.
         b: float(0.0).passes() if data_type == DataType::Float;
         /// The result where the factor is 0.
-        vector_a: vector([0.0; 3]).label("A").passes() if data_type == DataType::Vector;
+        vector_a: vector([0.0; 3]).key("a").passes() if data_type == DataType::Vector;
         /// The result where the factor is 1.
-        vector_b: vector([0.0; 3]).label("B").passes() if data_type == DataType::Vector;
+        vector_b: vector([0.0; 3]).key("b").passes() if data_type == DataType::Vector;
         /// The color underneath, which shows where the factor is 0.
-        color_a: color([0.5; 3]).label("A").passes() if data_type == DataType::Color;
+        color_a: color([0.5; 3]).key("a").passes() if data_type == DataType::Color;
         /// The color on top, which shows where the factor is 1.
-        color_b: color([0.5; 3]).label("B").passes() if data_type == DataType::Color;
+        color_b: color([0.5; 3]).key("b").passes() if data_type == DataType::Color;
     }
     outputs {
         /// The blend.
         result: float() if data_type == DataType::Float;
         /// The blend.
-        vector: vector().label("Result") if data_type == DataType::Vector;
+        vector: vector().key("result") if data_type == DataType::Vector;
         /// The blend.
-        color: color().label("Result") if data_type == DataType::Color;
+        color: color().key("result") if data_type == DataType::Color;
     }
     |cx| {
         let factors = if per_axis(data_type, factor_mode) { factors } else { Vector::splat(factor) };

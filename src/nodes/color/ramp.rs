@@ -43,7 +43,7 @@ node! {
     }
     inputs {
         /// Where on the gradient to look: 0 is the left end and 1 the right.
-        factor: factor(0.5).passes();
+        factor: factor(0.5).passes().with_histogram();
     }
     outputs {
         /// The gradient's color there.

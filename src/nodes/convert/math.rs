@@ -174,9 +174,9 @@ node! {
         /// The first operand.
         value: float(0.5).passes().caption(operand::<0>);
         /// The second operand.
-        second: float(0.5).label("Value").passes().caption(operand::<1>) if operation.operands().len() > 1;
+        second: float(0.5).key("value").passes().caption(operand::<1>) if operation.operands().len() > 1;
         /// The third operand.
-        third: float(0.5).label("Value").passes().caption(operand::<2>) if operation.operands().len() > 2;
+        third: float(0.5).key("value").passes().caption(operand::<2>) if operation.operands().len() > 2;
     }
     outputs {
         /// The result.

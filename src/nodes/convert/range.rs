@@ -63,15 +63,15 @@ node! {
         /// The vector to change.
         vector: vector([0.0; 3]).hide_value().passes() if data_type == DataType::Vector;
         /// The values that become To Min.
-        from_low: vector([0.0; 3]).label("From Min").passes() if data_type == DataType::Vector;
+        from_low: vector([0.0; 3]).key("from_min").passes() if data_type == DataType::Vector;
         /// The values that become To Max.
-        from_high: vector([1.0; 3]).label("From Max").passes() if data_type == DataType::Vector;
+        from_high: vector([1.0; 3]).key("from_max").passes() if data_type == DataType::Vector;
         /// The results at From Min.
-        to_low: vector([0.0; 3]).label("To Min").passes() if data_type == DataType::Vector;
+        to_low: vector([0.0; 3]).key("to_min").passes() if data_type == DataType::Vector;
         /// The results at From Max.
-        to_high: vector([1.0; 3]).label("To Max").passes() if data_type == DataType::Vector;
+        to_high: vector([1.0; 3]).key("to_max").passes() if data_type == DataType::Vector;
         /// How many stairs lead up each axis.
-        stairs: vector([4.0; 3]).label("Steps").passes() if data_type == DataType::Vector && interpolation_type == Interpolation::Stepped;
+        stairs: vector([4.0; 3]).key("steps").passes() if data_type == DataType::Vector && interpolation_type == Interpolation::Stepped;
     }
     outputs {
         /// The changed number.

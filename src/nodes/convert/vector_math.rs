@@ -122,9 +122,9 @@ node! {
         /// The first operand.
         vector: vector([0.0; 3]).passes().caption(operand::<0>);
         /// The second operand.
-        second: vector([0.0; 3]).label("Vector").passes().caption(operand::<1>) if operation.operands().len() > 1;
+        second: vector([0.0; 3]).key("vector").passes().caption(operand::<1>) if operation.operands().len() > 1;
         /// The third operand.
-        third: vector([0.0; 3]).label("Vector").passes().caption(operand::<2>) if operation.operands().len() > 2;
+        third: vector([0.0; 3]).key("vector").passes().caption(operand::<2>) if operation.operands().len() > 2;
         /// What the vector is multiplied by; under Refract, the ratio of the refractive indices.
         scale: float(1.0).slider(0.0, 2.0).passes()
             .caption(|settings| (settings.choice("operation", Operation::Add) == Operation::Refract).then_some("IOR"))

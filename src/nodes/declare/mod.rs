@@ -87,6 +87,10 @@ pub struct NodeType {
     pub help: &'static str,
     pub category: Category,
     pub role: Role,
+    /// Whether it gives other values in each frame.
+    pub is_animated: bool,
+    /// For a texture, the output of Texture Coordinate that its Vector stands for while it is unlinked.
+    pub default_coordinates: &'static str,
     pub aliases: Vec<Alias>,
     pub presets: Vec<Preset>,
     pub settings: Vec<Setting>,
@@ -99,6 +103,14 @@ pub struct NodeType {
 impl NodeType {
     pub(super) fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    pub(super) fn animated(self) -> Self {
+        Self { is_animated: true, ..self }
+    }
+
+    pub(super) fn default_coordinates(self, output: &'static str) -> Self {
+        Self { default_coordinates: output, ..self }
     }
 
     pub(super) fn alias(self, name: &'static str) -> Self {
@@ -176,7 +188,7 @@ pub fn snake_case(label: &str) -> String {
 /// constructor is a function of [`Setting`] or [`Socket`], and the method of the same name on
 /// [`Settings`], [`Context`] or [`Signal`] gives the value its Rust type. Conditions and the body see
 /// the settings by name, and the body the inputs too. It gives the outputs as a tuple. Doc comments
-/// become tooltips, so they address the artist.
+/// become tooltips, so they address the artist. A socket's name is its key in files, unless `.key(…)` gives another.
 macro_rules! node {
     (
         $(#[doc = $help:literal])+
@@ -207,6 +219,8 @@ macro_rules! node {
                 help: concat!($($help),+).trim_ascii(),
                 category: declare::Category::$category,
                 role: declare::Role::Compute,
+                is_animated: false,
+                default_coordinates: "generated",
                 aliases: Vec::new(),
                 presets: Vec::new(),
                 settings: vec![$($(

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Settings, Value, snake_case, title_case};
+use super::{Settings, Value, title_case};
 
 /// An id or a key. Cheap to copy, since every undo step and worker holds the same ones.
 pub type Name = Arc<str>;
@@ -74,7 +74,7 @@ pub enum Unit {
 #[derive(Clone)]
 pub struct Socket {
     pub label: Name,
-    /// The label in snake case. It is the socket's key unless an earlier socket has the same.
+    /// Its key in files, which gets a number if an earlier socket has the same. Once released, it never changes.
     pub stem: Name,
     pub help: &'static str,
     pub kind: SocketType,
@@ -85,6 +85,10 @@ pub struct Socket {
     pub hides_value: bool,
     /// Shown on the canvas only while it is linked.
     pub advanced: bool,
+    /// It is the Scale that Seamless rounds, so the editor shows the one in effect beside it.
+    pub is_fitted: bool,
+    /// The editor shows a histogram of the values that reach it.
+    pub has_histogram: bool,
     pub unit: Unit,
     /// The range that the slider spans. Dragging can go on as far as `limits`.
     pub slider: RangeInclusive<f32>,
@@ -109,6 +113,8 @@ impl Socket {
             link_only: false,
             hides_value: false,
             advanced: false,
+            is_fitted: false,
+            has_histogram: false,
             unit: Unit::Plain,
             slider: 0.0..=1.0,
             limits: f32::MIN..=f32::MAX,
@@ -174,11 +180,24 @@ impl Socket {
     }
 
     pub(crate) fn named(self, name: &str, help: &'static str) -> Self {
-        Self { help: help.trim_ascii(), ..self }.label(&title_case(name))
+        Self { help: help.trim_ascii(), ..self }.key(name)
+    }
+
+    /// For a socket whose key is not its name in the declaration. Its label follows, unless it is given one afterwards.
+    pub(crate) fn key(self, key: &str) -> Self {
+        Self { stem: key.into(), ..self }.label(&title_case(key))
     }
 
     pub(crate) fn label(self, label: &str) -> Self {
-        Self { label: label.into(), stem: snake_case(label).into(), ..self }
+        Self { label: label.into(), ..self }
+    }
+
+    pub(crate) fn fitted_to_tile(self) -> Self {
+        Self { is_fitted: true, ..self }
+    }
+
+    pub(crate) fn with_histogram(self) -> Self {
+        Self { has_histogram: true, ..self }
     }
 
     pub(crate) fn link_only(self) -> Self {

@@ -2,7 +2,7 @@
 
 node! {
     /// The time of the frame being shown or baked. Drive the W of a 4D texture with it, and the pattern evolves in place.
-    time("Time", Input).alias("Frame").alias("Animation");
+    time("Time", Input).animated().alias("Frame").alias("Animation");
     outputs {
         /// The time since frame 0.
         seconds: float();

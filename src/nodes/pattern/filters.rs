@@ -42,7 +42,7 @@ node! {
         /// The pattern to blur.
         input: float(0.0).hide_value().passes() if data_type == DataType::Float;
         /// The pattern to blur.
-        color: color([0.0; 3]).label("Input").hide_value().passes() if data_type == DataType::Color;
+        color: color([0.0; 3]).key("input").hide_value().passes() if data_type == DataType::Color;
         /// How far it spreads, in UV units: twice the standard deviation.
         radius: float(0.02).range(0.0, 1.0).slider(0.0, 0.2);
         /// The direction to smear along. 0 is from side to side.
@@ -52,7 +52,7 @@ node! {
         /// The blurred pattern.
         result: float() if data_type == DataType::Float;
         /// The blurred pattern.
-        colors: color().label("Result") if data_type == DataType::Color;
+        colors: color().key("result") if data_type == DataType::Color;
     }
     |cx| {
         let deviation = deviation(cx, cx.uniform_value(radius, "Radius"));

@@ -28,7 +28,7 @@ node! {
         /// The pattern to warp.
         input: float(0.0).hide_value().passes() if data_type == DataType::Float;
         /// The pattern to warp.
-        color: color([0.0; 3]).label("Input").hide_value().passes() if data_type == DataType::Color;
+        color: color([0.0; 3]).key("input").hide_value().passes() if data_type == DataType::Color;
         /// The push along u and v, where 0.5 is none. A Noise Texture's Color suits it.
         vector: vector([0.5; 3]) if mode == Push::Vector;
         /// The pattern slides down this relief.
@@ -40,7 +40,7 @@ node! {
         /// The warped pattern.
         result: float() if data_type == DataType::Float;
         /// The warped pattern.
-        colors: color().label("Result") if data_type == DataType::Color;
+        colors: color().key("result") if data_type == DataType::Color;
     }
     |cx| {
         let offset = [0, 1].map(|axis| {
@@ -73,7 +73,7 @@ node! {
         /// The pattern to move. Only its own tile is used.
         input: float(0.0).hide_value().passes() if data_type == DataType::Float;
         /// The pattern to move. Only its own tile is used.
-        color: color([0.0; 3]).label("Input").hide_value().passes() if data_type == DataType::Color;
+        color: color([0.0; 3]).key("input").hide_value().passes() if data_type == DataType::Color;
         /// Slides it to the right, in UV units.
         offset_x: float(0.0).slider(-0.5, 0.5);
         /// Slides it up, in UV units.
@@ -89,7 +89,7 @@ node! {
         /// The moved pattern.
         result: float() if data_type == DataType::Float;
         /// The moved pattern.
-        colors: color().label("Result") if data_type == DataType::Color;
+        colors: color().key("result") if data_type == DataType::Color;
     }
     |cx| {
         let uv = cx.surface.uv;

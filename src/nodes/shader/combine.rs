@@ -12,7 +12,7 @@ node! {
         /// The material underneath.
         shader: shader().passes();
         /// The material on top.
-        second: shader().label("Shader").passes();
+        second: shader().key("shader").passes();
     }
     outputs {
         /// The blend.
@@ -28,7 +28,7 @@ node! {
         /// One material.
         shader: shader().passes();
         /// The other.
-        second: shader().label("Shader").passes();
+        second: shader().key("shader").passes();
     }
     outputs {
         /// The sum.

@@ -28,7 +28,7 @@ node! {
         /// The color between the bricks.
         mortar: color([0.0; 3]);
         /// Higher makes the bricks smaller.
-        scale: float(5.0).slider(0.0, 20.0);
+        scale: float(5.0).slider(0.0, 20.0).fitted_to_tile();
         /// Half the width of a joint.
         mortar_size: float(0.02).positive(0.125);
         /// Softens the bricks' edges, which a Bump turns into a bevel.

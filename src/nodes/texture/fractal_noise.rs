@@ -60,7 +60,7 @@ node! {
         /// Each whole number gives an unrelated pattern.
         seed: whole(0).slider(0.0, 100.0);
         /// Higher makes the features smaller: about this many fit across.
-        scale: float(5.0).slider(0.0, 50.0);
+        scale: float(5.0).slider(0.0, 50.0).fitted_to_tile();
         /// How many layers there are, from coarse to fine. A fraction fades the last one in.
         octaves: float(4.0).range(1.0, MAX_OCTAVES);
         /// How much finer each octave is than the one before.

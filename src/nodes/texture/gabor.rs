@@ -23,7 +23,7 @@ node! {
         /// Where to sample the pattern. Unlinked, it is the Generated coordinates.
         vector: coordinates();
         /// Higher makes the patches of ripples smaller.
-        scale: float(5.0).slider(0.0, 50.0).passes();
+        scale: float(5.0).slider(0.0, 50.0).passes().fitted_to_tile();
         /// How many ripples lie across a patch.
         frequency: float(2.0).positive(10.0).passes();
         /// At 1 all the ripples run one way; at 0 they run every way.
@@ -31,7 +31,7 @@ node! {
         /// The direction across the ripples.
         orientation: float(FRAC_PI_4).angle().passes() if gabor_type == GaborType::Flat;
         /// The direction across the ripples.
-        direction: vector([SQRT_2, SQRT_2, 0.0]).label("Orientation").passes() if gabor_type == GaborType::Solid;
+        direction: vector([SQRT_2, SQRT_2, 0.0]).key("orientation").passes() if gabor_type == GaborType::Solid;
     }
     outputs {
         /// The ripples, fading in and out about 0.5.

@@ -43,7 +43,7 @@ choices! {
 
 node! {
     /// A picture from a PNG, JPEG, EXR, HDR, TGA, TIFF, WebP or BMP file.
-    image_texture("Image Texture", Texture).alias("Picture").alias("Bitmap");
+    image_texture("Image Texture", Texture).default_coordinates("uv").alias("Picture").alias("Bitmap");
     settings {
         /// The file. It is saved as a path relative to the graph.
         image: path();

@@ -30,7 +30,7 @@ node! {
         /// Where to sample the pattern. Unlinked, it is the Generated coordinates.
         vector: coordinates();
         /// Higher makes the pattern smaller.
-        scale: float(5.0).slider(0.0, 50.0);
+        scale: float(5.0).slider(0.0, 50.0).fitted_to_tile();
         /// Higher makes it more intricate.
         distortion: float(1.0).slider(0.0, 5.0);
     }

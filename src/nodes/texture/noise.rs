@@ -35,7 +35,7 @@ node! {
         /// One more coordinate. Changing it gives another pattern of the same kind.
         w: float(0.0).slider(-10.0, 10.0) if noise_dimensions.uses_w();
         /// Higher makes the blotches smaller: about this many fit across.
-        scale: float(5.0).slider(0.0, 50.0);
+        scale: float(5.0).slider(0.0, 50.0).fitted_to_tile();
         /// How many finer octaves are laid over the first. A fraction fades the last one in.
         detail: float(2.0).range(0.0, MAX_DETAIL).remark(octave_count);
         /// How strong each octave is beside the one before. Low is soft, high is gritty.

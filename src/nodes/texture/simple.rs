@@ -16,7 +16,7 @@ node! {
         /// The color of the other half.
         color2: color([0.2; 3]).passes();
         /// How many squares lie across.
-        scale: float(5.0).slider(0.0, 50.0);
+        scale: float(5.0).slider(0.0, 50.0).fitted_to_tile();
     }
     outputs {
         /// The board.

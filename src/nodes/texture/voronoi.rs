@@ -47,7 +47,7 @@ node! {
         /// One more coordinate. Changing it gives another pattern of the same kind.
         w: float(0.0).slider(-10.0, 10.0) if voronoi_dimensions.uses_w();
         /// Higher makes the cells smaller: about this many fit across.
-        scale: float(5.0).slider(0.0, 50.0);
+        scale: float(5.0).slider(0.0, 50.0).fitted_to_tile();
         /// How many finer layers of cells are laid over the first.
         detail: float(0.0).range(0.0, MAX_DETAIL).remark(octave_count) if feature != Feature::NSphereRadius;
         /// How strong each layer is beside the one before.

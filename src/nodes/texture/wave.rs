@@ -57,7 +57,7 @@ node! {
         /// Where to sample the pattern. Unlinked, it is the Generated coordinates.
         vector: coordinates();
         /// Higher gives more stripes: about three for each 1.
-        scale: float(5.0).slider(0.0, 20.0);
+        scale: float(5.0).slider(0.0, 20.0).fitted_to_tile();
         /// How far noise bends the stripes.
         distortion: float(0.0).slider(0.0, 20.0);
         /// How many finer octaves the bending has.
