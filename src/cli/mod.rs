@@ -3,6 +3,8 @@
 mod bake;
 mod check;
 mod export;
+#[cfg(feature = "gpu")]
+mod gallery;
 mod graph;
 mod import;
 mod library;

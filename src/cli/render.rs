@@ -24,7 +24,7 @@ pub struct Arguments {
     out: Option<PathBuf>,
     /// What to show it on [default: the graph's own model or shape, or a sphere]
     #[arg(long, ignore_case = true)]
-    shape: Option<Shape>,
+    shape: Option<ShapeName>,
     /// Show it on this .glb, .gltf or .obj model
     #[arg(long, value_name = "FILE", conflicts_with = "shape", value_parser = path())]
     mesh: Option<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Arguments {
     size: Size,
     /// How the material gets onto the shape
     #[arg(long, default_value = "uv", ignore_case = true)]
-    wrap: Wrap,
+    wrap: WrapName,
     /// How many times the maps repeat
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=64))]
     tiling: u32,
@@ -45,6 +45,45 @@ pub struct Arguments {
     rotate: i16,
     #[command(flatten)]
     graph: GraphArguments,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ShapeName {
+    Sphere,
+    Cube,
+    Cylinder,
+    Plane,
+    /// A finely divided plane under a low sun, with shadows
+    Terrain,
+}
+
+impl From<ShapeName> for Shape {
+    fn from(name: ShapeName) -> Self {
+        match name {
+            ShapeName::Sphere => Self::Sphere,
+            ShapeName::Cube => Self::Cube,
+            ShapeName::Cylinder => Self::Cylinder,
+            ShapeName::Plane => Self::Plane,
+            ShapeName::Terrain => Self::Terrain,
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum WrapName {
+    /// The baked maps, wrapped by UV: what an engine will show
+    Uv,
+    /// The graph evaluated at each point of the shape: what Blender shows
+    Solid,
+}
+
+impl From<WrapName> for Wrap {
+    fn from(name: WrapName) -> Self {
+        match name {
+            WrapName::Uv => Self::Uv,
+            WrapName::Solid => Self::Solid,
+        }
+    }
 }
 
 fn png_path(text: &str) -> Result<PathBuf, &'static str> {
@@ -72,12 +111,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     }
     let notes = notes(&graph).map_err(|error| fail(file, error))?;
     let stage = match (shape, &arguments.mesh) {
-        (Some(shape), _) => Scene { shape, ..Scene::default() },
+        (Some(shape), _) => Scene { shape: shape.into(), ..Scene::default() },
         (None, Some(mesh)) => Scene::with_model(mesh, &graph.origin.access).map_err(|error| fail(mesh, error))?,
         (None, None) => Scene::of(&graph).map_err(|error| fail(file, error))?,
     };
     let scene = Scene {
-        wrap,
+        wrap: wrap.into(),
         tiling,
         environment: arguments.environment.clone(),
         light_rotation: arguments.rotate.into(),

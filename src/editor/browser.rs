@@ -6,29 +6,29 @@ use super::dialog::{self, Outcome};
 use super::request::Intent;
 use super::{theme, widgets};
 use crate::files::LIBRARY_PREFIX;
-use crate::library::{self, GALLERY_COLUMNS};
+use crate::library;
 use crate::nodes::title_case;
 
-/// What `noiseloom library --gallery` renders.
-const GALLERY: &[u8] = include_bytes!("../../docs/images/gallery.jpg");
+/// Each material's name, and the picture that `noiseloom library --thumbnails` renders of it.
+const THUMBNAILS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/thumbnails.rs"));
 const CAPTION: f32 = 22.0;
 const GAP: f32 = 6.0;
 
 /// It exists while it is open.
 pub struct Browser {
-    gallery: TextureHandle,
-    descriptions: Vec<String>,
+    cards: Vec<Card>,
+}
+
+struct Card {
+    name: &'static str,
+    description: String,
+    /// A new material has none until it has been rendered.
+    thumbnail: Option<TextureHandle>,
 }
 
 impl Browser {
     pub fn new(context: &egui::Context) -> Self {
-        let pixels = image::load_from_memory(GALLERY).unwrap_or_default().into_rgb8();
-        let image = egui::ColorImage::from_rgb([pixels.width() as usize, pixels.height() as usize], &pixels);
-        let description = |name| library::material(name).map(|graph| graph.description).unwrap_or_default();
-        Self {
-            gallery: context.load_texture("gallery", image, egui::TextureOptions::LINEAR),
-            descriptions: library::names().map(description).collect(),
-        }
+        Self { cards: library::names().map(|name| Card::new(context, name)).collect() }
     }
 
     pub fn show(&self, context: &egui::Context) -> Outcome<Intent> {
@@ -40,9 +40,9 @@ impl Browser {
             egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
                 ui.spacing_mut().item_spacing = vec2(GAP, GAP);
                 ui.horizontal_wrapped(|ui| {
-                    for (index, name) in library::names().enumerate() {
-                        if self.card(ui, index, name, side).clicked() {
-                            outcome = Outcome::Chosen(Intent::Open(format!("{LIBRARY_PREFIX}{name}").into()));
+                    for card in &self.cards {
+                        if card.show(ui, side).clicked() {
+                            outcome = Outcome::Chosen(Intent::Open(format!("{LIBRARY_PREFIX}{}", card.name).into()));
                         }
                     }
                 });
@@ -62,27 +62,40 @@ impl Browser {
         });
         outcome.unless_escaped(escaped)
     }
+}
 
-    fn card(&self, ui: &mut Ui, index: usize, name: &str, side: f32) -> egui::Response {
+impl Card {
+    fn new(context: &egui::Context, name: &'static str) -> Self {
+        let upload = |picture: image::DynamicImage| {
+            let size = [picture.width() as usize, picture.height() as usize];
+            context.load_texture(
+                name,
+                egui::ColorImage::from_rgb(size, &picture.into_rgb8()),
+                egui::TextureOptions::LINEAR,
+            )
+        };
+        let jpeg = THUMBNAILS.iter().find(|(owner, _)| *owner == name);
+        Self {
+            name,
+            description: library::material(name).map(|graph| graph.description).unwrap_or_default(),
+            thumbnail: jpeg.and_then(|(_, jpeg)| image::load_from_memory(jpeg).ok()).map(upload),
+        }
+    }
+
+    fn show(&self, ui: &mut Ui, side: f32) -> egui::Response {
+        let title = title_case(self.name);
         let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::CLICK);
-        let (columns, size) = (GALLERY_COLUMNS as usize, self.gallery.resolution_vec2());
-        let cell = vec2(size.x, size.x) / columns as f32 / size;
-        let part =
-            Rect::from_min_size(pos2((index % columns) as f32 * cell.x, (index / columns) as f32 * cell.y), cell);
         let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + side);
         let painter = ui.painter();
         painter.rect_filled(rect, 6, theme::CANVAS);
-        painter.image(self.gallery.id(), picture.shrink(4.0), part, Color32::WHITE);
-        painter.text(
-            caption.center_top(),
-            Align2::CENTER_TOP,
-            title_case(name),
-            egui::FontId::proportional(12.0),
-            theme::TEXT,
-        );
+        if let Some(thumbnail) = &self.thumbnail {
+            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+            painter.image(thumbnail.id(), picture.shrink(4.0), whole, Color32::WHITE);
+        }
+        painter.text(caption.center_top(), Align2::CENTER_TOP, &title, egui::FontId::proportional(12.0), theme::TEXT);
         if response.hovered() {
             painter.rect_stroke(rect, 6, (1.5, theme::SELECTED), egui::StrokeKind::Inside);
         }
-        widgets::Tip { name: &title_case(name), help: &self.descriptions[index] }.attach(response)
+        widgets::Tip { name: &title, help: &self.description }.attach(response)
     }
 }

@@ -10,7 +10,7 @@ use super::{Mesh, Vertex};
 const BEVEL: f32 = 0.06;
 
 /// A shape to show a material on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     #[default]

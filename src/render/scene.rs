@@ -15,7 +15,7 @@ use crate::graph::Graph;
 const FIELD_OF_VIEW: f32 = 0.5;
 
 /// How the material gets onto the shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Wrap {
     /// The baked maps, wrapped by UV: what an engine will show.
     #[default]

@@ -39,6 +39,7 @@ fn each_is_sound_described_and_laid_out_in_frames() {
         assert_eq!((graph.name.as_str(), graph.faults()), (name, Vec::new()));
         let remarks = noiseloom::compile::remarks(&graph);
         assert_eq!([remarks.of_kind(Remark::Note), remarks.of_kind(Remark::Failure)].concat(), [], "{name}");
+        assert!(in_repository(&format!("graphs/thumbnails/{name}.jpg")).is_file(), "render the thumbnail of {name}");
         assert!(!graph.description.is_empty() && graph.parameters().len() >= 2, "{name}");
         assert!(graph.nodes.values().any(|node| node.role() == Some(Role::Frame) && node.label.is_some()), "{name}");
     }
