@@ -90,7 +90,8 @@ fn convert(blend: &Path, scratch: &Path, blender: &Path) -> Result<Imported, Imp
         .map_err(|source| ImportError::NoBlender { blender: blender.to_owned(), source })?;
 
     let mut imported = Imported::default();
-    let (stdout, stderr) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
+    let stdout = String::from_utf8_lossy(&done.stdout);
+    let stderr = String::from_utf8_lossy(&done.stderr);
     for (event, text) in stdout.lines().filter_map(|line| line.strip_prefix("noiseloom:")?.split_once(' ')) {
         match event {
             "wrote" => imported.graphs.push(text.into()),

@@ -38,7 +38,8 @@ pub enum Encoder {
 }
 
 fn write_rows(out: &mut impl Write, tiles: &[Packed<'_>]) -> io::Result<()> {
-    let (height, mut row) = (tiles[0].0.height as usize, Vec::new());
+    let height = tiles[0].0.height as usize;
+    let mut row = Vec::new();
     (0..height).try_for_each(|y| {
         row.clear();
         tiles
@@ -138,8 +139,9 @@ impl ExrEncoder {
     }
 
     fn write_band(&mut self, tiles: &[Packed<'_>]) -> io::Result<()> {
-        let (height, channels, Vec2(width, all_rows)) =
-            (tiles[0].0.height as usize, self.header.channels.list.len(), self.header.layer_size);
+        let height = tiles[0].0.height as usize;
+        let channels = self.header.channels.list.len();
+        let Vec2(width, all_rows) = self.header.layer_size;
         let (waiting, top) = &mut self.waiting;
         for (row, channel) in (0..height).flat_map(|row| (0..channels).rev().map(move |channel| (row, channel))) {
             for (region, bytes) in tiles {
@@ -147,11 +149,13 @@ impl ExrEncoder {
                 waiting.extend_from_slice(&bytes[(channel * height + row) * length..][..length]);
             }
         }
-        let (lines, row_bytes) = (Self::COMPRESSION.scan_lines_per_block(), width * channels * size_of::<f32>());
+        let lines = Self::COMPRESSION.scan_lines_per_block();
+        let row_bytes = width * channels * size_of::<f32>();
         let rows = waiting.len() / row_bytes;
         let rows = if *top + rows == all_rows { rows } else { rows - rows % lines };
         let compress = |(block, data): (usize, &[u8])| {
-            let (pixel_position, pixel_size) = (Vec2(0, *top + block * lines), Vec2(width, data.len() / row_bytes));
+            let pixel_position = Vec2(0, *top + block * lines);
+            let pixel_size = Vec2(width, data.len() / row_bytes);
             let index = BlockIndex { layer: 0, pixel_position, pixel_size, level: Vec2(0, 0) };
             let chunk =
                 UncompressedBlock { index, data: data.to_vec() }.compress_to_chunk(std::slice::from_ref(&self.header));

@@ -47,8 +47,8 @@ impl Plan {
                 Channel::Constant(constant) => (builder.literal(constant), false),
                 Channel::Picture { ref target, component, is_inverted } => {
                     let Channels { content, outputs, .. } = self.channels_of(target, channels);
-                    let (values, component) =
-                        (Vector(outputs.map(|plane| builder.input(plane))), component.unwrap_or(0));
+                    let values = Vector(outputs.map(|plane| builder.input(plane)));
+                    let component = component.unwrap_or(0);
                     if content == Content::Normal {
                         // Texels that lie on no part of a model face straight out.
                         let axis = values.is_zero().select(f32::from(component == 2), values.unit().0[component]);
@@ -76,7 +76,8 @@ impl Plan {
 
     /// One tile of each output: rows of interleaved channels, or for an EXR one plane a channel.
     pub(super) fn pack(&self, finishing: &Pool<'_>, mut tile: Tile) -> Vec<Vec<u8>> {
-        let (region, area) = (tile.region, tile.region.area());
+        let region = tile.region;
+        let area = tile.region.area();
         if self.settings.dither {
             tile.values.extend(
                 (0..area as u32)

@@ -296,7 +296,8 @@ impl Run<'_> {
         (encoders, paths): (&mut [Encoder], &[PathBuf]),
         findings: &mut Findings,
     ) -> Result<(), BakeError> {
-        let (plan, planes) = (self.plan, |cell: &Compiled| cell.executable.program.main().results.len());
+        let plan = self.plan;
+        let planes = |cell: &Compiled| cell.executable.program.main().results.len();
         let finishing = cells.iter().map(|cell| plan.finishing(&cell.channels, planes(cell), &self.ranges));
         let finishing = finishing.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
         let pools: Vec<_> = finishing.iter().map(Pool::new).collect();

@@ -338,9 +338,11 @@ impl<'g, 'p> Lowering<'g, 'p> {
 
     fn inputs(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
         self.act_for(site);
-        let (node, builder) = (self.node(site), self.surface.builder);
+        let node = self.node(site);
+        let builder = self.surface.builder;
         let stored = |port: &Port| {
-            let (kind, components) = (port.socket.kind, port.value_in(node).components());
+            let kind = port.socket.kind;
+            let components = port.value_in(node).components();
             let parameter = |axis: usize| builder.parameter(components[axis]);
             let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);
             let number = || Context::stored_number(builder, port.value_in(node));

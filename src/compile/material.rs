@@ -75,7 +75,8 @@ impl<'p> Material<'p> {
 
     /// A grey map comes three times over. The normal is in tangent space, at length 1.
     pub fn map(&self, map: Map, lowering: &mut Lowering<'_, 'p>) -> Result<Vector<'p>, CompileError> {
-        let (shader, surface) = (&self.shader, &lowering.surface);
+        let shader = &self.shader;
+        let surface = &lowering.surface;
         Ok(match map {
             Map::BaseColor => shader.base_color,
             Map::Metallic => Vector::splat(shader.metallic),

@@ -100,10 +100,8 @@ impl Control {
                 }
             }
             Self::Input(port) if self.is_editable(subject.node) => {
-                let (id, tip) = (
-                    subject.place.with((subject.id, "input", &port.key)),
-                    Tip { name: port.caption(subject.node), help: port.socket.help },
-                );
+                let id = subject.place.with((subject.id, "input", &port.key));
+                let tip = Tip { name: port.caption(subject.node), help: port.socket.help };
                 let fitted = port
                     .socket
                     .is_fitted
@@ -126,7 +124,8 @@ impl Control {
 }
 
 fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Subject<'_>) -> Option<Value> {
-    let (id, value) = (subject.place.with((subject.id, "setting", setting.key)), subject.node.value_of(setting));
+    let id = subject.place.with((subject.id, "setting", setting.key));
+    let value = subject.node.value_of(setting);
     let tip = Tip { name: &setting.label, help: setting.help };
     match &setting.kind {
         SettingKind::Choice(options) => {
@@ -142,7 +141,8 @@ fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Sub
         }
         SettingKind::Stops => {
             let settings = subject.node.settings();
-            let (ramp, stops) = (Ramp::new(settings), settings.stops(setting.key));
+            let ramp = Ramp::new(settings);
+            let stops = settings.stops(setting.key);
             RampEditor { id, shared: Id::unique(("stop", subject.id)), ramp, stops, histogram: subject.histogram }
                 .show(pen, rect)
                 .map(Value::from)
@@ -178,7 +178,8 @@ pub fn value_widget(
     value: &Value,
     tip: Tip<'_>,
 ) -> Option<Value> {
-    let (name, mut value) = (tip.name, value.components());
+    let name = tip.name;
+    let mut value = value.components();
     match socket.kind {
         SocketType::Float | SocketType::Int => {
             pen.number(rect, id, name, value[0], &Number::of(socket, 0), tip).map(Value::from)
@@ -198,7 +199,8 @@ pub fn value_widget(
                 let tip = Tip { name: &format!("{name} {letter}"), ..tip };
                 if let Some(new) = pen.number(field, id.with(axis), letter, value[axis], &Number::of(socket, axis), tip)
                 {
-                    (value[axis], changed) = (new, true);
+                    value[axis] = new;
+                    changed = true;
                 }
             }
             changed.then(|| value.into())

@@ -13,7 +13,8 @@ use crate::nodes::SocketType;
 impl Editor {
     /// Enters the active node if it is a selected group, and otherwise leaves the group being edited.
     pub(super) fn toggle_group(&mut self) {
-        let (tree, mut path) = (self.session.tree(), self.session.path.clone());
+        let tree = self.session.tree();
+        let mut path = self.session.path.clone();
         let group = self.session.active.clone().filter(|id| {
             self.session.selection.contains(id) && tree.node(id).and_then(|node| tree.inside(node)).is_some()
         });
@@ -41,7 +42,8 @@ impl Editor {
     }
 
     pub(super) fn breadcrumb(&mut self, context: &egui::Context) {
-        let (graph, path) = (self.session.graph().clone(), self.session.path.clone());
+        let graph = self.session.graph().clone();
+        let path = self.session.path.clone();
         if path.is_empty() {
             return;
         }
@@ -98,9 +100,11 @@ impl Editor {
 
 fn sockets(ui: &mut Ui, side: Side, sockets: &mut Vec<GroupSocket>) {
     use SocketType::*;
-    let (mut removed, mut raised) = (None, None);
+    let mut removed = None;
+    let mut raised = None;
     for (index, socket) in sockets.iter_mut().enumerate() {
-        let (id, port) = (Id::unique(("socket", side, &socket.id)), socket.port());
+        let id = Id::unique(("socket", side, &socket.id));
+        let port = socket.port();
         ui.horizontal(|ui| {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;

@@ -46,8 +46,9 @@ impl Editor {
         {
             self.session.edit(|tree| tree.graph.description = text.trim().to_owned());
         }
-        let (mut seamless, mut seed, mut animation) =
-            (self.session.graph().seamless, self.session.graph().seed, self.session.graph().animation);
+        let mut seamless = self.session.graph().seamless;
+        let mut seed = self.session.graph().seed;
+        let mut animation = self.session.graph().animation;
         let tip = Tip {
             name: "Seamless",
             help: "Makes every map wrap at its edges, by rounding each Scale a little. Off, the values are Blender's.",
@@ -209,7 +210,8 @@ impl Editor {
 
     /// The faults and notes of a node, or with None those of the tree itself.
     fn fault_box(&mut self, ui: &mut Ui, id: Option<&Name>) {
-        let (faults, group) = (self.session.faults(), self.session.tree().key().cloned());
+        let faults = self.session.faults();
+        let group = self.session.tree().key().cloned();
         let is_here = |fault: &&crate::graph::Fault| fault.group == group && fault.node.as_ref() == id;
         for note in self.session.notes().iter().filter(is_here) {
             ui.label(RichText::new(&note.message).color(theme::WARNING));

@@ -296,7 +296,8 @@ impl eframe::App for Editor {
         if !theme::is_installed(context) {
             return context.request_repaint();
         }
-        let (before, message) = (self.session.snapshot(), self.session.message.clone());
+        let before = self.session.snapshot();
+        let message = self.session.message.clone();
         let (is_held, was_pressed) = context
             .input(|input| (input.pointer.any_down() || input.pointer.any_released(), input.pointer.any_pressed()));
         if (was_pressed || !is_held) && !self.canvas.is_busy() && !matches!(self.popup, Some(Popup::Rename { .. })) {

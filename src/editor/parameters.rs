@@ -19,7 +19,8 @@ pub fn list(ui: &mut Ui, session: &mut Session) {
         ui.weak("The pin beside an input of a selected node brings it here.");
     }
     for parameter in parameters {
-        let (socket, key) = (&parameter.socket, parameter.key());
+        let socket = &parameter.socket;
+        let key = parameter.key();
         let tip = Tip { name: &socket.label, help: &format!("On the command line: --set {key}=VALUE") };
         let height = if socket.kind == SocketType::Vector { 4.0 * FIELD + 3.0 } else { FIELD };
         let id = Id::unique(("parameter", &key));
@@ -60,7 +61,8 @@ pub fn details(ui: &mut Ui, session: &mut Session, node: &Node, input: &Address)
     else {
         return;
     };
-    let (id, mut edited) = (Id::unique(("exposure", input)), exposure.clone());
+    let id = Id::unique(("exposure", input));
+    let mut edited = exposure.clone();
     ui.indent(id, |ui| {
         edited.name = labelled(ui, "Exposed as", |ui| text_field(ui, "Parameter Name", id, &exposure.name, ""))
             .unwrap_or(exposure.name.clone());
@@ -78,10 +80,8 @@ pub fn details(ui: &mut Ui, session: &mut Session, node: &Node, input: &Address)
                     (right, "Max", &mut edited.max, *socket.slider.end()),
                 ];
                 for (rect, name, end, default) in ends {
-                    let (number, tip) = (
-                        Number { default, remark: None, ..Number::of(&socket, 0) },
-                        Tip { name, help: "An end of the parameter's slider." },
-                    );
+                    let number = Number { default, remark: None, ..Number::of(&socket, 0) };
+                    let tip = Tip { name, help: "An end of the parameter's slider." };
                     *end = pen
                         .number(
                             rect.shrink2([1.0, 0.0].into()),

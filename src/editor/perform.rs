@@ -125,7 +125,8 @@ impl Editor {
     }
 
     fn frame_selection(&mut self, context: &egui::Context) {
-        let (tree, selection) = (self.session.tree(), &self.session.selection);
+        let tree = self.session.tree();
+        let selection = &self.session.selection;
         let outermost: Vec<_> = selection
             .iter()
             .filter(|id| !tree.frames_around(id).any(|frame| selection.contains(frame)))
@@ -147,7 +148,8 @@ impl Editor {
 
     /// Puts one Mapping before all the selected textures, fed by what fed them or else by new coordinates.
     fn add_coordinates(&mut self) {
-        let (tree, selection) = (self.session.tree(), &self.session.selection);
+        let tree = self.session.tree();
+        let selection = &self.session.selection;
         let is_texture =
             |node: &Node| node.declaration().is_some_and(|declaration| declaration.category == Category::Texture);
         let vector = |id: &Name| {

@@ -131,7 +131,8 @@ impl<T: Clone> Search<T> {
                 if response.clicked()
                     || response.hovered() && ui.input(|input| input.pointer.delta().y.abs() > input.pointer.delta().x)
                 {
-                    (self.category, self.highlighted) = (Some(category), 0);
+                    self.category = Some(category);
+                    self.highlighted = 0;
                     ui.ctx().request_repaint();
                 }
             }
@@ -148,7 +149,8 @@ impl<T: Clone> Search<T> {
                     ui.weak("Nothing matches.");
                 }
                 for (row, &index) in matches.iter().enumerate().take(200) {
-                    let (item, is_highlighted) = (&self.items[index], row == self.highlighted);
+                    let item = &self.items[index];
+                    let is_highlighted = row == self.highlighted;
                     let detail =
                         RichText::new(&item.detail).color(if is_highlighted { theme::TEXT } else { theme::WEAK });
                     let response = ui.add(

@@ -84,7 +84,8 @@ impl Session {
 
     /// The graph at the frame being shown.
     pub fn shown(&mut self) -> Snapshot {
-        let (source, frame) = (self.snapshot(), self.frame() as i32);
+        let source = self.snapshot();
+        let frame = self.frame() as i32;
         let kept = self.shown.take().filter(|(shown, from)| *from == source && shown.0.frame == frame);
         let at_frame =
             || if frame == 0 { source.clone() } else { Snapshot(Arc::new(Graph { frame, ..Graph::clone(&source.0) })) };
@@ -178,7 +179,8 @@ impl Session {
     /// Edits the tree at the end of `path` from now on.
     pub fn go_to(&mut self, path: Vec<Name>) {
         if path != self.path {
-            (self.path, self.viewed) = (path, None);
+            self.path = path;
+            self.viewed = None;
             self.select([]);
         }
     }

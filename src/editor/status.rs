@@ -36,7 +36,8 @@ impl Editor {
     }
 
     fn problems(&mut self, ui: &mut Ui) {
-        let (faults, notes) = (self.session.faults(), self.session.notes());
+        let faults = self.session.faults();
+        let notes = self.session.notes();
         for (problems, noun, icon, color) in
             [(&faults[..], "problem", Icon::TriangleAlert, theme::ERROR), (&notes, "note", Icon::Info, theme::WARNING)]
         {

@@ -143,8 +143,12 @@ fn style(style: &mut egui::Style) {
     style.interaction.interact_radius = 0.0;
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, hex(0x26282e), FIELD);
-    (visuals.weak_text_color, visuals.warn_fg_color, visuals.error_fg_color) = (Some(WEAK), WARNING, ERROR);
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = hex(0x26282e);
+    visuals.extreme_bg_color = FIELD;
+    visuals.weak_text_color = Some(WEAK);
+    visuals.warn_fg_color = WARNING;
+    visuals.error_fg_color = ERROR;
     visuals.window_stroke = Stroke::new(1.0, BUTTON);
     visuals.menu_corner_radius = CornerRadius::same(7);
     visuals.popup_shadow = Shadow { offset: [0, 6], blur: 18, spread: 0, color: Color32::from_black_alpha(120) };
@@ -158,9 +162,12 @@ fn style(style: &mut egui::Style) {
         (&mut widgets.active, ACCENT),
         (&mut widgets.open, HOVERED),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::NONE);
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-            (Stroke::new(1.2, TEXT), CornerRadius::same(4), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::NONE;
+        widget.fg_stroke = Stroke::new(1.2, TEXT);
+        widget.corner_radius = CornerRadius::same(4);
+        widget.expansion = 0.0;
     }
     widgets.noninteractive.fg_stroke.color = TEXT;
     widgets.noninteractive.bg_stroke.color = hex(0x34373f);

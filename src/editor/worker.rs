@@ -65,9 +65,11 @@ impl<Outcome> Turn<'_, Outcome> {
 impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
     /// A job that panics is given up, and the next one is taken as usual. See [`take_panic`].
     pub fn spawn(context: &egui::Context, mut work: impl FnMut(Job, &Turn<'_, Outcome>) + Send + 'static) -> Self {
-        let ((jobs, queue), (sender, outcomes)) = (mpsc::channel(), mpsc::channel());
+        let (jobs, queue) = mpsc::channel();
+        let (sender, outcomes) = mpsc::channel();
         let counts = Arc::new(Counts::default());
-        let (context, shared) = (context.clone(), counts.clone());
+        let context = context.clone();
+        let shared = counts.clone();
         let thread = std::thread::spawn(move || {
             while let Ok(first) = queue.recv() {
                 let (serial, job) = queue.try_iter().last().unwrap_or(first);

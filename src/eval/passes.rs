@@ -91,7 +91,8 @@ impl PassCache {
                 .shrunk(enlargement)
         };
         let planes: Vec<_> = picture.planes.into_iter().map(filtered).collect();
-        let (width, height) = (planes[0].width, planes[0].height());
+        let width = planes[0].width;
+        let height = planes[0].height();
         let mut entries = vec![[0.0; 4]; width * height];
         // A table's first row lies at the bottom.
         entries.par_chunks_mut(width).rev().enumerate().for_each(|(y, row)| {
@@ -107,7 +108,9 @@ impl PassCache {
 pub fn peak_memory(executable: &Executable) -> u64 {
     let texels = |resolution: Resolution| u64::from(resolution.size[0]) * u64::from(resolution.size[1]);
     let kept = |pass: &Pass| if pass.filter == Filter::Extremes { 0 } else { texels(pass.resolution) * TABLE_BYTES };
-    let (mut schedule, mut held, mut peak) = (Schedule::of(executable, |_| false), 0, 0);
+    let mut schedule = Schedule::of(executable, |_| false);
+    let mut held = 0;
+    let mut peak = 0;
     for pass in std::mem::take(&mut schedule.order) {
         peak = peak.max(held + texels(pass.resolution.of_input(pass.filter)) * WORKING_BYTES);
         held = held + kept(pass) - schedule.done_with(pass).map(|source| kept(source)).sum::<u64>();

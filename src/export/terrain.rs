@@ -33,7 +33,8 @@ pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {
         return Err(ExportError::NotFinite);
     }
     for (vertex, [height, ..]) in mesh.vertices.iter_mut().zip(heights) {
-        (vertex.position.z, vertex.normal) = (height, Vec3::ZERO);
+        vertex.position.z = height;
+        vertex.normal = Vec3::ZERO;
     }
     for triangle in &mesh.triangles {
         let [a, b, c] = triangle.map(|corner| mesh.vertices[corner as usize].position);

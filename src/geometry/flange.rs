@@ -22,7 +22,8 @@ pub fn flange() -> Mesh {
     let mut faces = Faces::default();
     turn(&mut faces, &BODY, 96, Vec2::ZERO, [vec2(0.01, 0.01), vec2(0.99, 0.81)]);
     for bolt in (0..BOLTS).map(|bolt| f32::from(bolt) / f32::from(BOLTS)) {
-        let (centre, left) = (Vec2::from_angle(bolt * TAU) * 0.76, bolt + 0.01);
+        let centre = Vec2::from_angle(bolt * TAU) * 0.76;
+        let left = bolt + 0.01;
         turn(&mut faces, &NUT, 6, centre, [vec2(left, 0.83), vec2(left + 0.105, 0.91)]);
         turn(&mut faces, &STUD, 24, centre, [vec2(left, 0.93), vec2(left + 0.105, 0.99)]);
     }
@@ -32,7 +33,8 @@ pub fn flange() -> Mesh {
 /// Turns a profile about an upright axis, and lays it out between two corners in UV space. With few sides it is faceted.
 fn turn(faces: &mut Faces, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, high]: [Vec2; 2]) {
     let edges = || profile.array_windows().map(|&[from, to]| [Vec2::from(from), Vec2::from(to)]);
-    let (total, mut travelled) = (edges().map(|[from, to]| from.distance(to)).sum::<f32>(), 0.0);
+    let total = edges().map(|[from, to]| from.distance(to)).sum::<f32>();
+    let mut travelled = 0.0;
     for [from, to] in edges() {
         let normal = -(to - from).perp().normalize();
         let vertex = |side: u8, point: Vec2| {

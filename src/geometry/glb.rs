@@ -245,8 +245,8 @@ fn write_with_material(
         material["normalTexture"] = chunk.texture(png, &mut images)?;
     }
     if let Some(png) = textures.emission {
-        (material["emissiveTexture"], material["emissiveFactor"]) =
-            (chunk.texture(png, &mut images)?, json!([1, 1, 1]));
+        material["emissiveTexture"] = chunk.texture(png, &mut images)?;
+        material["emissiveFactor"] = json!([1, 1, 1]);
         if textures.emission_strength > 1.0 {
             material["extensions"] = json!({STRENGTH_EXTENSION: {"emissiveStrength": textures.emission_strength}});
             root["extensionsUsed"] = json!([STRENGTH_EXTENSION]);
@@ -259,14 +259,17 @@ fn write_with_material(
         root["textures"] = (0..images.len()).map(|source| json!({"source": source})).collect();
         root["images"] = json!(images);
     }
-    (root["materials"], root["buffers"]) = (json!([material]), json!([{"byteLength": chunk.length}]));
-    (root["bufferViews"], root["accessors"]) = (json!(chunk.views), json!(chunk.accessors));
+    root["materials"] = json!([material]);
+    root["buffers"] = json!([{"byteLength": chunk.length}]);
+    root["bufferViews"] = json!(chunk.views);
+    root["accessors"] = json!(chunk.accessors);
     write_container(BufWriter::new(out), root.to_string(), chunk)
 }
 
 fn write_container(mut out: impl Write, mut text: String, chunk: Chunk) -> io::Result<()> {
     text += &" ".repeat(text.len().next_multiple_of(4) - text.len());
-    let (text_length, padded) = (text.len() as u64, chunk.length.next_multiple_of(4));
+    let text_length = text.len() as u64;
+    let padded = chunk.length.next_multiple_of(4);
     let word = |number: u64| {
         u32::try_from(number).map(u32::to_le_bytes).map_err(|_| io::Error::other("a .glb cannot pass 4 GB"))
     };

@@ -47,7 +47,8 @@ impl Mesh {
                 .map(|(column, row)| vertex(Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32))),
         );
         for (column, row) in places(columns, rows) {
-            let (corner, above) = (first + row * (columns + 1) + column, first + (row + 1) * (columns + 1) + column);
+            let corner = first + row * (columns + 1) + column;
+            let above = first + (row + 1) * (columns + 1) + column;
             self.triangles.extend([[corner, corner + 1, above + 1], [corner, above + 1, above]]);
         }
     }
@@ -87,7 +88,8 @@ impl SolidPoint {
 
     /// A point that faces up, inside the cube from −1 to 1.
     pub fn in_unit_cube(position: Vec3, texel: f32) -> Self {
-        let (generated, half) = (position / 2.0 + 0.5, Vec3::splat(0.5));
+        let generated = position / 2.0 + 0.5;
+        let half = Vec3::splat(0.5);
         Self {
             uv: generated.truncate(),
             texel,

@@ -96,7 +96,8 @@ impl Model {
     pub fn in_unit_ball(&self) -> Mesh {
         let mut whole = Mesh::default();
         for Part { mesh, placement } in &self.parts {
-            let (first, normals) = (whole.vertices.len() as u32, placement.inverse().transpose());
+            let first = whole.vertices.len() as u32;
+            let normals = placement.inverse().transpose();
             let handedness = placement.determinant().signum();
             whole.vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
                 position: placement.transform_point3(vertex.position),

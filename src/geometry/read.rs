@@ -83,7 +83,8 @@ impl Attributes {
                 false => Err(unreadable("a vertex is infinite or not a number")),
             }
         };
-        let (mut rest, mut arities) = (self.corners.as_slice(), self.arities.iter());
+        let mut rest = self.corners.as_slice();
+        let mut arities = self.arities.iter();
         while let Some(face) = rest.split_off(..*arities.next().unwrap_or(&3) as usize) {
             if face.len() >= 3 {
                 faces.add(&face.iter().map(|&index| vertex(index)).collect::<Result<Vec<_>, _>>()?);

@@ -166,7 +166,8 @@ struct NodeChecker<'a> {
 
 impl NodeChecker<'_> {
     fn check(&mut self, id: &Name, interface: Option<&Interface>, is_inside_itself: bool) {
-        let (tree, node) = (self.tree, self.node);
+        let tree = self.tree;
+        let node = self.node;
         if id.is_empty() {
             self.messages.push("a node's id must not be empty".into());
         }

@@ -55,7 +55,8 @@ impl Document {
         if let Some((_, redo)) = self.open.take_if(|(open, _)| *open == gesture)
             && let Some(before) = self.undo.pop_back()
         {
-            (self.graph, self.redo) = (before, redo);
+            self.graph = before;
+            self.redo = redo;
         }
     }
 

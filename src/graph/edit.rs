@@ -67,7 +67,8 @@ impl<'g> Tree<'g> {
 
     /// Why the two cannot be linked, if they cannot.
     pub fn refusal(self, output: &Address, input: &Address) -> Result<(), EditError> {
-        let (_, target) = (self.output_port(output)?, self.input_port(input)?);
+        let _ = self.output_port(output)?;
+        let target = self.input_port(input)?;
         let title = |address: &Address| self.node(&address.node).map_or("", Node::title);
         if self.upstream(&output.node).contains(&input.node) {
             return Err(EditError(match output.node == input.node {

@@ -115,7 +115,8 @@ impl TreeMut<'_> {
                 .map(|(from, to)| (from.clone(), to))
                 .collect::<Vec<_>>()
         };
-        let (incoming, outgoing) = (crossing(false), crossing(true));
+        let incoming = crossing(false);
+        let outgoing = crossing(true);
         if ids.is_empty() {
             return Err(EditError("Select the nodes to group. An output node cannot be one of them".to_owned()));
         }
@@ -228,7 +229,8 @@ impl TreeMut<'_> {
     /// Gives whatever reads `output` what comes in at a group socket of `node`: its link, or else its value.
     /// A value that was a parameter stays one.
     fn bypass(&mut self, output: &Address, node: &Node, port: &Port) {
-        let (kind, position) = (port.socket.kind, self.tree().node(&output.node).and_then(|node| node.position));
+        let kind = port.socket.kind;
+        let position = self.tree().node(&output.node).and_then(|node| node.position);
         let mut readers: IndexSet<_> =
             self.tree().links().filter(|(from, _)| *from == output).map(|(_, to)| to).collect();
         let is_unread = readers.is_empty();
@@ -278,16 +280,14 @@ impl TreeMut<'_> {
     pub fn add_socket_like(&mut self, side: Side, model: &Address) -> Option<Name> {
         let tree = self.tree();
         let port = if side == Side::Input { tree.input_port(model) } else { tree.output_port(model) }.ok()?;
-        let (kind, node) = (
-            tree.carried_type(model).filter(|_| side == Side::Output).unwrap_or(port.socket.kind),
-            tree.node(&model.node)?,
-        );
+        let kind = tree.carried_type(model).filter(|_| side == Side::Output).unwrap_or(port.socket.kind);
+        let node = tree.node(&model.node)?;
         let default = (side == Side::Input && !port.socket.link_only).then(|| port.value_in(node).clone());
         let group = self.group()?;
         let key = group.add_socket(side, &port.socket.label, kind);
         let socket = group.sockets_mut(side).last_mut()?;
-        (socket.hide_value, socket.default) =
-            (side == Side::Input && default.is_none() && kind != SocketType::Shader, default);
+        socket.hide_value = side == Side::Input && default.is_none() && kind != SocketType::Shader;
+        socket.default = default;
         Some(key)
     }
 

@@ -130,7 +130,8 @@ impl GroupSocket {
     /// How it shows on a node.
     pub fn port(&self) -> Port {
         let default = self.default.clone().filter(|value| self.kind.accepts(value)).unwrap_or(self.kind.zero());
-        let (low, high) = (self.min.unwrap_or(f32::MIN), self.max.unwrap_or(f32::MAX));
+        let low = self.min.unwrap_or(f32::MIN);
+        let high = self.max.unwrap_or(f32::MAX);
         let reach = (2.0 * default.components()[0].abs()).max(1.0);
         let link_only = self.hide_value || self.kind == SocketType::Shader;
         let socket = Socket {

@@ -26,7 +26,8 @@ pub struct Exposure {
 
 impl Exposure {
     pub(super) fn is_sound(&self) -> bool {
-        let (min, max) = (self.min.unwrap_or(f32::MIN), self.max.unwrap_or(f32::MAX));
+        let min = self.min.unwrap_or(f32::MIN);
+        let max = self.max.unwrap_or(f32::MAX);
         !self.name.trim().is_empty() && min.is_finite() && max.is_finite() && min <= max
     }
 }
@@ -83,7 +84,8 @@ impl Graph {
                         let low = min.unwrap_or(range.start().min(max.unwrap_or(f32::MAX)));
                         low..=max.unwrap_or(range.end().max(low))
                     };
-                    let (slider, limits) = (within(&socket.slider), within(&socket.limits));
+                    let slider = within(&socket.slider);
+                    let limits = within(&socket.limits);
                     let kind = if *whole && socket.kind == SocketType::Float { SocketType::Int } else { socket.kind };
                     Parameter {
                         socket: Socket { label: name.trim().into(), kind, slider, limits, ..socket },

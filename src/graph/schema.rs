@@ -8,7 +8,9 @@ use crate::nodes::{MAX_STOPS, NodeType, Role, Setting, SettingKind, SocketType, 
 
 /// The schema. It knows the shape of a file; links that dangle or form a cycle are left to [`Graph::faults`].
 pub fn schema() -> Json {
-    let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));
+    let text = json!({"type": "string"});
+    let flag = json!({"type": "boolean"});
+    let number = json!({"type": "number"});
     let nodes = json!({"type": "object", "additionalProperties": {"$ref": "#/$defs/node"}});
     let sockets = json!({"type": "array", "items": closed(json!({
         "id": text, "label": text, "type": {"enum": ["float", "int", "bool", "vector", "color", "shader"]},
@@ -38,8 +40,8 @@ pub fn schema() -> Json {
         }),
         &["nodes"],
     );
-    (root["$schema"], root["title"]) =
-        (json!("https://json-schema.org/draft/2020-12/schema"), json!("noiseloom graph"));
+    root["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
+    root["title"] = json!("noiseloom graph");
     root["$defs"] = json!({"node": node});
     root
 }

@@ -4,7 +4,8 @@ use super::{Mask, Real};
 
 /// Hue, and the largest and smallest channel.
 fn hue_and_extremes<R: Real>([red, green, blue]: [R; 3]) -> (R, R, R) {
-    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let most = red.max(green).max(blue);
+    let least = red.min(green).min(blue);
     let spread = most - least;
     let sixths = red.equals(most).select(
         (green - blue) / spread,
@@ -28,7 +29,8 @@ pub fn hsv_from_rgb<R: Real>(rgb: [R; 3]) -> [R; 3] {
 
 pub fn rgb_from_hsv<R: Real>([hue, saturation, value]: [R; 3]) -> [R; 3] {
     let in_range = hue.at_least(0.0) & hue.at_most(1.0);
-    let (inside, outside) = (pure(hue), [hue.lift(1.0), hue.lift(0.0), (hue * 6.0).fract().one_minus()]);
+    let inside = pure(hue);
+    let outside = [hue.lift(1.0), hue.lift(0.0), (hue * 6.0).fract().one_minus()];
     [0, 1, 2].map(|i| value * saturation.mul_add(in_range.select(inside[i], outside[i]) - 1.0, 1.0))
 }
 

@@ -107,7 +107,8 @@ pub fn log2<L: Lanes>(x: L::Float) -> L::Float {
 #[inline(always)]
 pub fn atan2<L: Lanes>(y: L::Float, x: L::Float) -> L::Float {
     const TAN_OF_PI_OVER_8: f32 = 0.414_213_57;
-    let (across, up) = (x.abs(), y.abs());
+    let across = x.abs();
+    let up = y.abs();
     let slope = across.min(up).safe_div(across.max(up));
     let steep = slope.greater(TAN_OF_PI_OVER_8);
     let slope = steep.select((slope - 1.0) / (slope + 1.0), slope);
@@ -133,7 +134,8 @@ fn power<L: Lanes>(lanes: &mut L, base: L::Float, exponent: L::Float) -> L::Floa
         #[inline(always)]
         |lanes| {
             let bits = L::Int::from_whole(exponent.abs());
-            let (mut product, mut square) = (lanes.float(1.0), base.abs());
+            let mut product = lanes.float(1.0);
+            let mut square = base.abs();
             for bit in 0..5 {
                 product = (bits & (1 << bit)).equals(0).select(product, product * square);
                 square = square * square;

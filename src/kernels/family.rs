@@ -97,7 +97,8 @@ impl<const D: usize> Family<D> {
             let hump = within[axis] * within[axis].one_minus();
             if fade == Fade::Cubic { hump * 6.0 } else { hump * hump * 30.0 }
         }];
-        let (zero, holds_values) = (lanes.float(0.0), matches!(self.blend, Blend::Values(_)));
+        let zero = lanes.float(0.0);
+        let holds_values = matches!(self.blend, Blend::Values(_));
         lanes.fold_window(
             (lattice.round, 0, cell, zero),
             [0, 1],
@@ -125,7 +126,8 @@ impl<const D: usize> Family<D> {
                     let sides = each![axis < D => corner[axis].mul_add(2.0, -1.0)];
                     let changes = each![axis < D => rate[axis] * sides[axis] * motion[axis]];
                     for axis in 0..D {
-                        let (t, others) = (within[axis], product_without(shares, axis));
+                        let t = within[axis];
+                        let others = product_without(shares, axis);
                         let bend = t.mul_add(-2.0, 1.0)
                             * if fade == Fade::Cubic { t.lift(6.0) } else { t * t.one_minus() * 60.0 };
                         let weight_rate_change =
@@ -175,7 +177,8 @@ impl<const D: usize> Family<D> {
                 },
             );
             let offset = skewed(each![axis < D => within[axis] - corner[axis]], -skew(D) / (1.0 + D as f32 * skew(D)));
-            let (room, value) = ((-dot(offset, offset) + 0.5).max(0.0), dot(slope, offset));
+            let room = (-dot(offset, offset) + 0.5).max(0.0);
+            let value = dot(slope, offset);
             let cube = room * room * room;
             sum[0] = (cube * room).mul_add(value, sum[0]);
             for axis in 0..D {
@@ -209,7 +212,8 @@ fn product_without<F: Real, const D: usize>(factors: [F; D], left_out: usize) ->
 /// How fast [`product_without`] changes, when each factor changes at its own rate.
 #[inline(always)]
 fn change_of_product<F: Real, const D: usize>(factors: [F; D], changes: [F; D], left_out: usize) -> F {
-    let (mut product, mut change) = (factors[0].lift(1.0), factors[0].lift(0.0));
+    let mut product = factors[0].lift(1.0);
+    let mut change = factors[0].lift(0.0);
     for axis in 0..D {
         if axis != left_out {
             (product, change) = (product * factors[axis], change * factors[axis] + product * changes[axis]);
@@ -259,8 +263,9 @@ impl<const D: usize> Formula for Family<D> {
                     state[2 + axis] = (weight * damping * slope_factor).mul_add(slope[axis], state[2 + axis]);
                 }
                 if self.needs_curvature(lanes) {
-                    let (noise_change, share, share_change) =
-                        (dot(each![axis < D => slope[axis]], motion), weight * damping, weight * damping_change);
+                    let noise_change = dot(each![axis < D => slope[axis]], motion);
+                    let share = weight * damping;
+                    let share_change = weight * damping_change;
                     state[9] =
                         state[9] + share_change * value + share * noise.less(0.0).select(noise_change, -noise_change);
                     for axis in 0..D {
@@ -272,7 +277,9 @@ impl<const D: usize> Formula for Family<D> {
                     state[10] = damping_change * state[0].saturate() + is_free.select(damping * state[9], 0.0);
                 }
                 let damping = if self.sum == Sum::Swiss { damping * state[0].saturate() } else { damping };
-                (state[6], state[7], state[8]) = (amplitude * persistence, damping, frequency * lacunarity);
+                state[6] = amplitude * persistence;
+                state[7] = damping;
+                state[8] = frequency * lacunarity;
                 state
             },
         );

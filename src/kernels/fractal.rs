@@ -34,7 +34,8 @@ impl<const D: usize> Fractal<D> {
         if matches!(self.kind, Fbm | NormalizedFbm) {
             return [amplitude.mul_add(sample, value), carry + amplitude];
         }
-        let (offset, gain) = (lanes.argument(D + 3), lanes.argument(D + 4));
+        let offset = lanes.argument(D + 3);
+        let gain = lanes.argument(D + 4);
         let first = octave.equals(0.0);
         match self.kind {
             HeteroTerrain => {
@@ -68,7 +69,8 @@ impl<const D: usize> Formula for Fractal<D> {
         if self.kind == FractalKind::RidgedMultifractal {
             detail = detail.floor();
         }
-        let (zero, one) = (lanes.float(0.0), lanes.float(1.0));
+        let zero = lanes.float(0.0);
+        let one = lanes.float(1.0);
         let [value, carry, value_before, carry_before, ..] = lanes.repeat(
             detail + 1.0,
             [zero, zero, zero, zero, one, one],
@@ -79,7 +81,8 @@ impl<const D: usize> Formula for Fractal<D> {
                 [next, next_carry, value, carry, amplitude * roughness, frequency * lacunarity]
             },
         );
-        let (all, part) = (self.finish(value, carry), (detail + 1.0).fract());
+        let all = self.finish(value, carry);
+        let part = (detail + 1.0).fract();
         lanes.give(0, part.equals(0.0).select(all, self.finish(value_before, carry_before).lerp(all, part)));
     }
 }

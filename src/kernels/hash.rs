@@ -46,7 +46,8 @@ pub fn random<L: Lanes, const N: usize>(lanes: &L, key: [L::Float; N]) -> L::Flo
 #[inline(always)]
 pub fn random_color<L: Lanes, const N: usize>(lanes: &L, key: [L::Float; N]) -> [L::Float; 3] {
     let [x, y, z, w] = each![i < 4 => key[i.min(N - 1)]];
-    let (one, two) = (lanes.float(1.0), lanes.float(2.0));
+    let one = lanes.float(1.0);
+    let two = lanes.float(2.0);
     let (green, blue) = match N {
         1 => (random(lanes, [x, one]), random(lanes, [x, two])),
         2 => (random(lanes, [x, y, one]), random(lanes, [x, y, two])),
@@ -70,7 +71,8 @@ pub fn pcg<W: Word, const N: usize>(cell: [W; N]) -> [W::Float; N] {
 #[inline(always)]
 fn couple<W: Word, const N: usize>(mut words: [W; N]) -> [W; N] {
     for i in 0..N {
-        let (left, right) = (words[(i + N - 1) % N], words[(i + 1) % N]);
+        let left = words[(i + N - 1) % N];
+        let right = words[(i + 1) % N];
         let product = match (N, i) {
             (2, _) => right * PCG_MULTIPLIER,
             (4, 2) => words[0] * left,

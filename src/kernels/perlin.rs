@@ -136,7 +136,9 @@ fn gradient<L: Lanes, const D: usize>(
         }
         3 => [hash.half_sign(EDGES[0]), hash.half_sign(EDGES[1]), hash.half_sign(EDGES[2]), zero],
         _ => {
-            let (x_first, y_second, z_third) = ((hash & 31).less(24), (hash & 16).equals(0), (hash & 24).equals(0));
+            let x_first = (hash & 31).less(24);
+            let y_second = (hash & 16).equals(0);
+            let z_third = (hash & 24).equals(0);
             [
                 x_first.select(first, zero),
                 y_second.select(second, x_first.select(zero, first)),

@@ -112,14 +112,16 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
 
     #[inline(always)]
     fn second_nearest(&self, lanes: &mut L, ruler: Ruler<L>) -> [L::Float; 2] {
-        let (far, zero) = (lanes.float(FAR), lanes.float(0.0));
+        let far = lanes.float(FAR);
+        let zero = lanes.float(0.0);
         let [_, _, distance, number] = self.fold_neighbours(
             lanes,
             [far, zero, far, zero],
             #[inline(always)]
             |[first, first_number, second, second_number], position, number| {
                 let distance = ruler.length(minus(position, self.within));
-                let (wins, places) = (distance.less(first), distance.less(second));
+                let wins = distance.less(first);
+                let places = distance.less(second);
                 [
                     distance.min(first),
                     wins.select(number, first_number),
@@ -369,7 +371,8 @@ impl<const D: usize> Formula for Cells<D> {
                         state[5 + axis] = state[5 + axis].lerp((found[4 + axis] + origin) / frequency, weight);
                     }
                 }
-                (state[9], state[10]) = (amplitude * roughness, frequency * lacunarity);
+                state[9] = amplitude * roughness;
+                state[10] = frequency * lacunarity;
                 state
             },
         );
@@ -387,7 +390,8 @@ impl<const D: usize> Formula for Nearest<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let [detail, roughness, lacunarity] = layering(lanes, D);
-        let (zero, one) = (lanes.float(0.0), lanes.float(1.0));
+        let zero = lanes.float(0.0);
+        let one = lanes.float(1.0);
         let [distance, total, ..] = lanes.repeat(
             detail + 1.0,
             [zero, zero, one, one],

@@ -61,7 +61,8 @@ impl Sampler {
     /// The texels that count along one axis, and their weights.
     fn taps<'p>(&self, coordinate: Float<'p>, size: Float<'p>) -> Vec<(Float<'p>, Float<'p>)> {
         let place = coordinate * size - 0.5;
-        let (t, s) = (place.fract(), place.fract().one_minus());
+        let t = place.fract();
+        let s = place.fract().one_minus();
         let spline = |t: Float<'p>| (t * t * (t * 3.0 - 6.0) + 4.0) / 6.0;
         let (first, weights) = match self.interpolation {
             Interpolation::Closest => ((coordinate * size).floor(), vec![t.lift(1.0)]),

@@ -97,7 +97,8 @@ pub struct Bump<'p> {
 impl<'p> Surface<'p> {
     /// Blender's default plane: 2 × 2 units, centred, facing +Z. The program's inputs are u and v.
     pub fn plane(builder: &'p Builder, footprint: Footprint, globals: Globals<'p>) -> Self {
-        let (u, v) = (builder.input(0), builder.input(1));
+        let u = builder.input(0);
+        let v = builder.input(1);
         let up = builder.vector([0.0, 0.0, 1.0]);
         let sample_spacing = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0).map(|pictures| {
             let [du, dv] = footprint.texel.map(|side| builder.parameter(side / pictures.samples_across as f32));
@@ -222,7 +223,8 @@ impl<'p> Surface<'p> {
 
     /// The values at this point once they have been through a filter.
     pub fn filtered(&self, values: &[Float<'p>], filter: Filter) -> Result<[Float<'p>; 4], String> {
-        let (table, uv) = (self.table_of(values, filter)?, [self.uv.0[0], self.uv.0[1]]);
+        let table = self.table_of(values, filter)?;
+        let uv = [self.uv.0[0], self.uv.0[1]];
         let size =
             self.pictures.map_or([1; 2], |pictures| pictures.size).map(|side| self.builder.parameter(side as f32));
         let extension = if uv[0].has_steps() { Extension::Repeat } else { Extension::Extend };
@@ -236,7 +238,9 @@ impl<'p> Surface<'p> {
         let at = |u: f32, v: f32| {
             SolidPoint::inputs(&[SolidPoint::in_unit_cube(glam::vec3(2.0 * u - 1.0, 2.0 * v - 1.0, 0.0), 0.0)])
         };
-        let (origin, right, up) = (at(0.0, 0.0), at(1.0, 0.0), at(0.0, 1.0));
+        let origin = at(0.0, 0.0);
+        let right = at(1.0, 0.0);
+        let up = at(0.0, 1.0);
         let mut inputs = self.inputs.clone();
         inputs[..2].copy_from_slice(&[u, v]);
         for (index, input) in inputs.iter_mut().enumerate().take(SolidPoint::INPUTS).skip(3) {
@@ -252,7 +256,8 @@ impl<'p> Surface<'p> {
 
     /// What `value` is where u and v are greater by this much. A solid's other coordinates move along its tangent plane.
     pub fn nearby(&self, value: Float<'p>, [du, dv]: [Float<'p>; 2]) -> Float<'p> {
-        let (across, up) = (self.gradients[0].cross(self.true_normal), self.gradients[1].cross(self.true_normal));
+        let across = self.gradients[0].cross(self.true_normal);
+        let up = self.gradients[1].cross(self.true_normal);
         let area = up.dot(self.gradients[0]);
         self.builder
             .at(value, &self.along(Vector::combination(&[(up, du), (-across, dv)]), area.lift(1.0).safe_div(area)))
@@ -296,7 +301,8 @@ impl<'p> Surface<'p> {
             (slope, -(signed_distance * facing)),
             (self.true_normal, Float::sum_of_products(&[(signed_distance, normal.dot(slope))])),
         ]);
-        let (length, strength) = (tilted.length(), strength.max(0.0));
+        let length = tilted.length();
+        let strength = strength.max(0.0);
         let blended = Vector::combination(&[(tilted, strength / length), (normal, strength.one_minus())]).unit();
         Vector::select(length.equals(0.0) | filter_width.equals(0.0), normal, blended)
     }

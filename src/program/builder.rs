@@ -144,7 +144,8 @@ impl Builder {
     /// The table that `filter` makes of a picture of up to four values. They may depend on inputs 0 and 1 alone, which are u and v.
     pub fn pass(&self, values: &[Float<'_>], filter: Filter, resolution: Resolution) -> Result<TableId, TooComplex> {
         let wraps = self.phases.get()[Axis::U as usize].is_some();
-        let (identity, pass) = (self.identity(), Pass::new(self.finish(2, values)?, filter, resolution, wraps));
+        let identity = self.identity();
+        let pass = Pass::new(self.finish(2, values)?, filter, resolution, wraps);
         let mut bindings = self.bindings.borrow_mut();
         if bindings.passes.len() >= PASS_LIMIT {
             return Err(TooComplex::Passes);
@@ -282,10 +283,8 @@ impl Builder {
             facts.inputs |= argument.inputs;
             facts.depends_on_time |= argument.depends_on_time;
         }
-        let (bindings, now) = (
-            self.bindings.borrow(),
-            arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>(),
-        );
+        let bindings = self.bindings.borrow();
+        let now = arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>();
         match (code, now) {
             (Code::Input(index), _) => facts.inputs = 1 << index.min(InputSet::BITS - 1),
             (Code::At(value), _) => {

@@ -65,7 +65,8 @@ pub struct Pass {
 
 impl Pass {
     pub(super) fn new(executable: Executable, filter: Filter, resolution: Resolution, wraps: bool) -> Self {
-        let (mut hasher, bindings) = (DefaultHasher::new(), &executable.bindings);
+        let mut hasher = DefaultHasher::new();
+        let bindings = &executable.bindings;
         (&executable.program, format!("{filter:?}"), resolution, wraps).hash(&mut hasher);
         bytemuck::cast_slice::<_, u32>(&bindings.parameters).hash(&mut hasher);
         for table in &bindings.tables {

@@ -127,14 +127,16 @@ impl Period {
     pub fn entries(&self, true_steps: &[DVec4]) -> Vec<[f32; 4]> {
         let mut entries = vec![[0.0; 4]; true_steps.len() * Entry::COUNT];
         for (index, (dual, denominator)) in self.duals().into_iter().flatten().enumerate() {
-            let (high, low) = (|word: i128| (word as i32 >> 16) as f32, |word: i128| (word & 0xFFFF) as f32);
+            let high = |word: i128| (word as i32 >> 16) as f32;
+            let low = |word: i128| (word & 0xFFFF) as f32;
             let shares = DVec4::from_array(dual.map(|component| component as f64 / denominator as f64));
             let entry = &mut entries[index * Entry::COUNT..];
             entry[Entry::Shear as usize] = (self.steps[index] - true_steps[index]).as_vec4().into();
             entry[Entry::Step as usize] =
                 self.basis.iter().find(|(own, _)| *own == index).map_or([0.0; 4], |(_, step)| step.as_vec4().into());
             entry[Entry::Dual as usize] = shares.as_vec4().into();
-            (entry[Entry::DualHigh as usize], entry[Entry::DualLow as usize]) = (dual.map(high), dual.map(low));
+            entry[Entry::DualHigh as usize] = dual.map(high);
+            entry[Entry::DualLow as usize] = dual.map(low);
             entry[Entry::Denominator as usize] =
                 [high(denominator), low(denominator), shares.abs().element_sum() as f32, 0.0];
         }

@@ -197,7 +197,8 @@ impl Builder {
     pub fn cells<'p>(&'p self, point: &[Float<'p>]) -> Vec<Float<'p>> {
         let (fitted, reduce) = self.lattice(point, Fitting::InStep);
         let cells: Vec<_> = fitted.iter().map(|component| component.floor()).collect();
-        let (point, reduced) = (all_wrapped(point), reduce(&cells));
+        let point = all_wrapped(point);
+        let reduced = reduce(&cells);
         let form = |axis: usize| {
             if point[axis].has_steps() {
                 (point[axis] + (cells[axis] - fitted[axis])).with_wrapped(reduced[axis])

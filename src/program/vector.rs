@@ -45,7 +45,8 @@ impl<'p> Vector<'p> {
 
     pub fn cross(self, other: Self) -> Self {
         Self::from_fn(|i| {
-            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+            let j = (i + 1) % 3;
+            let k = (i + 2) % 3;
             Float::sum_of_products(&[(self.0[j], other.0[k]), (-self.0[k], other.0[j])])
         })
     }

@@ -115,7 +115,8 @@ impl Panorama {
         let at = vec2(0.5 - direction.truncate().to_angle() / TAU, direction.z.clamp(-1.0, 1.0).acos() / PI)
             * vec2(self.width as f32, self.height() as f32)
             - 0.5;
-        let (corner, within) = (at.floor().as_ivec2(), at - at.floor());
+        let corner = at.floor().as_ivec2();
+        let within = at - at.floor();
         let row = |y| self.texel(corner.x, y).lerp(self.texel(corner.x + 1, y), within.x);
         row(corner.y).lerp(row(corner.y + 1), within.y)
     }

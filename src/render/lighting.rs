@@ -13,7 +13,8 @@ pub const RESPONSE_SIDE: u32 = 32;
 
 /// The `index`th of `count` well-spread microfacet normals of a GGX surface that faces +Z.
 fn microfacet(index: u32, count: u32, alpha: f32) -> Vec3 {
-    let (share, turn) = ((index as f32 + 0.5) / count as f32, index.reverse_bits() as f32 / 4_294_967_296.0);
+    let share = (index as f32 + 0.5) / count as f32;
+    let turn = index.reverse_bits() as f32 / 4_294_967_296.0;
     let cosine = ((1.0 - share) / (1.0 + (alpha * alpha - 1.0) * share)).sqrt().min(1.0);
     (Vec2::from_angle(turn * TAU) * (1.0 - cosine * cosine).sqrt()).extend(cosine)
 }
@@ -76,11 +77,13 @@ pub fn response() -> Vec<[f32; 4]> {
     let entry = |index: u32| {
         let [cosine, roughness] =
             [index % RESPONSE_SIDE, index / RESPONSE_SIDE].map(|step| (step as f32 + 0.5) / RESPONSE_SIDE as f32);
-        let (alpha, view) = (roughness * roughness, vec3((1.0 - cosine * cosine).sqrt(), 0.0, cosine));
+        let alpha = roughness * roughness;
+        let view = vec3((1.0 - cosine * cosine).sqrt(), 0.0, cosine);
         let spread = |cosine: f32| (cosine * cosine * (1.0 - alpha * alpha) + alpha * alpha).sqrt();
         let mut sum = Vec2::ZERO;
         for half in (0..SAMPLES).map(|sample| microfacet(sample, SAMPLES, alpha)) {
-            let (facing, light) = (view.dot(half), 2.0 * view.dot(half) * half.z - cosine);
+            let facing = view.dot(half);
+            let light = 2.0 * view.dot(half) * half.z - cosine;
             if light > 0.0 {
                 let weight = 2.0 * light * facing / (half.z * (light * spread(cosine) + cosine * spread(light)));
                 let fresnel = (1.0 - facing).powi(5);

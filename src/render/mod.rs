@@ -70,7 +70,8 @@ pub fn render(
         &mut PassCache::default(),
         || false,
     )?;
-    let (mut renderer, mut film) = (Renderer::new(gpu.clone())?, Film::new(width, height));
+    let mut renderer = Renderer::new(gpu.clone())?;
+    let mut film = Film::new(width, height);
     (0..PASSES).try_for_each(|_| renderer.expose(&mut film, &material, scene))?;
     Ok(film.develop())
 }

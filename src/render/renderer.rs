@@ -101,7 +101,8 @@ impl Renderer {
             None => (key, gpu.checked(|| Ok(Geometry::new(&gpu, &mesh())))?),
         };
         let pipeline = self.pipeline(&material.recipe)?;
-        let (light, model) = (&self.light.insert(light).1, &self.model.insert(model).1);
+        let light = &self.light.insert(light).1;
+        let model = &self.model.insert(model).1;
         Ok(gpu.checked(|| {
             gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view(scene, film, model)));
             draw(&gpu, film, |pass| {
@@ -117,7 +118,8 @@ impl Renderer {
 
     fn bind_light(&self, panorama: Panorama) -> Result<wgpu::BindGroup, GpuError> {
         use wgpu::AddressMode::{ClampToEdge, Repeat};
-        let (gpu, Lighting { reflections, diffuse }) = (&*self.gpu, Lighting::new(panorama));
+        let gpu = &*self.gpu;
+        let Lighting { reflections, diffuse } = Lighting::new(panorama);
         let upload = |levels: &[Panorama]| {
             let texels: Vec<_> = levels
                 .iter()
@@ -186,10 +188,8 @@ fn view(scene: &Scene, film: &Film, model: &Geometry) -> View {
 }
 
 fn light_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    let (picture, sampler) = (
-        texture::binding(wgpu::TextureViewDimension::D2),
-        wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-    );
+    let picture = texture::binding(wgpu::TextureViewDimension::D2);
+    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
     gpu.layout(
         wgpu::ShaderStages::VERTEX_FRAGMENT,
         &[buffer_binding(wgpu::BufferBindingType::Uniform), picture, picture, picture, sampler, sampler],

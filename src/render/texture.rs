@@ -36,7 +36,8 @@ pub fn upload(gpu: &Gpu, [width, height, depth]: [u32; 3], levels: &[Vec<[f32; 4
 /// A square picture and all its mip levels.
 pub fn upload_with_mips(gpu: &Gpu, side: u32, texels: Vec<[f32; 4]>) -> wgpu::TextureView {
     let halve = |level: &Vec<[f32; 4]>| {
-        let (side, half) = (level.len().isqrt(), level.len().isqrt() / 2);
+        let side = level.len().isqrt();
+        let half = level.len().isqrt() / 2;
         let mean = |index: usize| {
             [0, 1, side, side + 1]
                 .map(|corner| glam::Vec4::from(level[index / half * 2 * side + index % half * 2 + corner]))

@@ -36,8 +36,10 @@ fn fit_for_half(value: f32) -> f32 {
 impl Volume {
     /// `compiled` gives the scattering and the density, in that order, for a solid.
     pub fn sample(compiled: &Compiled, side: u32, cancelled: impl Fn() -> bool + Sync) -> Result<Self, Cancelled> {
-        let (pool, area) = (Pool::new(&compiled.executable), side * side);
-        let ([red, green, blue], [density, ..]) = (compiled.channels[0].outputs, compiled.channels[1].outputs);
+        let pool = Pool::new(&compiled.executable);
+        let area = side * side;
+        let [red, green, blue] = compiled.channels[0].outputs;
+        let [density, ..] = compiled.channels[1].outputs;
         let slice = |z: u32| {
             let point = |index| SolidPoint::in_unit_cube(centre(z * area + index, side), 2.0 / side as f32);
             let values = pool.samples(&SolidPoint::inputs(&(0..area).map(point).collect::<Vec<_>>()), area as usize);

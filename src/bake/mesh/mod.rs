@@ -58,7 +58,8 @@ impl<'m> Atlas<'m> {
         region: Region,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Tile, Cancelled> {
-        let (mut tile, across) = (Tile::blank(region, pool.output_count()), self.grid.samples_across);
+        let mut tile = Tile::blank(region, pool.output_count());
+        let across = self.grid.samples_across;
         let mut counts = vec![0u16; region.area()];
         let mut stop = StopCheck::new(cancelled);
         for sample in 0..across * across {
@@ -90,12 +91,15 @@ impl<'m> Atlas<'m> {
 
     fn point(&self, hit: &Hit) -> SolidPoint {
         let face = self.faces[hit.face as usize];
-        let ([a, b, c], (centre, half_size)) = (corners(self.model, face), self.spaces[face.0 as usize]);
+        let [a, b, c] = corners(self.model, face);
+        let (centre, half_size) = self.spaces[face.0 as usize];
         let blend = |of: fn(&Vertex) -> Vec3| of(a) + (of(b) - of(a)) * hit.weights.x + (of(c) - of(a)) * hit.weights.y;
-        let (position, smooth, tangent) =
-            (blend(|at| at.position), blend(|at| at.normal), blend(|at| at.tangent.xyz()));
+        let position = blend(|at| at.position);
+        let smooth = blend(|at| at.normal);
+        let tangent = blend(|at| at.tangent.xyz());
 
-        let (edges, [first, second]) = ([b.position - a.position, c.position - a.position], [b.uv - a.uv, c.uv - a.uv]);
+        let edges = [b.position - a.position, c.position - a.position];
+        let [first, second] = [b.uv - a.uv, c.uv - a.uv];
         let along_u = (edges[0] * second.y - edges[1] * first.y) / first.perp_dot(second);
         let along_v = (edges[1] * first.x - edges[0] * second.x) / first.perp_dot(second);
         let true_normal = edges[0].cross(edges[1]).normalize_or(a.normal);

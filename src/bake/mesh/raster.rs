@@ -48,8 +48,8 @@ fn cells(points: &[DVec2], margin: f64, size: f64, limits: [Range<u32>; 2]) -> i
 
 impl Layout {
     pub fn new(grid: Grid, uvs: Vec<[Vec2; 3]>) -> Self {
-        let (size, [columns, rows]) =
-            (UVec2::new(grid.width, grid.height).as_dvec2(), [grid.width, grid.height].map(|side| side.div_ceil(TILE)));
+        let size = UVec2::new(grid.width, grid.height).as_dvec2();
+        let [columns, rows] = [grid.width, grid.height].map(|side| side.div_ceil(TILE));
         let faces: Vec<_> =
             uvs.iter().map(|face| face.map(|uv| DVec2::new(uv.x.into(), 1.0 - f64::from(uv.y)) * size)).collect();
         let area = |[a, b, c]: [DVec2; 3]| (b - a).perp_dot(c - a);

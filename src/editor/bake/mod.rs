@@ -62,7 +62,8 @@ impl BakeDialog {
         let cancelled = Arc::new(AtomicBool::new(false));
         let flag = cancelled.clone();
         let worker = Worker::spawn(context, move |job, turn| turn.deliver(work(job, turn, &flag)));
-        let (form, outlook) = (Form::default(), Err(String::new()));
+        let form = Form::default();
+        let outlook = Err(String::new());
         Self {
             is_open: false,
             form,
@@ -79,8 +80,11 @@ impl BakeDialog {
 
     pub fn open(&mut self, session: &Session) {
         let remembered = BakeSettings::of(session.graph());
-        (self.is_open, self.planned, self.failure) = (true, None, remembered.as_ref().err().map(ToString::to_string));
-        (self.form, self.default_maps) = (Form::new(remembered.unwrap_or_default()), Vec::new());
+        self.is_open = true;
+        self.planned = None;
+        self.failure = remembered.as_ref().err().map(ToString::to_string);
+        self.form = Form::new(remembered.unwrap_or_default());
+        self.default_maps = Vec::new();
     }
 
     /// Bakes as the graph was last baked. The first time, it asks how.
@@ -122,7 +126,8 @@ impl BakeDialog {
 
     fn start(&mut self, job: Job) {
         self.cancelled.store(false, Ordering::Relaxed);
-        (self.progress, self.failure) = (Some(0.0), None);
+        self.progress = Some(0.0);
+        self.failure = None;
         self.worker.submit(job);
     }
 
@@ -161,7 +166,8 @@ impl BakeDialog {
             }
             News::Progress(done) => self.progress = self.progress.map(|before| before.max(done)),
             News::Finished(outcome) => {
-                (self.progress, self.planned) = (None, None);
+                self.progress = None;
+                self.planned = None;
                 match outcome {
                     Ok((Report { files, notes }, time)) => {
                         self.is_open = false;

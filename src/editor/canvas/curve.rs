@@ -35,8 +35,11 @@ impl Curve {
 }
 
 fn intersection([a, a_end]: [Pos2; 2], [b, b_end]: [Pos2; 2]) -> Option<Pos2> {
-    let (along_a, along_b, gap) = (a_end - a, b_end - b, b - a);
+    let along_a = a_end - a;
+    let along_b = b_end - b;
+    let gap = b - a;
     let turn = along_a.dot(along_b.rot90());
-    let (s, t) = (gap.dot(along_b.rot90()) / turn, gap.dot(along_a.rot90()) / turn);
+    let s = gap.dot(along_b.rot90()) / turn;
+    let t = gap.dot(along_a.rot90()) / turn;
     ((0.0..=1.0).contains(&s) && (0.0..=1.0).contains(&t)).then(|| a + along_a * s)
 }

@@ -127,7 +127,8 @@ impl Canvas {
 
     pub(super) fn press(&mut self, session: &mut Session, button: PointerButton, modifiers: Modifiers) {
         use PointerButton::{Primary, Secondary};
-        let (origin, hit) = (self.pointer, self.hit(None));
+        let origin = self.pointer;
+        let hit = self.hit(None);
         let stroke = |knife| Mode::Stroke { knife, points: vec![origin] };
         match (&self.mode, button) {
             (Mode::Move(Move { is_modal: true, .. }), Primary) => self.drop_nodes(session),
@@ -209,7 +210,8 @@ impl Canvas {
             }
             Mode::Stroke { points, .. } if points.last() != Some(&self.pointer) => points.push(self.pointer),
             Mode::Move(Move { anchor, starts, .. }) => {
-                let (lead, mut delta) = (starts[0].1, (self.pointer - *anchor).round());
+                let lead = starts[0].1;
+                let mut delta = (self.pointer - *anchor).round();
                 if self.options.snap != modifiers.command {
                     delta = ((lead + delta) / GRID).round() * GRID - lead;
                 }

@@ -66,7 +66,8 @@ pub struct Canvas {
 impl Canvas {
     /// Forgets the view and any gesture, for another graph or group.
     pub fn reset(&mut self) {
-        (self.mode, self.is_framed) = (Mode::Idle, false);
+        self.mode = Mode::Idle;
+        self.is_framed = false;
     }
 
     /// Whether a gesture is going on, whose edits belong to one undo step.
@@ -92,13 +93,15 @@ impl Canvas {
         let source = Some((session.snapshot(), session.path.clone(), self.options.thumbnails));
         if self.source != source {
             self.is_framed &= self.source.as_ref().is_some_and(|(_, path, _)| *path == session.path);
-            (self.scene, self.source) = (Scene::new(session.tree(), self.options.thumbnails), source);
+            self.scene = Scene::new(session.tree(), self.options.thumbnails);
+            self.source = source;
         }
     }
 
     pub fn frame(&mut self, rect: Option<Rect>) {
         self.view.fit(rect.unwrap_or(Rect::ZERO), 28.0, &(*ZOOM.start()..=1.0));
-        (self.pointer, self.is_framed) = (self.view.centre, true);
+        self.pointer = self.view.centre;
+        self.is_framed = true;
     }
 
     pub fn zoom_by(&mut self, factor: f32) {
@@ -184,10 +187,13 @@ impl Canvas {
     }
 
     fn paint(&self, ui: &mut Ui, session: &mut Session, thumbnails: &NodePictures) {
-        let (view, painter) = (&self.view, ui.painter().clone());
+        let view = &self.view;
+        let painter = ui.painter().clone();
         paint::grid(&painter, view);
 
-        let (faults, group, selection) = (session.faults(), session.tree().key().cloned(), session.selection.clone());
+        let faults = session.faults();
+        let group = session.tree().key().cloned();
+        let selection = session.selection.clone();
         let is_previewing = ui
             .input(|input| input.modifiers.command && input.modifiers.shift || input.key_down(Key::Space))
             && ui.ctx().dragged_id().is_none();
@@ -236,7 +242,8 @@ impl Canvas {
             Mode::Link { side, end, .. } => {
                 let Some(pin) = self.scene.pin(*side, end) else { return };
                 let target = self.link_target(session, *side, end);
-                let (other_side, is_output) = (side.opposite(), *side == Side::Output);
+                let other_side = side.opposite();
+                let is_output = *side == Side::Output;
                 let tip = target
                     .as_ref()
                     .and_then(|target| self.scene.pin(other_side, target))

@@ -118,7 +118,8 @@ impl NodePainter<'_, '_> {
             .pins
             .iter()
             .map(|pin| (Rect::from_center_size(pin.position, Vec2::splat(8.0)), theme::of_socket(pin.kind)));
-        let (mut mesh, count) = (Mesh::default(), shape.controls.len() + shape.pins.len());
+        let mut mesh = Mesh::default();
+        let count = shape.controls.len() + shape.pins.len();
         mesh.reserve_vertices(4 * count);
         mesh.reserve_triangles(2 * count);
         fields.chain(pins).for_each(|(rect, color)| mesh.add_colored_rect(self.view.screen_rect(rect), color));
@@ -146,7 +147,8 @@ impl NodePainter<'_, '_> {
     }
 
     fn body(&mut self, id: &Name, shape: &NodeShape, rect: Rect) {
-        let (zoom, node) = (self.view.zoom, &shape.node);
+        let zoom = self.view.zoom;
+        let node = &shape.node;
         let radius =
             CornerRadius::from(if node.collapsed { 12.0 } else { 6.0 } * if zoom < LEGIBLE / 2.0 { 0.0 } else { zoom });
         let faults = messages(&self.faults, id);
@@ -187,7 +189,8 @@ impl NodePainter<'_, '_> {
     }
 
     fn header(&self, id: &Name, shape: &NodeShape, radius: CornerRadius, faults: &str) {
-        let (zoom, node) = (self.view.zoom, &shape.node);
+        let zoom = self.view.zoom;
+        let node = &shape.node;
         let header = self.view.screen_rect(shape.header());
         let color = node.declaration().map_or(theme::BUTTON, |declaration| theme::of_category(declaration.category));
         self.painter().rect_filled(
@@ -243,7 +246,8 @@ impl NodePainter<'_, '_> {
     }
 
     fn pin(&self, id: &Name, shape: &NodeShape, pin: &Pin) {
-        let (zoom, centre) = (self.view.zoom, self.view.screen(pin.position));
+        let zoom = self.view.zoom;
+        let centre = self.view.screen(pin.position);
 
         let is_viewed = pin.side == Side::Output
             && self.session.viewed.as_ref().is_some_and(|viewed| viewed.node == *id && viewed.socket == pin.port.key);

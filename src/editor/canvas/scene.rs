@@ -92,7 +92,8 @@ impl Scene {
         scene.fit_frames(tree);
         scene.color_reroutes(tree);
         let link = |(from, to): (&Address, Address)| {
-            let (start, end) = (scene.pin(Side::Output, from)?, scene.pin(Side::Input, &to)?);
+            let start = scene.pin(Side::Output, from)?;
+            let end = scene.pin(Side::Input, &to)?;
             Some(LinkShape {
                 from: from.clone(),
                 to,
@@ -254,7 +255,8 @@ impl NodeShape {
         } else {
             NODE_WIDTH
         };
-        let (left, right) = (self.rect.left(), self.rect.right());
+        let left = self.rect.left();
+        let right = self.rect.right();
         let row = |top: f32, height: f32| Rect::from_x_y_ranges(left + PADDING..=right - PADDING, top..=top + height);
 
         let top = self.rect.top() + HEADER + 5.0;

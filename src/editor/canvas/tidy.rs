@@ -111,7 +111,8 @@ fn columns(sizes: &[Vec2], edges: &[Edge]) -> Vec<Rect> {
         let mut wishes: Vec<_> = blocks.iter().map(|&block| (block, wish(block))).collect();
         let socket = |&(block, top): &(usize, f32)| top + outgoing[block].first().map_or(0.0, |edge| edge.from.1);
         wishes.sort_by(|a, b| socket(a).total_cmp(&socket(b)));
-        let (mut free, mut pushed) = (f32::MIN, 0.0);
+        let mut free = f32::MIN;
+        let mut pushed = 0.0;
         for &(block, wish) in &wishes {
             rects[block] = Rect::from_min_size(pos2(right - sizes[block].x, wish.max(free)), sizes[block]);
             pushed += rects[block].top() - wish;

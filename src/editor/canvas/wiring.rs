@@ -69,8 +69,8 @@ impl Insertion {
         let near = scene.links.iter().filter(|link| link.curve.bounds().intersects(shape.rect));
         let (_, link) = near.filter_map(|link| Some((nearness(link)?, link))).min_by(|a, b| a.0.total_cmp(&b.0))?;
         let address = |side, kind| Some(Address::new(id.clone(), best_port(tree, &shape.node, side, kind)?.key));
-        let (input, output) =
-            (address(Side::Input, link.kind)?, address(Side::Output, scene.pin(Side::Input, &link.to)?.kind)?);
+        let input = address(Side::Input, link.kind)?;
+        let output = address(Side::Output, scene.pin(Side::Input, &link.to)?.kind)?;
         Some(Self { from: link.from.clone(), to: link.to.clone(), input, output })
     }
 

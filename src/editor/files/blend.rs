@@ -17,7 +17,8 @@ pub enum BlendImport {
 impl BlendImport {
     /// The graphs go to a new folder under `root`. It stays, since packed images are unpacked there.
     pub fn start(context: &egui::Context, blend: PathBuf, root: PathBuf) -> Self {
-        let (context, (sender, outcome)) = (context.clone(), mpsc::channel());
+        let context = context.clone();
+        let (sender, outcome) = mpsc::channel();
         std::thread::spawn(move || {
             let convert = || -> Result<_, Box<dyn std::error::Error>> {
                 std::fs::create_dir_all(&root)?;

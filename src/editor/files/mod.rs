@@ -161,7 +161,8 @@ impl Files {
     /// The document now matches what is at `path`.
     fn settle(&mut self, session: &Session, path: Option<PathBuf>) {
         self.path = path.map(|path| std::path::absolute(&path).unwrap_or(path));
-        (self.saved, self.changed_on_disk) = (Some(session.snapshot()), false);
+        self.saved = Some(session.snapshot());
+        self.changed_on_disk = false;
         self.watch.follow(self.path.as_deref());
         if let Some(path) = &self.path {
             self.recent.retain(|other| other != path);
@@ -277,6 +278,7 @@ impl Files {
 
     fn keep_mine(&mut self) {
         self.watch.follow(self.path.as_deref());
-        (self.saved, self.changed_on_disk) = (None, false);
+        self.saved = None;
+        self.changed_on_disk = false;
     }
 }

@@ -103,7 +103,9 @@ impl Picker {
 
     fn ask_the_system(&self, purpose: &Purpose, suggestion: &Path) -> Stage {
         let (sender, answer) = mpsc::channel();
-        let (context, purpose, suggestion) = (self.context.clone(), purpose.clone(), suggestion.to_owned());
+        let context = self.context.clone();
+        let purpose = purpose.clone();
+        let suggestion = suggestion.to_owned();
         std::thread::spawn(move || {
             let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
             let file = match (&purpose, purpose.writes()) {
@@ -132,7 +134,8 @@ impl Picker {
         let outcome = match stage {
             Stage::System { asked, answer } => match receive(answer, *asked)? {
                 (None, answered) if answered.saturating_duration_since(*asked) < QUICKER_THAN_A_PERSON => {
-                    (self.has_system_dialogs, *stage) = (false, typing(suggestion, false));
+                    self.has_system_dialogs = false;
+                    *stage = typing(suggestion, false);
                     context.request_repaint();
                     return None;
                 }

@@ -155,7 +155,8 @@ impl Autosave {
         if unsaved != self.kept {
             let wait = INTERVAL.saturating_sub(self.written.elapsed());
             if wait.is_zero() || unsaved.is_none() || self.kept.is_none() {
-                (self.kept, self.written) = (unsaved.clone(), Instant::now());
+                self.kept = unsaved.clone();
+                self.written = Instant::now();
                 self.worker.submit(unsaved);
             } else {
                 self.context.request_repaint_after(wait);

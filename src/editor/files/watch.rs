@@ -39,7 +39,9 @@ impl Watch {
     pub fn follow(&mut self, path: Option<&Path>) {
         self.file = path.map(|path| (path.to_owned(), Stamp::of(path)));
         self._watcher = path.and_then(|path| {
-            let (context, woken, name) = (self.context.clone(), self.woken.clone(), path.file_name()?.to_owned());
+            let context = self.context.clone();
+            let woken = self.woken.clone();
+            let name = path.file_name()?.to_owned();
             let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
                 if event
                     .is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(|path| path.ends_with(&name)))

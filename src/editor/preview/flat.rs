@@ -65,7 +65,8 @@ impl Flat {
             theme::tool(ui, Icon::Contrast, "Mark values above 1 red, and below 0 blue", self.look.marks_out_of_range)
                 .clicked();
         if theme::tool(ui, Icon::Grid2x2, "Show 2 × 2 tiles", self.is_tiled).clicked() {
-            (self.is_tiled, self.is_fitted) = (!self.is_tiled, true);
+            self.is_tiled = !self.is_tiled;
+            self.is_fitted = true;
         }
         let channels = [(None, "RGB"), (Some(0), "R"), (Some(1), "G"), (Some(2), "B")];
         let current = channels.iter().find(|(channel, _)| *channel == self.look.channel).map_or("", |(_, name)| name);

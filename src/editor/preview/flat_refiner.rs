@@ -114,7 +114,8 @@ impl FlatRefiner {
         };
         let first = *levels.start();
         for level in levels.filter(|&level| level == first || level + 1 >= last) {
-            let (compiled, device) = (compile(job, level)?, self.graphics.device());
+            let compiled = compile(job, level)?;
+            let device = self.graphics.device();
             let start = Instant::now();
             let cancelled = || start.elapsed() >= patience && turn.is_superseded();
             let Ok(executable) = self.passes.resolve(&compiled.executable, &device, cancelled) else {

@@ -48,7 +48,9 @@ impl Lit {
             self.scene.shape = graph.shape;
         }
         self.model = None;
-        (self.shows_model, self.scene.orbit, self.scene.zoom) = (true, [0.0; 2], 1.0);
+        self.shows_model = true;
+        self.scene.orbit = [0.0; 2];
+        self.scene.zoom = 1.0;
     }
 
     fn model_for(&self, graph: &Graph) -> Option<PathBuf> {
@@ -83,7 +85,9 @@ impl Lit {
         {
             if theme::tool(ui, icon, &format!("{shape:?}"), self.scene.shape == shape && !is_on_model).clicked() {
                 self.shows_model = false;
-                (self.scene.shape, self.scene.orbit, self.scene.zoom) = (shape, [0.0; 2], 1.0);
+                self.scene.shape = shape;
+                self.scene.orbit = [0.0; 2];
+                self.scene.zoom = 1.0;
             }
         }
     }
@@ -116,7 +120,8 @@ impl Lit {
         let response = ui.interact(area, ui.scope_id().with("lit"), Sense::CLICK | Sense::DRAG);
         name(&response, "3D Preview");
         let model = self.model_for(session.graph()).filter(|_| self.shows_model);
-        let (drag, scene) = (response.drag_delta() * DEGREES_A_POINT, &mut self.scene);
+        let drag = response.drag_delta() * DEGREES_A_POINT;
+        let scene = &mut self.scene;
         if ui.input(|input| input.modifiers.shift || input.pointer.secondary_down()) {
             scene.light_rotation = (scene.light_rotation + drag.x + 180.0).rem_euclid(360.0) - 180.0;
         } else {
@@ -128,7 +133,8 @@ impl Lit {
             .clamp(0.4, 16.0);
         }
         if response.double_clicked() {
-            (scene.orbit, scene.zoom) = ([0.0; 2], 1.0);
+            scene.orbit = [0.0; 2];
+            scene.zoom = 1.0;
         }
 
         let size = (area.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));

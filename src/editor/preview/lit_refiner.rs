@@ -66,7 +66,8 @@ impl LitRefiner {
         match self.load_model(&mut job).and_then(|()| self.refine(&job, turn)) {
             Ok(()) | Err(RenderError::Cancelled(_)) => {}
             Err(error) => {
-                (self.made, self.film) = (None, None);
+                self.made = None;
+                self.film = None;
                 turn.deliver(Err(error));
             }
         }
@@ -85,7 +86,9 @@ impl LitRefiner {
     }
 
     fn refine(&mut self, job: &Job, turn: &Turn<'_, Outcome>) -> Result<(), RenderError> {
-        let (gpu, device, graph) = (self.graphics.gpu()?, self.graphics.device(), &job.graph.0);
+        let gpu = self.graphics.gpu()?;
+        let device = self.graphics.device();
+        let graph = &job.graph.0;
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
             empty => empty.insert(Renderer::new(gpu.clone())?),
@@ -123,12 +126,14 @@ impl LitRefiner {
             turn.deliver(Ok(LitFrame { image, timing, trouble: made.material.trouble.clone() }));
         };
         if !made.is_best {
-            let (mut film, start) = (Film::new(job.size[0], job.size[1]), Instant::now());
+            let mut film = Film::new(job.size[0], job.size[1]);
+            let start = Instant::now();
             renderer.expose(&mut film, &made.material, &job.scene)?;
             deliver(&film, made, start.elapsed());
             let start = Instant::now();
             made.material = made.best.clone().make(&gpu, &device, &mut self.passes, || turn.is_superseded())?;
-            (made.is_best, made.time) = (true, start.elapsed());
+            made.is_best = true;
+            made.time = start.elapsed();
         }
 
         let kept =

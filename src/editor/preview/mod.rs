@@ -145,8 +145,8 @@ impl Preview {
     fn source_list(&mut self, ui: &mut Ui, session: &Session) {
         let name = match (self.source, self.target(session)) {
             (_, Target::Output { address, .. }) => {
-                let (tree, title) =
-                    (session.tree(), session.tree().node(&address.node).map_or("", |node| node.title()));
+                let tree = session.tree();
+                let title = session.tree().node(&address.node).map_or("", |node| node.title());
                 format!(
                     "{title}: {}",
                     tree.output_port(&address).map_or(address.socket.clone(), |port| port.socket.label.clone())

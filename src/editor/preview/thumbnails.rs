@@ -45,7 +45,8 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     pub fn new(context: &egui::Context) -> Self {
-        let (mut last, mut passes) = (None, PassCache::for_previews());
+        let mut last = None;
+        let mut passes = PassCache::for_previews();
         let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last, &mut passes));
         Self { pictures: NodePictures::default(), job: None, worker }
     }

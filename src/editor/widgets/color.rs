@@ -38,14 +38,16 @@ fn swatches(
     super::name(&response, name);
     let mut mesh = Mesh::default();
     for (row, column) in (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| (row, column))) {
-        let (at, corner) = (vec2(column as f32, row as f32) / STEPS as f32, mesh.vertices.len() as u32);
+        let at = vec2(column as f32, row as f32) / STEPS as f32;
+        let corner = mesh.vertices.len() as u32;
         mesh.colored_vertex(rect.lerp_inside(at), color_at(at).into());
         if row < STEPS && column < STEPS {
             mesh.add_triangle(corner, corner + 1, corner + STEPS + 1);
             mesh.add_triangle(corner + 1, corner + STEPS + 1, corner + STEPS + 2);
         }
     }
-    let (painter, ring) = (ui.painter(), rect.clamp(rect.lerp_inside(chosen)));
+    let painter = ui.painter();
+    let ring = rect.clamp(rect.lerp_inside(chosen));
     painter.add(mesh);
     painter.circle_stroke(ring, 5.0, (3.0, Color32::BLACK));
     painter.circle_stroke(ring, 5.5, (1.5, Color32::WHITE));

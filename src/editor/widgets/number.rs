@@ -143,7 +143,8 @@ impl Pen<'_> {
         self.fill(rect, theme::FIELD);
         let along =
             |value: f32| rect.lerp_inside([((value - number.slider.start()) / number.span()).clamp(0.0, 1.0), 0.0]).x;
-        let (from, to) = (along(0.0), along(value));
+        let from = along(0.0);
+        let to = along(value);
         let filled = Rect::from_x_y_ranges(from.min(to)..=from.max(to), rect.y_range());
         self.ui.painter().with_clip_rect(filled).rect_filled(
             rect,
@@ -176,7 +177,8 @@ impl Pen<'_> {
         let modifiers = self.ui.input(|input| input.modifiers);
         let fineness = if modifiers.shift { 0.1 } else { 1.0 };
         let speed = number.span().max(start.abs()) / response.rect.width().max(130.0) * fineness;
-        let (low, high) = (number.limits.start().min(start), number.limits.end().max(start));
+        let low = number.limits.start().min(start);
+        let high = number.limits.end().max(start);
         let exact = (exact + f64::from(response.drag_delta().x * speed)).clamp(low.into(), high.into());
         self.ui.data_mut(|data| data.insert_temp(response.id, (start, exact)));
 

@@ -144,7 +144,8 @@ impl RampEditor<'_> {
 
     fn paint(&self, pen: &Pen<'_>, track: Rect, chosen: usize) {
         const SLICES: u32 = 128;
-        let (painter, scale) = (pen.ui.painter(), pen.scale);
+        let painter = pen.ui.painter();
+        let scale = pen.scale;
         let (hills, rest) = track.split_top_bottom_at_y(track.top() + HISTOGRAM * scale);
         let bar = rest.with_max_y(rest.top() + BAR * scale);
         painter.rect_filled(hills, 0, theme::FIELD);
@@ -175,7 +176,9 @@ impl RampEditor<'_> {
 
     fn fields(&mut self, pen: &mut Pen<'_>, rect: Rect, chosen: usize) {
         let stop = &mut self.stops[chosen];
-        let (position, swatch, alpha) = (part(rect, 0.0, 0.36), part(rect, 0.375, 0.7), part(rect, 0.715, 1.0));
+        let position = part(rect, 0.0, 0.36);
+        let swatch = part(rect, 0.375, 0.7);
+        let alpha = part(rect, 0.715, 1.0);
         let unit = |default| Number::within(default, 0.0..=1.0);
         let tip = Tip { name: "Stop Position", help: "Where the chosen stop lies." };
         if let Some(value) = pen.number(position, self.id.with("position"), "Pos", stop.position, &unit(0.5), tip) {

@@ -118,7 +118,8 @@ impl<'a, S: Simd> SimdLanes<'a, S> {
         table: &'a [[f32; 4]],
         step_count: usize,
     ) -> Self {
-        let (mut arguments, mut results) = ([frame.result(None); _], [frame.result(None); _]);
+        let mut arguments = [frame.result(None); _];
+        let mut results = [frame.result(None); _];
         for (column, &slot) in arguments.iter_mut().zip(&instruction.arguments) {
             *column = frame.column(slot);
         }

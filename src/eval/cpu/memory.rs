@@ -83,7 +83,8 @@ impl Memory {
     }
 
     pub fn frames<const N: usize>(&mut self, functions: [usize; N]) -> [Frame<'_>; N] {
-        let (first_uniform, length) = (self.first_uniform, self.length);
+        let first_uniform = self.first_uniform;
+        let length = self.length;
         let blocks = Cell::from_mut(self.blocks.as_mut_slice()).as_slice_of_cells();
         functions.map(|function| Frame { blocks, first_uniform, first_register: self.frames[function], length })
     }

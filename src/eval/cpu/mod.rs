@@ -92,8 +92,11 @@ impl<'a> Machine<'a> {
             matches!(a.action, Action::Call { .. }) && a.action == b.action && are_independent(a, b)
         };
         for instructions in self.functions[function].instructions.chunk_by(are_alike_calls) {
-            let (instruction, level, [frame]) = (&instructions[0], self.level, self.memory.frames([function]));
-            let (task, tables) = (Task { instruction, frame, blocks }, &self.executable.bindings.tables);
+            let instruction = &instructions[0];
+            let level = self.level;
+            let [frame] = self.memory.frames([function]);
+            let task = Task { instruction, frame, blocks };
+            let tables = &self.executable.bindings.tables;
             match instruction.action {
                 Action::Basic(basic) => on_level(level, (basic, task)),
                 Action::Kernel(KernelUse { kernel, table, step_count }) => {
@@ -118,14 +121,16 @@ impl<'a> Machine<'a> {
             let [outer, inner] = self.memory.frames([caller, callee]);
             for (turn, call) in calls.iter().enumerate() {
                 for (register, &argument) in (0..).zip(&call.arguments) {
-                    let (from, to) = (outer.column(argument), inner.column(Slot::Register(register)));
+                    let from = outer.column(argument);
+                    let to = inner.column(Slot::Register(register));
                     turns(turn).for_each(|(block, place)| to.at(place).set(from.at(block).get()));
                 }
             }
             self.call(callee, part.len() * calls.len());
             let [outer, inner] = self.memory.frames([caller, callee]);
             for (turn, call) in calls.iter().enumerate() {
-                let (from, to) = (inner.column(self.functions[callee].results[0]), outer.result(call.results[0]));
+                let from = inner.column(self.functions[callee].results[0]);
+                let to = outer.result(call.results[0]);
                 turns(turn).for_each(|(block, place)| to.at(block).set(from.at(place).get()));
             }
         }
@@ -185,8 +190,8 @@ impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, Task<'_>) {
     #[inline(always)]
     fn run<const N: usize>(self, operation: impl Fn([Floats<S>; N]) -> Floats<S>) {
         let (simd, Task { instruction, frame, blocks }) = self;
-        let (arguments, result) =
-            (each![i < N => frame.column(instruction.arguments[i])], frame.result(instruction.results[0]));
+        let arguments = each![i < N => frame.column(instruction.arguments[i])];
+        let result = frame.result(instruction.results[0]);
         for block in 0..blocks {
             result.at(block).set(operation(each![i < N => Floats::load(simd, &arguments[i].at(block).get())]).store());
         }
@@ -197,8 +202,9 @@ impl Job for (&Table, Task<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let (table, Task { instruction, frame, blocks }) = self;
-        let (entries, last, wanted) =
-            (table.entries.as_slice(), [table.width - 1, table.height() - 1], instruction.wanted());
+        let entries = table.entries.as_slice();
+        let last = [table.width - 1, table.height() - 1];
+        let wanted = instruction.wanted();
         let arguments = each![axis < 2 => frame.column(instruction.arguments[axis])];
         let results = each![channel < 4 => frame.result(instruction.results[channel])];
         for block in 0..blocks {

@@ -67,7 +67,8 @@ impl<'a> Pool<'a> {
     /// It goes down strips one block wide, so that each block mostly lies in the same lattice cells as the last.
     pub fn tile(&self, grid: &Grid, region: Region, cancelled: &dyn Fn() -> bool) -> Result<Tile, Cancelled> {
         let mut tile = Tile::blank(region, self.output_count());
-        let (width, across) = (region.width as usize, grid.samples_across);
+        let width = region.width as usize;
+        let across = grid.samples_across;
         let weight = 1.0 / (across * across) as f32;
         let count = region.height as usize * LANES;
         let mut stop = StopCheck::new(cancelled);
@@ -86,7 +87,8 @@ impl<'a> Pool<'a> {
                     stop.check()?;
                     machine.run(count);
                     for (output, plane) in tile.values.chunks_mut(region.area()).enumerate() {
-                        let (rows, not_finite) = (plane.chunks_exact_mut(width), &mut tile.not_finite[output]);
+                        let rows = plane.chunks_exact_mut(width);
+                        let not_finite = &mut tile.not_finite[output];
                         on_level(
                             machine.level,
                             AddStrip { strip: machine.output(output), weight, rows, left, not_finite },

@@ -33,11 +33,14 @@ impl Window {
     }
 
     fn blur(self, line: &mut [f32], wraps: bool) {
-        let (count, whole) = (line.len() as isize, self.whole as isize);
+        let count = line.len() as isize;
+        let whole = self.whole as isize;
         let mut sums = vec![0.0; line.len() + 1];
         for _ in 0..BOXES {
             line.iter().enumerate().for_each(|(x, &value)| sums[x + 1] = sums[x] + f64::from(value));
-            let (first, last, total) = (f64::from(line[0]), f64::from(line[line.len() - 1]), sums[line.len()]);
+            let first = f64::from(line[0]);
+            let last = f64::from(line[line.len() - 1]);
+            let total = sums[line.len()];
             let before = |x: isize| match x {
                 _ if (0..=count).contains(&x) => sums[x as usize],
                 _ if wraps => x.div_euclid(count) as f64 * total + sums[x.rem_euclid(count) as usize],
@@ -54,19 +57,23 @@ impl Window {
 }
 
 pub fn rows(mut plane: Plane, deviation: f32) -> Plane {
-    let (window, wraps) = (Window::new(deviation * plane.width as f32), plane.wraps);
+    let window = Window::new(deviation * plane.width as f32);
+    let wraps = plane.wraps;
     plane.values.par_chunks_mut(plane.width).for_each(|row| window.blur(row, wraps));
     plane
 }
 
 /// Shears the picture so that the direction runs along its rows, blurs those, and shears it back.
 pub fn along(plane: Plane, deviation: f32, angle: f32) -> Plane {
-    let (across, down) = (angle.cos() * plane.width as f32, -angle.sin() * plane.height() as f32);
+    let across = angle.cos() * plane.width as f32;
+    let down = -angle.sin() * plane.height() as f32;
     if down.abs() > across.abs() * 1.001 {
         return along(plane.transposed(), deviation, -FRAC_PI_2 - angle).transposed();
     }
-    let (window, slope) = (Window::new(deviation * across.abs()), down / across);
-    let (margin, rise) = (window.reach() as isize, slope * plane.width as f32);
+    let window = Window::new(deviation * across.abs());
+    let slope = down / across;
+    let margin = window.reach() as isize;
+    let rise = slope * plane.width as f32;
     let top = -rise.max(0.0).ceil();
     let between = |plane: &Plane, x: usize, y: f32| {
         let [above, below] = [0, 1].map(|step| plane.row(y.floor() as isize + step)[x]);

@@ -59,7 +59,8 @@ fn crossings(plane: &Plane, y: usize, values_at: impl Fn(&[f64]) -> Vec<f32>) ->
 
 /// Squared distances, transposed. `uv_of` takes a place in the plane, from 0 to 1 across and down, to UV space.
 fn to_crossings_of_rows(plane: &Plane, source: Source<'_>, uv_of: impl Fn(Vec2) -> Vec2 + Sync) -> Plane {
-    let (width, height) = (plane.width, plane.height());
+    let width = plane.width;
+    let height = plane.height();
     let within_rows = plane.like([width, height], |y, row| {
         let uv = |x: &f64| uv_of(vec2(((x + 0.5) / width as f64).fract() as f32, (y as f32 + 0.5) / height as f32));
         let crossings = crossings(plane, y, |places| source(&places.iter().map(uv).collect::<Vec<_>>()));

@@ -75,7 +75,8 @@ impl Plane {
         /// Columns that are read together, so that each cache line is fetched once.
         const BAND: usize = 16;
 
-        let (height, mut values) = (self.height(), vec![0.0; self.values.len()]);
+        let height = self.height();
+        let mut values = vec![0.0; self.values.len()];
         values.par_chunks_mut(BAND * height).enumerate().for_each(|(band, rows)| {
             for (y, row) in self.values.chunks(self.width).enumerate() {
                 for (x, &value) in row[band * BAND..].iter().take(BAND).enumerate() {

@@ -16,7 +16,8 @@ const LOOKS: i32 = 18;
 
 /// Heights are in UV units. Under a horizon of slope t, a level surface gets 1 / (1 + t²) of the light.
 pub fn openness(heights: &Plane, radius: f32) -> Plane {
-    let (width, size) = (heights.width, vec2(heights.width as f32, heights.height() as f32));
+    let width = heights.width;
+    let size = vec2(heights.width as f32, heights.height() as f32);
     // In texels. A larger picture takes its looks at the same places, or it would find more and more fine shade.
     let least_step = (size.max_element() / Resolution::OCCLUSION_DETAIL as f32).max(1.0);
     let toward = |direction: usize| {
@@ -35,11 +36,13 @@ pub fn openness(heights: &Plane, radius: f32) -> Plane {
     };
     let directions: Vec<_> = (1..=4 * QUARTER.len()).map(looks).collect();
     heights.like([width, heights.height()], |y, row| {
-        let (own, mut horizon) = (heights.row(y as isize), vec![0f32; width]);
+        let own = heights.row(y as isize);
+        let mut horizon = vec![0f32; width];
         for (offsets, share_of_sky) in &directions {
             horizon.fill(0.0);
             for &offset in offsets {
-                let (other, shift) = (heights.row(y as isize + offset.y as isize), offset.x as isize);
+                let other = heights.row(y as isize + offset.y as isize);
+                let shift = offset.x as isize;
                 let nearness = (offset / size).length_recip();
                 let raise = |horizon: &mut f32, own: f32, other: f32| {
                     let slope = (other - own) * nearness;

@@ -119,12 +119,11 @@ impl<'a> Runner<'a> {
         let sizes = [tile_bytes, self.outputs * size_of::<u32>()].map(|bytes| bytes * regions.len());
         let [sums, not_finite] = sizes.map(|size| gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC));
         for sample in 0..grid.samples_across.pow(2) {
-            let (across, down) = (sample % grid.samples_across, sample / grid.samples_across);
+            let across = sample % grid.samples_across;
+            let down = sample / grid.samples_across;
             let describe = |region: &Region| {
-                let (u, v) = (
-                    (region.x..region.x + TILE).map(move |x| grid.u(x, across)),
-                    (region.y..region.y + TILE).map(move |y| grid.v(y, down)),
-                );
+                let u = (region.x..region.x + TILE).map(move |x| grid.u(x, across));
+                let v = (region.y..region.y + TILE).map(move |y| grid.v(y, down));
                 u.chain(v).chain([region.width as f32, region.height as f32])
             };
             let tiles = gpu.buffer_with(&regions.iter().flat_map(describe).collect::<Vec<_>>(), BufferUsages::STORAGE);

@@ -95,7 +95,8 @@ impl<'r> Lanes for WgslLanes<'r> {
 
     fn entry_for_round(&self, round: Self::Round, stride: usize, offset: usize) -> [Float<'r>; 4] {
         // Drivers inline everything, and take long over each read of a buffer. So an entry is read once a round, not once a corner.
-        let (mut entries, key) = (self.entries.borrow_mut(), (round.term, offset));
+        let mut entries = self.entries.borrow_mut();
+        let key = (round.term, offset);
         if let Some((_, entry)) = entries.iter().find(|(known, _)| *known == key) {
             return *entry;
         }

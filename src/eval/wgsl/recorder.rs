@@ -98,7 +98,8 @@ impl Recorder {
                 kept.push(&line.text);
             }
         }
-        let (mut body, mut depth) = (String::new(), 1);
+        let mut body = String::new();
+        let mut depth = 1;
         for text in kept.into_iter().rev() {
             depth -= usize::from(text == "}");
             let _ = writeln!(body, "{}{text}", "    ".repeat(depth));
@@ -218,7 +219,8 @@ impl<'r> Mask for Expr<'r, bool> {
     type Real = Expr<'r, f32>;
 
     fn select(self, if_true: impl Operand<Self::Real>, if_false: impl Operand<Self::Real>) -> Self::Real {
-        let (if_true, if_false) = (if_true.into_real(self.recorder), if_false.into_real(self.recorder));
+        let if_true = if_true.into_real(self.recorder);
+        let if_false = if_false.into_real(self.recorder);
         self.recorder.define("select(#, #, #)", &[if_false.term, if_true.term, self.term])
     }
 }

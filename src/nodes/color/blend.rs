@@ -63,8 +63,8 @@ impl Blend {
     }
 
     fn in_hsv<'p>(self, a: Vector<'p>, b: Vector<'p>, t: Float<'p>) -> Vector<'p> {
-        let ([hue, saturation, value], [other_hue, other_saturation, other_value]) =
-            (hsv_from_rgb(a.0), hsv_from_rgb(b.0));
+        let [hue, saturation, value] = hsv_from_rgb(a.0);
+        let [other_hue, other_saturation, other_value] = hsv_from_rgb(b.0);
         let rgb = |hsv| Vector(rgb_from_hsv(hsv));
         match self {
             Self::Value => rgb([hue, saturation, value.lerp(other_value, t)]),

@@ -76,8 +76,9 @@ impl Curve {
 fn handles(points: &[CurvePoint], at: &[Vec2]) -> Vec<[Vec2; 2]> {
     let last = at.len() - 1;
     let of_point = |index: usize| {
-        let (point, before, after) =
-            (at[index], at[index.max(1)] - at[index.max(1) - 1], at[index.min(last - 1) + 1] - at[index.min(last - 1)]);
+        let point = at[index];
+        let before = at[index.max(1)] - at[index.max(1) - 1];
+        let after = at[index.min(last - 1) + 1] - at[index.min(last - 1)];
         let along = (before.normalize_or_zero() + after.normalize_or_zero()).normalize_or_zero() / HANDLE_RATIO;
         let mut handles = match points[index].handle_type {
             Handle::Vector => [point - before / 3.0, point + after / 3.0],
@@ -109,9 +110,11 @@ fn handles(points: &[CurvePoint], at: &[Vec2]) -> Vec<[Vec2; 2]> {
 fn chords([start, first, second, end]: [Vec2; 4]) -> impl Iterator<Item = Vec2> {
     let reach = (first.x - start.x).abs() + (end.x - second.x).abs();
     let factor = if reach > end.x - start.x { (end.x - start.x) / reach } else { 1.0 };
-    let (first, second) = (start.lerp(first, factor), end.lerp(second, factor));
+    let first = start.lerp(first, factor);
+    let second = end.lerp(second, factor);
     (0..=CHORDS).map(move |corner| {
-        let (t, s) = (corner as f32 / CHORDS as f32, 1.0 - corner as f32 / CHORDS as f32);
+        let t = corner as f32 / CHORDS as f32;
+        let s = 1.0 - corner as f32 / CHORDS as f32;
         start * (s * s * s) + first * (3.0 * s * s * t) + second * (3.0 * s * t * t) + end * (t * t * t)
     })
 }

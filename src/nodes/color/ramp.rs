@@ -87,7 +87,8 @@ impl Ramp {
 
     /// Linear RGB and alpha.
     pub fn color_at(&self, x: f32) -> [f32; 4] {
-        let (first, last) = (self.stops[0], self.stops[self.stops.len() - 1]);
+        let first = self.stops[0];
+        let last = self.stops[self.stops.len() - 1];
         let is_spline = matches!(self.interpolation, Interpolation::Cardinal | Interpolation::BSpline);
         if self.stops.len() == 1 || !is_spline && x <= first.position {
             return first.color;

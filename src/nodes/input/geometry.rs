@@ -26,8 +26,10 @@ node! {
         random_per_island: float().advanced();
     }
     |cx| {
-        let (at, zero) = (cx.surface, cx.literal(0.0));
-        let (Vector([x, y, _]), Vector([u, v, _])) = (at.generated + -0.5, at.uv);
+        let at = cx.surface;
+        let zero = cx.literal(0.0);
+        let Vector([x, y, _]) = at.generated + -0.5;
+        let Vector([u, v, _]) = at.uv;
         let tangent = at.shading_normal.cross(Vector([-y, x, zero]).cross(at.shading_normal).unit());
         let parametric = Vector([u.max(v).one_minus(), v.at_least(u).select(u, u - v), zero]);
         (at.position, at.shading_normal, tangent, at.true_normal, at.normal, parametric, zero, cx.literal(0.5), cx.literal(0.874_586))

@@ -6,9 +6,11 @@ const APPROXIMATION: &str = "an approximation: it depends on the view, and is ba
 
 /// The share of unpolarised light that a dielectric reflects.
 fn reflectance<'p>(cosine: Float<'p>, ior: Float<'p>) -> Float<'p> {
-    let (c, g_squared) = (cosine.abs(), ior * ior - 1.0 + cosine * cosine);
+    let c = cosine.abs();
+    let g_squared = ior * ior - 1.0 + cosine * cosine;
     let g = g_squared.max(0.0).sqrt();
-    let (a, b) = ((g - c) / (g + c), (c * (g + c) - 1.0) / (c * (g - c) + 1.0));
+    let a = (g - c) / (g + c);
+    let b = (c * (g + c) - 1.0) / (c * (g - c) + 1.0);
     g_squared.greater(0.0).select(a * a * (b * b + 1.0) * 0.5, 1.0)
 }
 
@@ -49,7 +51,8 @@ node! {
     }
     |cx| {
         cx.note(APPROXIMATION);
-        let (cosine, share) = (normal.dot(cx.surface.normal), blend.clamp(0.0, 1.0 - 1e-5));
+        let cosine = normal.dot(cx.surface.normal);
+        let share = blend.clamp(0.0, 1.0 - 1e-5);
         let power = share.less(0.5).select(share * 2.0, cx.literal(0.5) / share.one_minus());
         (reflectance(cosine, cx.literal(1.0) / blend.one_minus().max(1e-5)), cosine.abs().pow(power).one_minus())
     }

@@ -56,14 +56,17 @@ node! {
         uv: vector().label("UV");
     }
     |cx| {
-        let (zero, count) = (cx.literal(0.0), (count + 0.5).floor().max(1.0));
+        let zero = cx.literal(0.0);
+        let count = (count + 0.5).floor().max(1.0);
         let point = [0, 1].map(|axis| cx.surface.uv.0[axis].repeating(1.0) * count);
         let cell = point.map(Real::floor);
         let seed = match cx.large_seed(seed) {
             Some(large) => cx.parameter(scrambled(large, cx.surface.globals.seed)),
             None => seed + cx.builder.seed() * 0.5,
         };
-        let (mut sum, mut top, mut on_top) = (zero, zero, Vector::splat(zero));
+        let mut sum = zero;
+        let mut top = zero;
+        let mut on_top = Vector::splat(zero);
         for neighbour in 0..9u8 {
             let other = [cell[0] + (f32::from(neighbour % 3) - 1.0), cell[1] + (f32::from(neighbour / 3) - 1.0)];
             let [column, row] = other.map(|index| index - ((index + 0.5) / count).floor() * count);
@@ -85,7 +88,8 @@ node! {
                 _ => stamp * (level * value_variation).one_minus(),
             };
             on_top = Vector::select(value.greater(top), Vector([u + 0.5, v + 0.5, random]), on_top);
-            (sum, top) = (sum + value, top.max(value));
+            sum = sum + value;
+            top = top.max(value);
         }
         (if combine == Combine::Add { sum } else { top }, on_top.0[2], top.greater(0.0).0, on_top)
     }

@@ -39,7 +39,8 @@ pub struct Shader<'p> {
 impl<'p> Shader<'p> {
     /// What an unlinked shader input gives.
     pub fn empty(builder: &'p Builder) -> Self {
-        let (zero, black) = (builder.literal(0.0), builder.vector([0.0; 3]));
+        let zero = builder.literal(0.0);
+        let black = builder.vector([0.0; 3]);
         Self {
             base_color: black,
             metallic: zero,

@@ -103,7 +103,8 @@ node! {
             Projection::Tube => sample([-x.atan2(y) / TAU + 0.5, point.0[2]]),
             Projection::Sphere => sample([-x.atan2(y) / TAU + 0.5, ((x * x + y * y).sqrt().atan2(z) / PI).one_minus()]),
             Projection::Box => {
-                let (normal, Vector([x, y, z])) = (cx.surface.shading_normal, point);
+                let normal = cx.surface.shading_normal;
+                let Vector([x, y, z]) = point;
                 let sides = [
                     [normal.0[0].less(0.0).select(y.one_minus(), y), z],
                     [normal.0[1].greater(0.0).select(x.one_minus(), x), z],

@@ -78,7 +78,8 @@ fn edge(hash: usize, dimensions: usize) -> Vec4 {
         12 | 14 => (1, 0),
         _ => (1, 2),
     };
-    (edge[first], edge[second]) = (sign(0), sign(1));
+    edge[first] = sign(0);
+    edge[second] = sign(1);
     edge
 }
 
@@ -86,7 +87,8 @@ fn edge(hash: usize, dimensions: usize) -> Vec4 {
 fn even(hash: usize, dimensions: usize) -> Vec4 {
     let count = [24, 48, 160][dimensions - 2];
     let step = (hash * count / 256) as f32 + 0.5;
-    let (share, turn) = (step / count as f32, |turns: f32| Vec2::from_angle(turns * TAU));
+    let share = step / count as f32;
+    let turn = |turns: f32| Vec2::from_angle(turns * TAU);
     match dimensions {
         2 => turn(share).extend(0.0).extend(0.0),
         3 => (turn(step * 0.618_034) * 2.0 * (share * (1.0 - share)).sqrt()).extend(1.0 - 2.0 * share).extend(0.0),
@@ -96,7 +98,8 @@ fn even(hash: usize, dimensions: usize) -> Vec4 {
 
 /// The first entries of the kernel's table. Gradients are scaled so that the noise spans about ±1.
 pub fn seed_table(basis: Basis, dimensions: usize, seed: i64) -> Vec<[f32; 4]> {
-    let (mut dice, mut permutation) = (Dice(seed as u64), PUBLISHED.map(usize::from));
+    let mut dice = Dice(seed as u64);
+    let mut permutation = PUBLISHED.map(usize::from);
     if seed != 0 {
         (1..256).rev().for_each(|last| permutation.swap(last, (dice.roll() * (last + 1) as f32) as usize));
     }

@@ -81,7 +81,8 @@ node! {
         normal: vector();
     }
     |cx| {
-        let (at, Vector([x, y, z])) = (cx.surface, color * 2.0 + -1.0);
+        let at = cx.surface;
+        let Vector([x, y, z]) = color * 2.0 + -1.0;
         let y = if convention == Convention::DirectX { -y } else { y };
         let toward = |direction| at.shading_normal.lerp(Vector(direction).unit(), strength.max(0.0));
         let normal = match space {

@@ -9,8 +9,8 @@ pub struct Rotation<'p>([Vector<'p>; 3]);
 impl<'p> Rotation<'p> {
     /// About X first, then Y, then Z.
     pub fn euler(angles: Vector<'p>) -> Self {
-        let (Vector([sin_x, sin_y, sin_z]), Vector([cos_x, cos_y, cos_z])) =
-            (angles.map(Float::sin), angles.map(Float::cos));
+        let Vector([sin_x, sin_y, sin_z]) = angles.map(Float::sin);
+        let Vector([cos_x, cos_y, cos_z]) = angles.map(Float::cos);
         Self([
             Vector([cos_y * cos_z, sin_y * sin_x * cos_z - cos_x * sin_z, sin_y * cos_x * cos_z + sin_x * sin_z]),
             Vector([cos_y * sin_z, sin_y * sin_x * sin_z + cos_x * cos_z, sin_y * cos_x * sin_z - sin_x * cos_z]),
