@@ -222,25 +222,75 @@ fn change_of_product<F: Real, const D: usize>(factors: [F; D], changes: [F; D], 
     change
 }
 
+/// What one octave hands to the next.
+///
+/// Each `change` is how fast a value changes along the direction that the kernel is given. Only the Swiss sum needs those.
+struct Running<F> {
+    sum: F,
+    total_amplitude: F,
+    gradient: [F; 4],
+    amplitude: F,
+    /// The Swiss sum's factor on the amplitude, which keeps detail out of the valleys.
+    damping: F,
+    frequency: F,
+    sum_change: F,
+    damping_change: F,
+    gradient_change: [F; 4],
+}
+
+/// A loop carries its state as a plain array.
+impl<F: Real> Running<F> {
+    #[inline(always)]
+    fn before_first_octave(zero: F) -> Self {
+        let one = zero.lift(1.0);
+        Self { amplitude: one, damping: one, frequency: one, ..Self::from_array([zero; 15]) }
+    }
+
+    #[inline(always)]
+    fn from_array(array: [F; 15]) -> Self {
+        let [sum, total_amplitude, x, y, z, w, amplitude, damping, frequency, changes @ ..] = array;
+        let [sum_change, damping_change, gradient_change @ ..] = changes;
+        let gradient = [x, y, z, w];
+        Self {
+            sum,
+            total_amplitude,
+            gradient,
+            amplitude,
+            damping,
+            frequency,
+            sum_change,
+            damping_change,
+            gradient_change,
+        }
+    }
+
+    #[inline(always)]
+    fn into_array(self) -> [F; 15] {
+        let Self { sum, total_amplitude, amplitude, damping, frequency, sum_change, damping_change, .. } = self;
+        let [x, y, z, w] = self.gradient;
+        let [dx, dy, dz, dw] = self.gradient_change;
+        [sum, total_amplitude, x, y, z, w, amplitude, damping, frequency, sum_change, damping_change, dx, dy, dz, dw]
+    }
+}
+
 impl<const D: usize> Formula for Family<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let [octaves, lacunarity, persistence, warp] = each![i < 4 => lanes.argument(D + i)];
-        // The sum, the total amplitude, the gradient (4), then the amplitude, its damping and the frequency.
-        // After those, how fast the sum, the damping and the gradient (4) change along the direction that is given.
-        let mut start = [lanes.float(0.0); 15];
-        start[6..9].fill(lanes.float(1.0));
-        let results = lanes.repeat(
+        let start = Running::before_first_octave(lanes.float(0.0));
+        let end = lanes.repeat(
             octaves,
-            start,
+            start.into_array(),
             #[inline(always)]
-            |lanes, round, index, mut state| {
-                let [amplitude, damping, frequency, _, damping_change] = each![i < 5 => state[6 + i]];
+            |lanes, round, index, state| {
+                let mut running = Running::from_array(state);
+                let Running { amplitude, damping, frequency, damping_change, .. } = running;
+                let direction = each![axis < D => lanes.argument(D + 4 + axis)];
                 let motion =
-                    each![axis < D => warp.mul_add(state[11 + axis], lanes.argument(D + 4 + axis)) * frequency];
+                    each![axis < D => warp.mul_add(running.gradient_change[axis], direction[axis]) * frequency];
                 let mut point = each![axis < D => lanes.argument(axis)];
                 if self.sum == Sum::Swiss {
-                    let push = each![axis < D => state[2 + axis] * warp];
+                    let push = each![axis < D => running.gradient[axis] * warp];
                     let push = if self.blend == Blend::Simplex { skewed(push, skew(D)) } else { push };
                     point = each![axis < D => point[axis] + push[axis]];
                 }
@@ -257,35 +307,40 @@ impl<const D: usize> Formula for Family<D> {
                     Sum::Ridges => (noise.abs().one_minus(), -signed),
                     Sum::Swiss => (noise.abs().one_minus(), -noise),
                 };
+
+                // The last octave counts only by the fraction of it that was asked for.
                 let weight = amplitude * (octaves - index).min(1.0);
-                (state[0], state[1]) = ((weight * damping).mul_add(value, state[0]), state[1] + weight);
-                for axis in 0..D {
-                    state[2 + axis] = (weight * damping * slope_factor).mul_add(slope[axis], state[2 + axis]);
+                let share = weight * damping;
+                running.sum = share.mul_add(value, running.sum);
+                running.total_amplitude = running.total_amplitude + weight;
+                for (gradient, &slope) in running.gradient[..D].iter_mut().zip(&slope) {
+                    *gradient = (share * slope_factor).mul_add(slope, *gradient);
                 }
                 if self.needs_curvature(lanes) {
                     let noise_change = dot(each![axis < D => slope[axis]], motion);
-                    let share = weight * damping;
+                    let value_change = noise.less(0.0).select(noise_change, -noise_change);
                     let share_change = weight * damping_change;
-                    state[9] =
-                        state[9] + share_change * value + share * noise.less(0.0).select(noise_change, -noise_change);
+                    running.sum_change = running.sum_change + share_change * value + share * value_change;
                     for axis in 0..D {
                         let change = (share_change * noise + share * noise_change) * slope[axis]
                             + share * noise * slope[4 + axis];
-                        state[11 + axis] = state[11 + axis] - change;
+                        running.gradient_change[axis] = running.gradient_change[axis] - change;
                     }
-                    let is_free = state[0].greater(0.0) & state[0].less(1.0);
-                    state[10] = damping_change * state[0].saturate() + is_free.select(damping * state[9], 0.0);
+                    let is_unclamped = running.sum.greater(0.0) & running.sum.less(1.0);
+                    running.damping_change = damping_change * running.sum.saturate()
+                        + is_unclamped.select(damping * running.sum_change, 0.0);
                 }
-                let damping = if self.sum == Sum::Swiss { damping * state[0].saturate() } else { damping };
-                state[6] = amplitude * persistence;
-                state[7] = damping;
-                state[8] = frequency * lacunarity;
-                state
+                if self.sum == Sum::Swiss {
+                    running.damping = damping * running.sum.saturate();
+                }
+                running.amplitude = amplitude * persistence;
+                running.frequency = frequency * lacunarity;
+                running.into_array()
             },
         );
-        for (index, &result) in results[..6].iter().enumerate() {
+        let Running { sum, total_amplitude, gradient: [x, y, z, w], sum_change, .. } = Running::from_array(end);
+        for (index, &result) in [sum, total_amplitude, x, y, z, w, sum_change].iter().enumerate() {
             lanes.give(index, result);
         }
-        lanes.give(6, results[9]);
     }
 }
