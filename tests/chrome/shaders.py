@@ -10,7 +10,13 @@ from pathlib import Path
 
 PAGE = Path(__file__).with_name("page.html")
 SHADER_TEXELS = 20_480
-FLAGS = ["--headless", "--no-sandbox", "--enable-unsafe-webgpu", "--enable-unsafe-swiftshader", "--enable-logging=stderr"]
+FLAGS = [
+    "--headless",
+    "--no-sandbox",
+    "--enable-unsafe-webgpu",
+    "--enable-unsafe-swiftshader",
+    "--enable-logging=stderr",
+]
 
 
 def graph_at_the_limit(folder: Path) -> str:

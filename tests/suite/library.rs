@@ -84,8 +84,10 @@ fn steps_across(executable: &Executable, lines: &[f32], axis: usize) -> Vec<Vec<
 /// Any function of `fract(u)` repeats. This is whether its edges also meet.
 #[test]
 fn none_that_tiles_shows_a_seam() {
-    // The edge may be the border of a brick. If n bricks lie across the tile, 1 / n is such a border too.
-    let lines: Vec<_> = std::iter::once(0.0).chain((2..=128).map(|count| 1.0 / count as f32)).collect();
+    // The edge may be the border of a brick. If n bricks lie across the tile, each k / n is such a border too.
+    let of_few = (2..=10).flat_map(|count| (2..count).map(move |border| border as f32 / count as f32));
+    let first_borders = (2..=128).map(|count| 1.0 / count as f32);
+    let lines: Vec<_> = std::iter::once(0.0).chain(first_borders).chain(of_few).collect();
     let maps = [Map::BaseColor, Map::Metallic, Map::Roughness, Map::Height, Map::Emission].map(Target::from);
     let has_seam = |graph: &Graph| {
         let executable = compiled(graph, &maps, 128).executable;
