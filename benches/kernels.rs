@@ -3,11 +3,11 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use noiseloom::compile::compile;
-use noiseloom::eval::Grid;
-use noiseloom::eval::cpu::Pool;
 use noiseloom::graph::{Address, Graph, Node};
-use noiseloom::nodes::Footprint;
+use noiseloom_core::compile::compile;
+use noiseloom_core::eval::Grid;
+use noiseloom_core::eval::cpu::Pool;
+use noiseloom_core::nodes::Footprint;
 
 const SIDE: u32 = 1024;
 

@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::files::{Access, Destination, Guard, PendingFile, Scratch, Use, anchor, resolve};
-use crate::graph::{Graph, Origin};
-use crate::raster;
+use noiseloom_core::files::{Access, Destination, Guard, PendingFile, Scratch, Use, anchor, resolve};
+use noiseloom_core::graph::{Graph, Origin};
+use noiseloom_core::raster;
 
 macro_rules! modules {
     ($($name:ident)*) => {

@@ -21,54 +21,27 @@
 //! assert!(report.files[0].ends_with("speckled_base_color.png"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! What is documented here is the library's interface. The other modules are public for the program, the tests and the
-//! benchmarks, and may change in any release.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-#[doc(hidden)]
-#[macro_use]
-pub mod kernels;
-
-pub mod bake;
-pub mod graph;
-pub mod library;
-pub mod limits;
-
+// The program's own. Each is public for its entry point alone.
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod compile;
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub mod editor;
 #[doc(hidden)]
-pub mod eval;
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod geometry;
-#[doc(hidden)]
 pub mod import;
-mod memory;
-#[doc(hidden)]
-pub mod nodes;
-#[doc(hidden)]
-pub mod program;
-#[doc(hidden)]
-pub mod raster;
-#[cfg(feature = "gpu")]
-#[doc(hidden)]
-pub mod render;
+
+pub mod library;
 
 #[doc(inline)]
-pub use {
+pub use noiseloom_core::{
+    bake,
     compile::{Map, Target},
     eval::{Cancelled, Device},
     files::{Access, Denied, Refusal},
+    graph, limits,
     nodes::{Stop, Value},
 };

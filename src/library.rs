@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::files::LIBRARY_PREFIX;
-use crate::graph::{Graph, ReadError, advice};
+use noiseloom_core::files::LIBRARY_PREFIX;
+use noiseloom_core::graph::{Graph, ReadError, advice};
 
 /// Each one's name, and the text of its file.
 const MATERIALS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));

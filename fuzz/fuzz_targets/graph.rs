@@ -3,10 +3,10 @@
 #![no_main]
 
 use noiseloom::bake::BakeSettings;
-use noiseloom::compile::{self, Domain, Map, Target};
-use noiseloom::eval::wgsl;
+use noiseloom_core::compile::{self, Domain, Map, Target};
+use noiseloom_core::eval::wgsl;
 use noiseloom::graph::{Address, Graph};
-use noiseloom::nodes::Footprint;
+use noiseloom_core::nodes::Footprint;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An Image Texture would read whatever file the text names.

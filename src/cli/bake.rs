@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use noiseloom_core::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Samples, Size};
+use noiseloom_core::compile::Map;
+use noiseloom_core::eval::Device;
+use noiseloom_core::files::{DEFAULT_FOLDER, Destination, Grant, Guard, Use, expand_home};
+use noiseloom_core::graph::{Address, Graph};
 
 use super::terminal::printable;
 use super::{Failed, GraphArguments, fail, for_each, path, print_path, tell_notes};
-use crate::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Samples, Size};
-use crate::compile::Map;
-use crate::eval::Device;
-use crate::files::{DEFAULT_FOLDER, Destination, Grant, Guard, Use, expand_home};
-use crate::graph::{Address, Graph};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -96,7 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     let device = match arguments.device {
         DeviceName::Cpu => Device::Cpu,
         #[cfg(feature = "gpu")]
-        DeviceName::Gpu => crate::eval::gpu::Gpu::open().map(Device::Gpu).unwrap_or_else(|error| {
+        DeviceName::Gpu => noiseloom_core::eval::gpu::Gpu::open().map(Device::Gpu).unwrap_or_else(|error| {
             tell_notes(&arguments.files[0], [format!("{error}, so the work is done on the CPU")]);
             Device::Cpu
         }),

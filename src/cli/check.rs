@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use noiseloom_core::bake::{BakeError, BakeSettings, Plan};
+use noiseloom_core::compile::CompileError;
+use noiseloom_core::files::Guard;
+use noiseloom_core::graph::Graph;
+
 use super::{Failed, GraphArguments, fail, for_each, tell, tell_notes};
-use crate::bake::{BakeError, BakeSettings, Plan};
-use crate::compile::CompileError;
-use crate::files::Guard;
-use crate::graph::Graph;
 
 #[derive(clap::Args)]
 pub struct Arguments {

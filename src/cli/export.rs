@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use noiseloom_core::bake::Size;
+use noiseloom_core::compile::Domain;
+use noiseloom_core::eval::Grid;
+use noiseloom_core::export::shader::{self, Language};
+use noiseloom_core::export::{Exported, terrain};
+use noiseloom_core::files::safe_name;
+use noiseloom_core::nodes::Footprint;
+
 use super::graph::destination;
 use super::{Failed, GraphArguments, fail, path, tell_notes, write};
-use crate::bake::Size;
-use crate::compile::Domain;
-use crate::eval::Grid;
-use crate::export::shader::{self, Language};
-use crate::export::{Exported, terrain};
-use crate::files::safe_name;
-use crate::nodes::Footprint;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use image::imageops::{FilterType, overlay, resize};
 use image::{DynamicImage, RgbImage, RgbaImage};
+use noiseloom_core::eval::gpu::Gpu;
+use noiseloom_core::files::{Access, Guard};
+use noiseloom_core::render::{Scene, render};
 
 use super::render::write_picture;
 use super::{Failed, fail, path};
-use crate::eval::gpu::Gpu;
-use crate::files::{Access, Guard};
 use crate::library::{self, GALLERY_COLUMNS};
-use crate::render::{Scene, render};
 
 const SIDE: u32 = 280;
 const BACKGROUND: [u8; 3] = [0x16, 0x17, 0x1a];

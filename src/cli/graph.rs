@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use noiseloom_core::files::{Destination, Grant, Guard, RememberedGrants, Use, data_folder};
+use noiseloom_core::graph::Graph;
+
 use super::{Failed, fail, path};
-use crate::files::{Destination, Grant, Guard, RememberedGrants, Use, data_folder};
-use crate::graph::Graph;
 use crate::library;
 
 #[derive(clap::Args)]

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use noiseloom_core::files::LIBRARY_PREFIX;
+use noiseloom_core::graph::Parameter;
+
 use super::{Failed, fail, print};
-use crate::files::LIBRARY_PREFIX;
-use crate::graph::Parameter;
 use crate::library;
 
 #[derive(clap::Args)]

@@ -18,11 +18,10 @@ use std::process::ExitCode;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
+use noiseloom_core::files::{self, Destination, PendingFile};
 
 use graph::GraphArguments;
 use terminal::{Failed, fail, print, print_path, tell, tell_notes};
-
-use crate::files::{self, Destination, PendingFile};
 
 /// A node editor and baker for procedural materials, with the same values as Blender.
 #[derive(Parser)]
@@ -73,7 +72,7 @@ pub fn main() -> ExitCode {
         Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Library(arguments)) => library::run(&arguments),
         Some(Command::Schema) => {
-            print(format!("{:#}", crate::graph::schema()));
+            print(format!("{:#}", noiseloom_core::graph::schema()));
             Ok(())
         }
         Some(Command::Completions { shell }) => {

@@ -3,17 +3,18 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use noiseloom_core::bake::{BakeError, Size, review};
+use noiseloom_core::compile::{Map, Target};
+use noiseloom_core::eval::gpu::Gpu;
+use noiseloom_core::files::{Destination, Grant, Use, expand_home, safe_name};
+use noiseloom_core::geometry::Shape;
+use noiseloom_core::graph::Graph;
+use noiseloom_core::limits;
+use noiseloom_core::nodes::Footprint;
+use noiseloom_core::render::{Environment, Scene, Wrap, render};
+
 use super::graph::destination;
 use super::{Failed, GraphArguments, fail, path, tell_notes, write};
-use crate::bake::{BakeError, Size, review};
-use crate::compile::{Map, Target};
-use crate::eval::gpu::Gpu;
-use crate::files::{Destination, Grant, Use, expand_home, safe_name};
-use crate::geometry::Shape;
-use crate::graph::Graph;
-use crate::limits;
-use crate::nodes::Footprint;
-use crate::render::{Environment, Scene, Wrap, render};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,13 +1,13 @@
 //! The library, as a wall of pictures to start from.
 
 use eframe::egui::{self, Align2, Color32, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use noiseloom_core::files::LIBRARY_PREFIX;
+use noiseloom_core::nodes::title_case;
 
 use super::dialog::{self, Outcome};
 use super::request::Intent;
 use super::{theme, widgets};
-use crate::files::LIBRARY_PREFIX;
 use crate::library;
-use crate::nodes::title_case;
 
 /// Each material's name, and the picture that `noiseloom library --thumbnails` renders of it.
 const THUMBNAILS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/thumbnails.rs"));

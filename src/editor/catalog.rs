@@ -1,7 +1,7 @@
 //! Everything that can be added to a graph, under every name that someone might look for it by.
 
-use crate::graph::{Node, Tree};
-use crate::nodes::{Category, NodeType, Prominence, Role, SettingKind, Value, registry};
+use noiseloom_core::graph::{Node, Tree};
+use noiseloom_core::nodes::{Category, NodeType, Prominence, Role, SettingKind, Value, registry};
 
 /// A node, set up to suit a name.
 pub struct Offer {

@@ -1,11 +1,11 @@
 //! Copying, pasting and duplicating nodes.
 
 use eframe::egui::{self, Pos2, Vec2};
+use noiseloom_core::graph::{Graph, GroupClash};
 
 use super::dialog;
 use super::popups::{Paste, Popup};
 use super::{Editor, canvas};
-use crate::graph::{Graph, GroupClash};
 
 impl Editor {
     pub(super) fn copy(&mut self, context: &egui::Context) {

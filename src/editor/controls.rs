@@ -1,13 +1,13 @@
 //! The widgets for a node's settings and inputs, which the canvas and the inspector share.
 
 use eframe::egui::{Align2, Id, Rect};
+use noiseloom_core::graph::{Address, Node, Port};
+use noiseloom_core::nodes::{Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketType, Value};
 
 use super::request::{Purpose, Request};
 use super::session::Session;
 use super::theme;
 use super::widgets::{CURVE_HEIGHT, CurveEditor, FIELD, Histogram, Number, Pen, RAMP_HEIGHT, ROW, RampEditor, Tip};
-use crate::graph::{Address, Node, Port};
-use crate::nodes::{Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketType, Value};
 
 /// One setting or input of a node.
 #[derive(Clone)]

@@ -1,14 +1,14 @@
 //! Going in and out of groups, and the page that edits a group's sockets.
 
 use eframe::egui::{self, Id, Sense, Ui, vec2};
+use noiseloom_core::graph::{Group, GroupSocket, Side};
+use noiseloom_core::nodes::SocketType;
 
 use super::Editor;
 use super::controls::value_widget;
 use super::rows::labelled;
 use super::theme::{self, Icon};
 use super::widgets::{FIELD, Pen, Tip, text_field};
-use crate::graph::{Group, GroupSocket, Side};
-use crate::nodes::SocketType;
 
 impl Editor {
     /// Enters the active node if it is a selected group, and otherwise leaves the group being edited.

@@ -1,6 +1,8 @@
 //! The panel that shows everything about the active node, or about the material when there is none.
 
 use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
+use noiseloom_core::graph::{Address, Animation, Node};
+use noiseloom_core::nodes::{Name, Role};
 
 use super::commands::Command;
 use super::controls::{Control, Subject};
@@ -8,8 +10,6 @@ use super::rows::{NAME_SHARE, SCALE, field, labelled};
 use super::theme::{self, Icon};
 use super::widgets::{Number, Pen, Tip, text_field};
 use super::{Editor, parameters};
-use crate::graph::{Address, Animation, Node};
-use crate::nodes::{Name, Role};
 
 impl Editor {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
@@ -212,7 +212,7 @@ impl Editor {
     fn fault_box(&mut self, ui: &mut Ui, id: Option<&Name>) {
         let faults = self.session.faults();
         let group = self.session.tree().key().cloned();
-        let is_here = |fault: &&crate::graph::Fault| fault.group == group && fault.node.as_ref() == id;
+        let is_here = |fault: &&noiseloom_core::graph::Fault| fault.group == group && fault.node.as_ref() == id;
         for note in self.session.notes().iter().filter(is_here) {
             ui.label(RichText::new(&note.message).color(theme::WARNING));
         }

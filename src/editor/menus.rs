@@ -1,6 +1,7 @@
 //! The menu bar and the sheet of shortcuts, both made from the table of commands.
 
 use eframe::egui::{self, Align, Layout, RichText, Ui};
+use noiseloom_core::nodes::Category;
 
 use super::commands::{COMMANDS, Command, Entry, GESTURES, Menu};
 use super::dialog;
@@ -8,7 +9,6 @@ use super::popups::Choice;
 use super::request::Intent;
 use super::theme::{self, Icon};
 use super::{Editor, catalog};
-use crate::nodes::Category;
 
 impl Editor {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) {

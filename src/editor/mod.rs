@@ -33,10 +33,10 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use eframe::egui::{self, Event, Margin, Ui, ViewportCommand};
+use noiseloom_core::graph::Graph;
+use noiseloom_core::nodes::Name;
+use noiseloom_core::render::{Environment, Scene};
 
-use crate::graph::Graph;
-use crate::nodes::Name;
-use crate::render::{Environment, Scene};
 use bake::BakeDialog;
 use browser::Browser;
 pub use canvas::place_the_unplaced;
@@ -100,7 +100,8 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([860.0, 520.0]);
-    let options = Options { file, data_folder: crate::files::data_folder(), system_dialogs: true, use_gpu: true };
+    let options =
+        Options { file, data_folder: noiseloom_core::files::data_folder(), system_dialogs: true, use_gpu: true };
     let native = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_native(APP_ID, native, Box::new(|creation| Ok(Box::new(Editor::new(creation, options)))))
 }

@@ -1,14 +1,14 @@
 //! The inspector's controls for exposing an input, and for the parameters that come of it.
 
 use eframe::egui::{Id, Rect, Ui};
+use noiseloom_core::graph::{Address, Exposure, Node};
+use noiseloom_core::nodes::SocketType;
 
 use super::controls::value_widget;
 use super::rows::{field, labelled, tall_field};
 use super::session::Session;
 use super::theme::{self, Icon};
 use super::widgets::{FIELD, Number, Pen, Tip, text_field};
-use crate::graph::{Address, Exposure, Node};
-use crate::nodes::SocketType;
 
 /// Every parameter of the material.
 pub fn list(ui: &mut Ui, session: &mut Session) {

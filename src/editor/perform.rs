@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 use eframe::egui::{self, Pos2, vec2};
+use noiseloom_core::graph::{Address, EditError, Node};
+use noiseloom_core::nodes::{Category, Name};
 
 use super::Editor;
 use super::canvas::{self, GAP, Knife};
 use super::commands::Command;
 use super::request::{Intent, Purpose};
-use crate::graph::{Address, EditError, Node};
-use crate::nodes::{Category, Name};
 
 impl Editor {
     /// Whether the command has anything to act on.

@@ -1,6 +1,8 @@
 //! The searches and the rename field, which float over the canvas until something is chosen.
 
 use eframe::egui::{self, Id, Key, Pos2, Vec2, vec2};
+use noiseloom_core::graph::{Address, Graph, Node};
+use noiseloom_core::nodes::Name;
 
 use super::canvas::{self, Side};
 use super::commands::{COMMANDS, Command};
@@ -9,8 +11,6 @@ use super::request::LooseEnd;
 use super::search::{Item, Search};
 use super::widgets::focus_text;
 use super::{Editor, catalog};
-use crate::graph::{Address, Graph, Node};
-use crate::nodes::Name;
 
 #[derive(Clone)]
 pub enum Choice {

@@ -5,10 +5,10 @@
 
 use std::path::PathBuf;
 
-use crate::compile::Target;
-use crate::files::Denied;
-use crate::graph::{Address, Side};
-use crate::nodes::SocketType;
+use noiseloom_core::compile::Target;
+use noiseloom_core::files::Denied;
+use noiseloom_core::graph::{Address, Side};
+use noiseloom_core::nodes::SocketType;
 
 pub enum Request {
     /// Open the search for a node to add, perhaps at the end of a link.

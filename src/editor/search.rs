@@ -1,10 +1,10 @@
 //! A list to pick from by typing: nodes to add, nodes to find, commands to run.
 
 use eframe::egui::{self, Align, Color32, Id, Key, Layout, Modifiers, Pos2, RichText, Ui, vec2};
+use noiseloom_core::nodes::Category;
 
 use super::dialog::Outcome;
 use super::theme::{self, Icon};
-use crate::nodes::Category;
 
 const HEIGHT: f32 = 290.0;
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use noiseloom_core::compile::Remarks;
+use noiseloom_core::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
+use noiseloom_core::nodes::{Name, Remark};
+
 use super::request::Request;
-use crate::compile::Remarks;
-use crate::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
-use crate::nodes::{Name, Remark};
 
 /// A graph as it was at one moment. Two are equal only if they are the same moment, which is quick to tell.
 #[derive(Clone)]

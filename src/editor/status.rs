@@ -1,10 +1,10 @@
 //! The status bar: hints for the pointer, the latest message, the graph's problems and the preview's time.
 
 use eframe::egui::{self, RichText, Ui};
+use noiseloom_core::graph::Fault;
 
 use super::Editor;
 use super::theme::{self, Icon};
-use crate::graph::Fault;
 
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {

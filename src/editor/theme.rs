@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 pub use lucide_icons::Icon;
 
-use crate::nodes::{Category, SocketType};
+use noiseloom_core::nodes::{Category, SocketType};
 
 const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)

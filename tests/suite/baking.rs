@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use noiseloom::bake::{BakeError, BakeSettings, Format, Plan, Samples, Size, bake, sample};
-use noiseloom::compile::Map;
-use noiseloom::eval::{Cancelled, Device};
 use noiseloom::graph::{Graph, Node};
+use noiseloom_core::compile::Map;
+use noiseloom_core::eval::{Cancelled, Device};
 
 use crate::support::{assert_close, in_repository, output, texels};
 

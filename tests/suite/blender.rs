@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use noiseloom::compile::{Map, Target};
-use noiseloom::eval::Grid;
-use noiseloom::eval::cpu::instruction_sets;
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::{self, SettingKind, Value};
+use noiseloom_core::compile::{Map, Target};
+use noiseloom_core::eval::Grid;
+use noiseloom_core::eval::cpu::instruction_sets;
+use noiseloom_core::nodes::{self, SettingKind, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 

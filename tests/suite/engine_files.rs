@@ -3,8 +3,8 @@
 use std::fs;
 
 use noiseloom::bake::{BakeSettings, bake};
-use noiseloom::compile::Map;
 use noiseloom::graph::Graph;
+use noiseloom_core::compile::Map;
 
 use crate::baking::{bsdf, material, settings};
 

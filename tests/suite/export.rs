@@ -1,8 +1,8 @@
 //! A terrain as a mesh.
 
 use noiseloom::Access;
-use noiseloom::geometry::Model;
 use noiseloom::graph::Node;
+use noiseloom_core::geometry::Model;
 
 use crate::baking::{bsdf, material};
 use crate::command_line::noiseloom;

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Graph, Node};
+use noiseloom_core::eval::{Device, Grid};
 
 use crate::gpu::gpu;
 use crate::support::{assert_close, compiled, output, picture};

@@ -4,12 +4,12 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, vec2};
 use noiseloom::bake::{BakeSettings, Plan};
-use noiseloom::compile::{self, Domain};
-use noiseloom::eval::passes::{PassCache, peak_memory};
-use noiseloom::eval::{Device, Evaluator, Grid};
-use noiseloom::export::shader::{Language, export};
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::Footprint;
+use noiseloom_core::compile::{self, Domain};
+use noiseloom_core::eval::passes::{PassCache, peak_memory};
+use noiseloom_core::eval::{Device, Evaluator, Grid};
+use noiseloom_core::export::shader::{Language, export};
+use noiseloom_core::nodes::Footprint;
 
 use crate::baking::{bsdf, material, settings};
 use crate::support::{assert_close, greatest_difference, greys, output, texels};

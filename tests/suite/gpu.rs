@@ -3,12 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use noiseloom::bake::Plan;
-use noiseloom::compile::{Map, Target};
-use noiseloom::eval::gpu::Gpu;
-use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::{SocketType, Stop};
-use noiseloom::program::Executable;
+use noiseloom_core::compile::{Map, Target};
+use noiseloom_core::eval::gpu::Gpu;
+use noiseloom_core::eval::{Device, Grid};
+use noiseloom_core::nodes::{SocketType, Stop};
+use noiseloom_core::program::Executable;
 
 use crate::baking::{bsdf, material, settings};
 use crate::command_line::{Run, command, workspace};
@@ -50,7 +50,7 @@ pub fn swept(node: &Node) -> (Graph, Vec<Target>) {
             .input("scale", [reach; 3]);
         graph = graph.with(key, field.input("location", port.socket.default.components()));
         // These are one number for the whole surface.
-        let is_filter = node.declaration().is_some_and(|kind| kind.category == noiseloom::nodes::Category::Filter);
+        let is_filter = node.declaration().is_some_and(|kind| kind.category == noiseloom_core::nodes::Category::Filter);
         if &**key == "seed" || is_filter && ["radius", "angle"].contains(&&**key) {
             continue;
         }

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use noiseloom::compile::Map;
 use noiseloom::graph::{Graph, GroupClash, Node};
-use noiseloom::nodes::Name;
+use noiseloom_core::compile::Map;
+use noiseloom_core::nodes::Name;
 use proptest::prelude::*;
 
 use crate::baking::{bsdf, material};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use noiseloom::limits;
-use noiseloom::raster::{AlphaUse, ColorSpace, Reading, read_cached};
+use noiseloom_core::raster::{AlphaUse, ColorSpace, Reading, read_cached};
 
 use crate::command_line::{noiseloom, put};
 use crate::replacing::{showing, texture};

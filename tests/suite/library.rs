@@ -1,12 +1,12 @@
 //! Every material of the library.
 
-use noiseloom::compile::{self, Map, Target};
-use noiseloom::eval::cpu::Pool;
-use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::Graph;
 use noiseloom::library::{self, GALLERY_COLUMNS};
-use noiseloom::nodes::{Footprint, Remark, Role};
-use noiseloom::program::Executable;
+use noiseloom_core::compile::{self, Map, Target};
+use noiseloom_core::eval::cpu::Pool;
+use noiseloom_core::eval::{Device, Grid};
+use noiseloom_core::nodes::{Footprint, Remark, Role};
+use noiseloom_core::program::Executable;
 
 use crate::command_line::noiseloom;
 use crate::gpu::{disagreement, own_gpu};
@@ -37,7 +37,7 @@ fn each_is_sound_described_and_laid_out_in_frames() {
     assert!(library::names().len() >= 30);
     for (name, graph) in library::names().zip(materials()) {
         assert_eq!((graph.name.as_str(), graph.faults()), (name, Vec::new()));
-        let remarks = noiseloom::compile::remarks(&graph);
+        let remarks = noiseloom_core::compile::remarks(&graph);
         assert_eq!([remarks.of_kind(Remark::Note), remarks.of_kind(Remark::Failure)].concat(), [], "{name}");
         assert!(in_repository(&format!("graphs/thumbnails/{name}.jpg")).is_file(), "render the thumbnail of {name}");
         assert!(!graph.description.is_empty() && graph.parameters().len() >= 2, "{name}");

@@ -66,9 +66,12 @@ fn files_past_a_limit_are_refused() {
     for refusal in [
         Graph::load(sized("large.json", limits::FILE_BYTES + 1)).unwrap_err().to_string(),
         Graph::from_json(&format!(r#"{{"nodes": {{{crowd}}}}}"#)).unwrap_err().to_string(),
-        noiseloom::geometry::Model::load(&sized("large.obj", limits::MESH_BYTES + 1), &noiseloom::Access::EVERYWHERE)
-            .unwrap_err()
-            .to_string(),
+        noiseloom_core::geometry::Model::load(
+            &sized("large.obj", limits::MESH_BYTES + 1),
+            &noiseloom::Access::EVERYWHERE,
+        )
+        .unwrap_err()
+        .to_string(),
         "0..10000".parse::<noiseloom::bake::Frames>().unwrap_err(),
     ] {
         assert!(refusal.contains("limit of"), "{refusal}");

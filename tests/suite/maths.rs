@@ -1,7 +1,7 @@
 //! The elementary functions against the standard library's, in double precision.
 
-use noiseloom::eval::cpu::Pool;
-use noiseloom::program::{Builder, Float};
+use noiseloom_core::eval::cpu::Pool;
+use noiseloom_core::program::{Builder, Float};
 use proptest::prelude::*;
 
 use crate::support::seeded;

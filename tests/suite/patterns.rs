@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use noiseloom::bake::{BakeSettings, sample};
-use noiseloom::eval::Device;
 use noiseloom::graph::{Graph, Node};
+use noiseloom_core::eval::Device;
 
 use crate::baking::{bsdf, material, notes, settings};
 use crate::support::{assert_close, greys, output};

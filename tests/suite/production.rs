@@ -4,11 +4,11 @@ use std::path::Path;
 
 use image::GenericImageView;
 use noiseloom::bake::{BakeSettings, Format, Plan, Preset, Samples, bake};
-use noiseloom::compile::{self, Map};
-use noiseloom::eval::passes::PassCache;
-use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Graph, Node};
-use noiseloom::nodes::{Category, Footprint, SocketType};
+use noiseloom_core::compile::{self, Map};
+use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::eval::{Device, Grid};
+use noiseloom_core::nodes::{Category, Footprint, SocketType};
 
 use crate::baking::{baked, bsdf, material, names, settings};
 use crate::command_line::{noiseloom, workspace};

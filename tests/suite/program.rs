@@ -1,11 +1,11 @@
 //! What the compiler makes of a graph.
 
-use noiseloom::compile::{self, CompileError, Map, Target};
-use noiseloom::eval::wgsl;
 use noiseloom::graph::{Graph, Node};
-use noiseloom::kernels::Kernel;
-use noiseloom::nodes::{Footprint, Stop};
-use noiseloom::program::{Action, Function, KernelUse, Program};
+use noiseloom_core::compile::{self, CompileError, Map, Target};
+use noiseloom_core::eval::wgsl;
+use noiseloom_core::kernels::Kernel;
+use noiseloom_core::nodes::{Footprint, Stop};
+use noiseloom_core::program::{Action, Function, KernelUse, Program};
 
 use crate::support::{compiled, constant, every_mode, in_repository, output, texels};
 

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use noiseloom::compile::{self, Target};
-use noiseloom::eval::passes::PassCache;
-use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Address, Document, EditError, Gesture, Graph, GroupClash, Node, TreeMut};
-use noiseloom::nodes::{Footprint, Name, SocketType};
-use noiseloom::program::Builder;
+use noiseloom_core::compile::{self, Target};
+use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::eval::{Device, Grid};
+use noiseloom_core::nodes::{Footprint, Name, SocketType};
+use noiseloom_core::program::Builder;
 use proptest::prelude::*;
 use proptest::sample::Index;
 

@@ -5,9 +5,9 @@
 use std::fmt::Write;
 
 use noiseloom::bake::{BakeSettings, Format, Plan, bake};
-use noiseloom::eval::Device;
 use noiseloom::graph::{Graph, Node, Port, schema};
-use noiseloom::nodes::{Category, NodeType, SettingKind, Value, registry};
+use noiseloom_core::eval::Device;
+use noiseloom_core::nodes::{Category, NodeType, SettingKind, Value, registry};
 
 use crate::baking::{baked, settings};
 use crate::support::{every_mode, in_repository, output};

@@ -1,11 +1,11 @@
 //! The lit 3D view.
 
 use image::RgbaImage;
-use noiseloom::eval::Device;
-use noiseloom::geometry::Shape;
 use noiseloom::graph::{Graph, Node};
-use noiseloom::kernels::color::linear_from_srgb;
-use noiseloom::render::{Environment, Film, Recipe, Renderer, Scene, Wrap};
+use noiseloom_core::eval::Device;
+use noiseloom_core::geometry::Shape;
+use noiseloom_core::kernels::color::linear_from_srgb;
+use noiseloom_core::render::{Environment, Film, Recipe, Renderer, Scene, Wrap};
 
 use crate::baking::{bsdf, material};
 use crate::gpu::gpu;

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, vec2};
 use noiseloom::bake::{BakeSettings, Samples};
-use noiseloom::compile::Map;
 use noiseloom::graph::{Graph, Node};
+use noiseloom_core::compile::Map;
 
 use crate::baking::{baked, baked_map, bsdf, material, settings};
 use crate::support::{assert_close, mean};

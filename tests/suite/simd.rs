@@ -1,7 +1,7 @@
 //! Every instruction set that this processor has, against the fastest. The comparison with Cycles runs on each too.
 
-use noiseloom::eval::Grid;
-use noiseloom::eval::cpu::instruction_sets;
+use noiseloom_core::eval::Grid;
+use noiseloom_core::eval::cpu::instruction_sets;
 
 use crate::gpu::swept;
 use crate::support::{compiled, differing_share, every_mode, picture_with};

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use noiseloom::compile::{self, Compiled, Target};
-use noiseloom::eval::cpu::Pool;
-use noiseloom::eval::passes::PassCache;
-use noiseloom::eval::{Device, Evaluator, Grid, Picture};
 use noiseloom::graph::{Address, Graph, Node};
-use noiseloom::nodes::{self, Footprint, Role, SettingKind, Value};
-use noiseloom::program::Executable;
+use noiseloom_core::compile::{self, Compiled, Target};
+use noiseloom_core::eval::cpu::Pool;
+use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::eval::{Device, Evaluator, Grid, Picture};
+use noiseloom_core::nodes::{self, Footprint, Role, SettingKind, Value};
+use noiseloom_core::program::Executable;
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn in_repository(path: &str) -> PathBuf {

@@ -1,11 +1,11 @@
 //! Graphs repeat exactly, in space and in time, and keep their character.
 
 use noiseloom::bake::{BakeSettings, Plan, sample};
-use noiseloom::compile::{self, Domain};
-use noiseloom::eval::{Device, Grid};
 use noiseloom::graph::{Animation, Graph, Node};
-use noiseloom::nodes::{Footprint, Remark};
-use noiseloom::program::Builder;
+use noiseloom_core::compile::{self, Domain};
+use noiseloom_core::eval::{Device, Grid};
+use noiseloom_core::nodes::{Footprint, Remark};
+use noiseloom_core::program::Builder;
 use proptest::prelude::*;
 
 use crate::baking::{bsdf, material, settings};

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, Ui};
+use noiseloom_core::bake::{BakeSettings, Format, Preset, Samples};
+use noiseloom_core::compile::Map;
+use noiseloom_core::files::LIBRARY_PREFIX;
 
-use crate::bake::{BakeSettings, Format, Preset, Samples};
-use crate::compile::Map;
 use crate::editor::files::Files;
 use crate::editor::request::{Purpose, Request};
 use crate::editor::rows::labelled;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
-use crate::files::LIBRARY_PREFIX;
 
 /// The settings, with those that are typed kept as their text.
 #[derive(Default)]

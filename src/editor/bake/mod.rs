@@ -8,20 +8,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, RichText, Ui};
-
-use form::Form;
+use noiseloom_core::bake::{BakeError, BakeSettings, Plan, Report};
+use noiseloom_core::compile::{self, Map, Target};
+use noiseloom_core::eval::{Cancelled, Device};
+use noiseloom_core::files::{DEFAULT_FOLDER, Grant, Use, is_built_in};
+use noiseloom_core::graph::Graph;
 
 use super::files::Files;
 use super::request::Request;
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::worker::{Turn, Worker};
-use crate::bake::{BakeError, BakeSettings, Plan, Report};
-use crate::compile::{self, Map, Target};
 use crate::editor::dialog;
-use crate::eval::{Cancelled, Device};
-use crate::files::{DEFAULT_FOLDER, Grant, Use, is_built_in};
-use crate::graph::Graph;
+use form::Form;
 
 enum Job {
     /// Finds which files a bake would write, or why it cannot.

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use eframe::egui::{Modifiers, PointerButton, Pos2, Rect, Vec2};
+use noiseloom_core::graph::Address;
+use noiseloom_core::nodes::{Name, Role};
 
 use super::scene::{Hit, Side};
 use super::wiring::{self, Insertion};
 use super::{Canvas, GRID, paint};
 use crate::editor::request::{LooseEnd, Request};
 use crate::editor::session::Session;
-use crate::graph::Address;
-use crate::nodes::{Name, Role};
 
 /// A press becomes a drag once the pointer has moved this far on the screen.
 const DRAG_DISTANCE: f32 = 4.0;

@@ -24,9 +24,9 @@ use super::session::{Session, Snapshot};
 use super::theme;
 use super::view::View;
 use super::widgets::{Pen, name};
-use crate::nodes::{Name, Role};
 use curve::Curve;
 use gestures::{Mode, Move};
+use noiseloom_core::nodes::{Name, Role};
 use paint::NodePainter;
 
 /// The pitch of the grid that nodes snap to.

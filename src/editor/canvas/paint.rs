@@ -6,6 +6,8 @@ use eframe::egui::{
     self, Align2, Color32, CornerRadius, Id, Mesh, Painter, Rect, Sense, Shadow, Shape, Stroke, StrokeKind, Vec2, pos2,
     vec2,
 };
+use noiseloom_core::graph::{Fault, Port};
+use noiseloom_core::nodes::{Name, Role};
 
 use super::GRID;
 use super::curve::Curve;
@@ -16,8 +18,6 @@ use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
 use crate::editor::widgets::{FIELD, Pen, Tip, name};
-use crate::graph::{Fault, Port};
-use crate::nodes::{Name, Role};
 
 /// Below this zoom, fields are too small to read or to hit, and are drawn as plain bars.
 pub const LEGIBLE: f32 = 0.4;

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use eframe::egui::{TextureHandle, TextureId};
+use noiseloom_core::nodes::Name;
 
 use crate::editor::widgets::Histogram;
-use crate::nodes::Name;
 
 /// By the id of the node.
 #[derive(Default)]

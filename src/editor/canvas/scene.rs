@@ -11,9 +11,9 @@ use indexmap::IndexMap;
 use super::curve::Curve;
 use crate::editor::controls::Control;
 use crate::editor::widgets::{FIELD, ROW};
-pub use crate::graph::Side;
-use crate::graph::{Address, Interface, Node, Port, Tree};
-use crate::nodes::{Category, Name, Role, Socket, SocketType};
+pub use noiseloom_core::graph::Side;
+use noiseloom_core::graph::{Address, Interface, Node, Port, Tree};
+use noiseloom_core::nodes::{Category, Name, Role, Socket, SocketType};
 
 pub const NODE_WIDTH: f32 = 156.0;
 pub const HEADER: f32 = 23.0;

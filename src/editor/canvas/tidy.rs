@@ -7,11 +7,11 @@ use std::collections::{HashMap, HashSet};
 
 use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
+use noiseloom_core::graph::{Graph, Tree, TreeMut, dependency_order};
+use noiseloom_core::nodes::Name;
 
 use super::scene::{FRAME_HEADER, FRAME_MARGIN, Scene, Side};
 use super::wiring::{GAP, shift};
-use crate::graph::{Graph, Tree, TreeMut, dependency_order};
-use crate::nodes::Name;
 
 const VERTICAL_GAP: f32 = 24.0;
 
@@ -58,7 +58,7 @@ fn arrange(tree: Tree<'_>, scene: &Scene, ids: &HashSet<Name>) -> Vec<(Name, Vec
     };
     for (frame, members) in &levels {
         let places: HashMap<_, _> = members.iter().copied().zip(0..).collect();
-        let end = |side, address: &crate::graph::Address| {
+        let end = |side, address: &noiseloom_core::graph::Address| {
             let id = tree.nodes.get_key_value(&address.node)?.0;
             let (member, &place) =
                 std::iter::once(id).chain(frames(id)).find_map(|member| places.get_key_value(member))?;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use eframe::egui::{Pos2, Vec2, vec2};
 use indexmap::IndexMap;
+use noiseloom_core::graph::{Address, EditError, Node, Port, Tree, TreeMut};
+use noiseloom_core::nodes::{Name, Role, SocketType};
 
 use super::scene::{LinkShape, Scene, Side};
-use crate::graph::{Address, EditError, Node, Port, Tree, TreeMut};
-use crate::nodes::{Name, Role, SocketType};
 
 /// The room that is made between nodes.
 pub const GAP: f32 = 44.0;

@@ -10,20 +10,19 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use eframe::egui;
-
-use blend::BlendImport;
-use permissions::Permissions;
-use picker::Picker;
-use recovery::{Autosave, Orphan, Unsaved};
-use watch::Watch;
+use noiseloom_core::files::{Grant, RememberedGrants, Use, anchor, expand_home};
+use noiseloom_core::graph::{Graph, Node, Origin, ReadError};
 
 use super::canvas::place_the_unplaced;
 use super::dialog::Outcome;
 use super::request::{Intent, Purpose, Request};
 use super::session::{Session, Snapshot};
-use crate::files::{Grant, RememberedGrants, Use, anchor, expand_home};
-use crate::graph::{Graph, Node, Origin, ReadError};
 use crate::library;
+use blend::BlendImport;
+use permissions::Permissions;
+use picker::Picker;
+use recovery::{Autosave, Orphan, Unsaved};
+use watch::Watch;
 
 const RECENT_FILES: usize = 10;
 
@@ -182,7 +181,8 @@ impl Files {
 
     fn save_to(&mut self, session: &mut Session, path: PathBuf, next: Option<Intent>) {
         let mut graph = Graph::clone(session.graph());
-        let is_moved = self.path.as_deref().map(crate::files::resolve) != Some(crate::files::resolve(&path));
+        let is_moved =
+            self.path.as_deref().map(noiseloom_core::files::resolve) != Some(noiseloom_core::files::resolve(&path));
         if is_moved {
             graph.move_to(&path);
         }

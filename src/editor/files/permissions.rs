@@ -5,11 +5,11 @@ use std::path::Path;
 
 use eframe::egui;
 use indexmap::IndexSet;
+use noiseloom_core::files::{Grant, RememberedGrants, Use};
+use noiseloom_core::graph::Graph;
 
 use crate::editor::dialog::question;
 use crate::editor::session::{Session, Snapshot};
-use crate::files::{Grant, RememberedGrants, Use};
-use crate::graph::Graph;
 
 pub struct Permissions {
     remembered: Option<RememberedGrants>,

@@ -40,13 +40,14 @@ impl Purpose {
         match self {
             Self::Environment => &["hdr", "exr"],
             Self::Model => &["glb", "gltf", "obj"],
-            Self::Image(_) => crate::raster::EXTENSIONS,
+            Self::Image(_) => noiseloom_core::raster::EXTENSIONS,
             _ => &["json", "blend"],
         }
     }
 
     pub(super) fn suggested_name(&self, stem: &str) -> String {
-        self.writes().map_or(String::new(), |extension| format!("{}.{extension}", crate::files::safe_name(stem)))
+        self.writes()
+            .map_or(String::new(), |extension| format!("{}.{extension}", noiseloom_core::files::safe_name(stem)))
     }
 
     fn completed(&self, path: &Path) -> PathBuf {

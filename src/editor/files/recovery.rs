@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui;
+use noiseloom_core::files::{self, Grant, Use};
+use noiseloom_core::graph::{Graph, Origin};
 
 use super::watch::Stamp;
 use crate::editor::session::Snapshot;
 use crate::editor::worker::{Turn, Worker};
-use crate::files::{self, Grant, Use};
-use crate::graph::{Graph, Origin};
 
 const GRAPH: &str = "graph.json";
 const RECORD: &str = "origin.json";

@@ -1,10 +1,10 @@
 //! From a picture's values to what the screen shows.
 
 use eframe::egui::{Color32, ColorImage};
+use noiseloom_core::compile::{Channels, Content, Map, Target};
+use noiseloom_core::eval::Picture;
 
-use crate::compile::{Channels, Content, Map, Target};
 use crate::editor::widgets::{Histogram, display_color};
-use crate::eval::Picture;
 
 /// How values are shown.
 #[derive(Clone, Copy, Default, PartialEq)]

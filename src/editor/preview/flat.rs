@@ -5,17 +5,17 @@ use std::ops::RangeInclusive;
 use eframe::egui::{
     self, Align2, Color32, FontId, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
+use noiseloom_core::compile::{CompileError, Content, Target};
+use noiseloom_core::eval::Grid;
 
 use super::Graphics;
 use super::display::{Layer, Look};
 use super::flat_refiner::{FlatRefiner, Frame, Job, Patch};
-use crate::compile::{CompileError, Content, Target};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
 use crate::editor::widgets::name;
 use crate::editor::worker::Worker;
-use crate::eval::Grid;
 
 /// In screen points a tile. Beyond the upper limit, neighbouring pixels would share their coordinates.
 const ZOOM: RangeInclusive<f32> = 32.0..=500_000.0;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{ColorImage, Rect};
+use noiseloom_core::compile::{self, Channels, CompileError, Compiled, Target};
+use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::eval::{Cancelled, Evaluator, Grid, Picture};
+use noiseloom_core::nodes::Footprint;
 
 use super::Graphics;
 use super::display::{Layer, Look, shown_range};
-use crate::compile::{self, Channels, CompileError, Compiled, Target};
 use crate::editor::session::Snapshot;
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::Turn;
-use crate::eval::passes::PassCache;
-use crate::eval::{Cancelled, Evaluator, Grid, Picture};
-use crate::nodes::Footprint;
 
 /// The first picture should take about this long.
 pub const AT_ONCE: Duration = Duration::from_millis(25);

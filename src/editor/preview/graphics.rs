@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::eval::Device;
-use crate::eval::gpu::{Gpu, GpuError};
-use crate::render::fastest_device;
+use noiseloom_core::eval::Device;
+use noiseloom_core::eval::gpu::{Gpu, GpuError};
+use noiseloom_core::render::fastest_device;
 
 /// Opened by the first worker that needs it.
 #[derive(Clone)]

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, pos2};
+use noiseloom_core::bake::BakeSettings;
+use noiseloom_core::geometry::Shape;
+use noiseloom_core::graph::Graph;
+use noiseloom_core::render::{Environment, RenderError, Scene, Wrap};
 
 use super::Graphics;
 use super::lit_refiner::{Job, LitFrame, LitRefiner};
-use crate::bake::BakeSettings;
 use crate::editor::request::{Purpose, Request};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::widgets::name;
 use crate::editor::worker::Worker;
-use crate::geometry::Shape;
-use crate::graph::Graph;
-use crate::render::{Environment, RenderError, Scene, Wrap};
 
 const DEGREES_A_POINT: f32 = 0.45;
 

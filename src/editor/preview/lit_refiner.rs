@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::ColorImage;
+use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, ShownModel};
 
 use super::Graphics;
 use super::flat_refiner::{AT_ONCE, PATIENCE};
 use crate::editor::session::Snapshot;
 use crate::editor::worker::Turn;
-use crate::eval::passes::PassCache;
-use crate::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, ShownModel};
 
 #[derive(Clone, PartialEq)]
 pub struct Job {

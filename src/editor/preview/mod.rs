@@ -15,13 +15,13 @@ pub use thumbnails::Thumbnails;
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::worker::Worker;
-use crate::compile::{self, Map, Remarks, Target};
-use crate::graph::Address;
-use crate::nodes::{Name, Role};
-use crate::render::Scene;
 use flat::Flat;
 use graphics::Graphics;
 use lit::Lit;
+use noiseloom_core::compile::{self, Map, Remarks, Target};
+use noiseloom_core::graph::Address;
+use noiseloom_core::nodes::{Name, Role};
+use noiseloom_core::render::Scene;
 
 /// What the flat preview shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -91,7 +91,8 @@ impl Preview {
             .iter()
             .position(|output| session.viewed.as_ref() == Some(output))
             .map_or(0, |index| (index + 1) % outputs.len());
-        let is_data = |output: &Address| session.tree().carried_type(output) != Some(crate::nodes::SocketType::Shader);
+        let is_data =
+            |output: &Address| session.tree().carried_type(output) != Some(noiseloom_core::nodes::SocketType::Shader);
         session.viewed = outputs.get(next).cloned().filter(is_data);
         self.is_flat = session.viewed.is_some();
         self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Map(Map::BaseColor) };

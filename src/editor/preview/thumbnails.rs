@@ -2,17 +2,17 @@
 //! changes as nodes scroll into view, so it runs on the CPU and no shader is compiled for it.
 
 use eframe::egui::{self, ColorImage, TextureOptions};
+use noiseloom_core::compile::{self, Compiled, Target};
+use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::eval::{Device, Evaluator, Grid};
+use noiseloom_core::graph::Address;
+use noiseloom_core::nodes::{Footprint, Name};
 
 use super::display::{Layer, Look};
-use crate::compile::{self, Compiled, Target};
 use crate::editor::canvas::{Canvas, NodePictures, Side};
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
 use crate::editor::worker::{Turn, Worker};
-use crate::eval::passes::PassCache;
-use crate::eval::{Device, Evaluator, Grid};
-use crate::graph::Address;
-use crate::nodes::{Footprint, Name};
 
 /// With more in view, each is a speck.
 const MOST: usize = 120;

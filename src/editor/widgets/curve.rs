@@ -2,10 +2,10 @@
 
 use eframe::egui::emath::RectTransform;
 use eframe::egui::{Align2, Color32, Id, PointerButton, Pos2, Rect, Sense, Stroke, pos2};
+use noiseloom_core::nodes::{Choice, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, Settings};
 
 use super::{FIELD, Number, Pen, ROW, Tip, part};
 use crate::editor::theme::{self, Icon};
-use crate::nodes::{Choice, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, Settings};
 
 const PLOT: f32 = 130.0;
 /// The editor's height at scale 1.

@@ -16,7 +16,7 @@ pub use number::{Number, is_about_to_type};
 pub use ramp::{Histogram, RAMP_HEIGHT, RampEditor};
 
 use super::theme::{self, Icon};
-use crate::nodes::ChoiceInfo;
+use noiseloom_core::nodes::ChoiceInfo;
 
 /// The height of a field, at scale 1.
 pub const FIELD: f32 = 19.0;

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Align2, CursorIcon, FontId, Id, Key, PointerButton, Rect, Response, Sense};
+use noiseloom_core::nodes::{Socket, SocketType, Unit};
 
 use super::{FONT, Pen, Tip, focus_text};
 use crate::editor::theme;
-use crate::nodes::{Socket, SocketType, Unit};
 
 /// How a number is shown and dragged.
 #[derive(Clone)]

@@ -1,10 +1,10 @@
 //! The gradient editor of a Color Ramp.
 
 use eframe::egui::{Color32, CursorIcon, Id, Mesh, PointerButton, Rect, Sense, Shape, Stroke, pos2, vec2};
+use noiseloom_core::nodes::{MAX_STOPS, Ramp, Stop};
 
 use super::{FIELD, Number, Pen, ROW, Tip, display_color, part};
 use crate::editor::theme::{self, Icon};
-use crate::nodes::{MAX_STOPS, Ramp, Stop};
 
 const HISTOGRAM: f32 = 20.0;
 const BAR: f32 = 18.0;

@@ -109,7 +109,8 @@ impl Plan {
     }
 
     /// [`Plan::run`], to what [`Plan::claim`] gave for this folder.
-    pub(crate) fn write(
+    #[doc(hidden)]
+    pub fn write(
         &self,
         folder: &Path,
         destinations: &[Destination],

@@ -37,7 +37,8 @@ impl Graph {
     }
 
     /// The text of the graph's file, if that is at this path.
-    pub(crate) fn to_json_at(&self, path: &Path) -> String {
+    #[doc(hidden)]
+    pub fn to_json_at(&self, path: &Path) -> String {
         self.with_paths_relative_to(path).to_json()
     }
 }

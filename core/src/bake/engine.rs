@@ -80,7 +80,8 @@ impl Plan {
 
     /// The plan with what an earlier bake's material file in this folder needs to stay true: the packed map if one of
     /// its channels is baked, and the alpha in the base color. None if it needs nothing more.
-    pub(crate) fn completed_for(&self, folder: &Path) -> Result<Option<Self>, BakeError> {
+    #[doc(hidden)]
+    pub fn completed_for(&self, folder: &Path) -> Result<Option<Self>, BakeError> {
         let BakeSettings { preset, format, .. } = self.settings;
         let has_other_files = self.is_for_viewing
             || matches!(format, Some(Format::Exr | Format::Raw))

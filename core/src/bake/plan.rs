@@ -222,7 +222,8 @@ impl Plan {
     }
 
     /// Has the guard pass every file of the bake.
-    pub(crate) fn claim(
+    #[doc(hidden)]
+    pub fn claim(
         &self,
         folder: &Path,
         access: &Access,

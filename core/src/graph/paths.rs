@@ -37,7 +37,8 @@ impl Graph {
     }
 
     /// Changes every path in the graph.
-    pub(crate) fn map_paths(&mut self, change: impl Fn(&str) -> String) {
+    #[doc(hidden)]
+    pub fn map_paths(&mut self, change: impl Fn(&str) -> String) {
         for (key, value) in self.bake.iter_mut().filter(|(key, _)| ["out", "mesh"].contains(&key.as_str())) {
             if let Some(path) = value.as_str().filter(|path| key == "out" || !is_built_in(Path::new(path))) {
                 *value = change(path).into();

@@ -29,7 +29,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(crate) use advice::advice;
+#[doc(hidden)]
+pub use advice::advice;
 pub use check::Fault;
 pub use document::{Document, Gesture};
 pub use edit::{EditError, TreeMut};

@@ -1,7 +1,7 @@
 //! What to say about a name that is not known.
 
 /// The end of a message about a name that is not among `known`.
-pub(crate) fn advice<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn advice<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     /// More names than this are not listed.
     const LISTED: usize = 60;
     /// More names than this are not searched for the closest.

@@ -75,7 +75,8 @@ pub enum BakeError {
 }
 
 impl BakeError {
-    pub(crate) fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
+    #[doc(hidden)]
+    pub fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
         if faults.is_empty() { Ok(()) } else { Err(Self::Faults(faults)) }
     }
 
@@ -91,7 +92,8 @@ impl BakeError {
 }
 
 /// Compiles the targets, unless a fault has a say in one of them.
-pub(crate) fn review(graph: &Graph, targets: &[Target], domain: Domain) -> Result<Review, BakeError> {
+#[doc(hidden)]
+pub fn review(graph: &Graph, targets: &[Target], domain: Domain) -> Result<Review, BakeError> {
     compile::review(graph, targets, domain)?.map_err(BakeError::Faults)
 }
 
