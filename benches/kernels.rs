@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use noiseloom::graph::{Address, Graph, Node};
 use noiseloom_core::compile::compile;
-use noiseloom_core::eval::Grid;
 use noiseloom_core::eval::cpu::Pool;
-use noiseloom_core::nodes::Footprint;
+use noiseloom_core::eval::{Grid, prepare_on_cpu};
+use noiseloom_core::surface::Footprint;
 
 const SIDE: u32 = 1024;
 
@@ -36,7 +36,7 @@ fn nanoseconds(node: &Node, seamless: bool) -> Result<f64, Box<dyn std::error::E
         graph.root().interface(node).and_then(|interface| Some(interface.outputs_in_use().next()?.key.clone()));
     let compiled =
         compile(&graph, &[Address::new("n", output.ok_or("no output")?).into()], Footprint::exact(grid.texel()))?;
-    let pool = Pool::new(&compiled.executable);
+    let pool = Pool::new(&prepare_on_cpu(&compiled.pipeline));
     let run = |_| {
         let start = Instant::now();
         grid.batches().flatten().for_each(|region| drop(black_box(pool.tile(&grid, region, &|| false))));

@@ -39,9 +39,10 @@ pub mod library;
 #[doc(inline)]
 pub use noiseloom_core::{
     bake,
-    compile::{Map, Target},
+    compile::Target,
     eval::{Cancelled, Device},
     files::{Access, Denied, Refusal},
     graph, limits,
+    material::Map,
     nodes::{Stop, Value},
 };

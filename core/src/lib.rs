@@ -19,9 +19,13 @@ pub mod geometry;
 pub mod graph;
 #[warn(missing_docs)]
 pub mod limits;
+pub mod material;
 mod memory;
+mod mesh;
 pub mod nodes;
+mod painter;
 pub mod program;
 pub mod raster;
 #[cfg(feature = "gpu")]
 pub mod render;
+pub mod surface;

@@ -3,10 +3,11 @@
 #![no_main]
 
 use noiseloom::bake::BakeSettings;
-use noiseloom_core::compile::{self, Domain, Map, Target};
+use noiseloom_core::compile::{self, Target};
+use noiseloom_core::surface::{Domain, Footprint};
+use noiseloom_core::material::Map;
 use noiseloom_core::eval::wgsl;
 use noiseloom::graph::{Address, Graph};
-use noiseloom_core::nodes::Footprint;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An Image Texture would read whatever file the text names.
@@ -30,6 +31,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(compiled) = compile::compile(&graph, &targets, domain)
         && text.len() % 16 == 1
     {
-        wgsl::print(&compiled.executable.program, None);
+        wgsl::print(&compiled.pipeline.last.program, None);
     }
 });

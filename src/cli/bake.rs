@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use noiseloom_core::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Samples, Size};
-use noiseloom_core::compile::Map;
 use noiseloom_core::eval::Device;
 use noiseloom_core::files::{DEFAULT_FOLDER, Destination, Grant, Guard, Use, expand_home};
 use noiseloom_core::graph::{Address, Graph};
+use noiseloom_core::material::Map;
 
 use super::terminal::printable;
 use super::{Failed, GraphArguments, fail, for_each, path, print_path, tell_notes};

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use noiseloom_core::bake::Size;
-use noiseloom_core::compile::Domain;
 use noiseloom_core::eval::Grid;
 use noiseloom_core::export::shader::{self, Language};
 use noiseloom_core::export::{Exported, terrain};
 use noiseloom_core::files::safe_name;
-use noiseloom_core::nodes::Footprint;
+use noiseloom_core::surface::{Domain, Footprint};
 
 use super::graph::destination;
 use super::{Failed, GraphArguments, fail, path, tell_notes, write};

@@ -4,14 +4,15 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use noiseloom_core::bake::{BakeError, Size, review};
-use noiseloom_core::compile::{Map, Target};
+use noiseloom_core::compile::Target;
 use noiseloom_core::eval::gpu::Gpu;
 use noiseloom_core::files::{Destination, Grant, Use, expand_home, safe_name};
 use noiseloom_core::geometry::Shape;
 use noiseloom_core::graph::Graph;
 use noiseloom_core::limits;
-use noiseloom_core::nodes::Footprint;
+use noiseloom_core::material::Map;
 use noiseloom_core::render::{Environment, Scene, Wrap, render};
+use noiseloom_core::surface::Footprint;
 
 use super::graph::destination;
 use super::{Failed, GraphArguments, fail, path, tell_notes, write};

@@ -46,7 +46,7 @@ use dialog::Outcome;
 use files::Files;
 use playback::Playback;
 use popups::Popup;
-use preview::{Preview, Thumbnails};
+use preview::{Graphics, Preview, Thumbnails};
 use request::{Intent, Purpose, Request};
 use session::Session;
 
@@ -129,11 +129,17 @@ impl Editor {
         }
         let mut canvas = Canvas::default();
         canvas.options = preferences.canvas;
+        let graphics = Graphics::new(options.use_gpu);
         Self {
             session,
             canvas,
-            preview: Preview::new(context, options.use_gpu, Scene { orbit: [0.0; 2], zoom: 1.0, ..preferences.scene }),
-            thumbnails: Thumbnails::new(context),
+            preview: Preview::new(
+                context,
+                graphics.clone(),
+                options.use_gpu,
+                Scene { orbit: [0.0; 2], zoom: 1.0, ..preferences.scene },
+            ),
+            thumbnails: Thumbnails::new(context, graphics.rasters),
             files,
             bake: BakeDialog::new(context),
             browser,

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use noiseloom::Map;
 use noiseloom::bake::{BakeError, BakeSettings, Format, Plan, Samples, Size, bake, sample};
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::Map;
 use noiseloom_core::eval::{Cancelled, Device};
 
 use crate::support::{assert_close, in_repository, output, texels};

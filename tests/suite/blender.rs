@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use noiseloom::Map;
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::{Map, Target};
+use noiseloom_core::compile::Target;
 use noiseloom_core::eval::Grid;
 use noiseloom_core::eval::cpu::instruction_sets;
 use noiseloom_core::nodes::{self, SettingKind, Value};

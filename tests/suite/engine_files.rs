@@ -2,9 +2,9 @@
 
 use std::fs;
 
+use noiseloom::Map;
 use noiseloom::bake::{BakeSettings, bake};
 use noiseloom::graph::Graph;
-use noiseloom_core::compile::Map;
 
 use crate::baking::{bsdf, material, settings};
 

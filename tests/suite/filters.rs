@@ -5,11 +5,10 @@ use std::f32::consts::PI;
 use glam::{Vec2, vec2};
 use noiseloom::bake::{BakeSettings, Plan};
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::{self, Domain};
-use noiseloom_core::eval::passes::{PassCache, peak_memory};
-use noiseloom_core::eval::{Device, Evaluator, Grid};
+use noiseloom_core::compile;
+use noiseloom_core::eval::{Device, Grid, RasterCache, peak_memory, prepare};
 use noiseloom_core::export::shader::{Language, export};
-use noiseloom_core::nodes::Footprint;
+use noiseloom_core::surface::{Domain, Footprint};
 
 use crate::baking::{bsdf, material, settings};
 use crate::support::{assert_close, greatest_difference, greys, output, texels};
@@ -170,16 +169,17 @@ fn chain_of_blurs(count: usize) -> Graph {
 }
 
 #[test]
-fn an_edit_runs_only_the_passes_downstream_of_it() {
-    let (mut graph, mut cache) = (chain_of_blurs(3), PassCache::for_previews());
+fn an_edit_runs_only_the_stages_downstream_of_it() {
+    let mut graph = chain_of_blurs(3);
+    let cache = RasterCache::for_previews();
     let mut runs_after = |input: &str, value: f32| {
         graph.set(input, value.into()).unwrap();
-        let (executable, before) = (
-            compile::compile(&graph, &[output("2.result")], Footprint::exact([0.1; 2])).unwrap().executable,
-            cache.runs(),
-        );
-        let [cached, fresh] = [&mut cache, &mut PassCache::default()]
-            .map(|cache| cache.resolve(&executable, &Device::Cpu, || false).unwrap());
+        let pipeline = compile::compile(&graph, &[output("2.result")], Footprint::exact([0.1; 2])).unwrap().pipeline;
+        let before = cache.runs();
+        let [cached, fresh] = [&cache, &RasterCache::default()].map(|cache| {
+            let prepared = prepare(&pipeline, cache, &Device::Cpu, &|| false).unwrap();
+            crate::support::picture(&prepared.executable, &Device::Cpu, &Grid::new(10, 10, 1))
+        });
         assert_eq!(cached, fresh);
         cache.runs() - before
     };
@@ -191,10 +191,10 @@ fn an_edit_runs_only_the_passes_downstream_of_it() {
 fn pictures_are_freed_after_their_last_reader_and_a_bake_that_cannot_fit_is_refused() {
     let peak = |count: usize| {
         let last = output(&format!("{}.result", count - 1));
-        peak_memory(&compile::compile(&chain_of_blurs(count), &[last], Footprint::exact([0.01; 2])).unwrap().executable)
+        peak_memory(&compile::compile(&chain_of_blurs(count), &[last], Footprint::exact([0.01; 2])).unwrap().pipeline)
     };
     assert_eq!(peak(2), peak(40));
-    // Each of these takes 68 GB.
+    // Each of these takes 17 GB.
     let graph = (0..100u8).fold(material(bsdf()), |graph, index| {
         graph.with(&format!("b{index}"), Node::new("blur").link("input", "xyz.x"))
     });
@@ -220,14 +220,14 @@ fn shaders_and_meshes_refuse_a_filter_by_name() {
 }
 
 #[test]
-fn passes_give_the_same_on_the_gpu() {
+fn stages_give_the_same_on_the_gpu() {
     let Some(gpu) = crate::gpu::gpu() else { return };
-    let executable = compile::compile(&chain_of_blurs(2), &[output("1.result")], Footprint::exact([1.0 / 40.0; 2]))
-        .unwrap()
-        .executable;
+    let compiled = compile::compile(&chain_of_blurs(2), &[output("1.result")], Footprint::exact([1.0 / 40.0; 2]));
+    let pipeline = compiled.unwrap().pipeline;
     let [cpu, gpu] = [Device::Cpu, Device::Gpu(gpu)].map(|device| {
-        let resolved = PassCache::default().resolve(&executable, &device, || false).unwrap();
-        Evaluator::new(&resolved, &device).picture(&Grid::new(40, 40, 1), || false).unwrap().planes.concat()
+        let prepared = prepare(&pipeline, &RasterCache::default(), &device, &|| false).unwrap();
+        assert_eq!(prepared.notes, [""; 0]);
+        crate::support::picture(&prepared.executable, &device, &Grid::new(40, 40, 1)).planes.concat()
     });
     assert_close(&gpu, &cpu, 2e-4);
 }

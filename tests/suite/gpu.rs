@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
+use noiseloom::Map;
 use noiseloom::bake::Plan;
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::{Map, Target};
+use noiseloom_core::compile::Target;
 use noiseloom_core::eval::gpu::Gpu;
 use noiseloom_core::eval::{Device, Grid};
 use noiseloom_core::nodes::{SocketType, Stop};

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use noiseloom::Map;
 use noiseloom::graph::{Graph, GroupClash, Node};
-use noiseloom_core::compile::Map;
 use noiseloom_core::nodes::Name;
 use proptest::prelude::*;
 

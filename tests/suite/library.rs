@@ -1,16 +1,18 @@
 //! Every material of the library.
 
+use noiseloom::Map;
 use noiseloom::graph::Graph;
 use noiseloom::library::{self, GALLERY_COLUMNS};
-use noiseloom_core::compile::{self, Map, Target};
+use noiseloom_core::compile::{self, Target};
 use noiseloom_core::eval::cpu::Pool;
 use noiseloom_core::eval::{Device, Grid};
-use noiseloom_core::nodes::{Footprint, Remark, Role};
+use noiseloom_core::nodes::{Remark, Role};
 use noiseloom_core::program::Executable;
+use noiseloom_core::surface::Footprint;
 
 use crate::command_line::noiseloom;
 use crate::gpu::{disagreement, own_gpu};
-use crate::support::{compiled, greatest_difference, in_repository, picture, with_passes_made};
+use crate::support::{compiled, greatest_difference, in_repository, picture, ready};
 
 /// A prime, so that the samples do not fall in step with a regular pattern.
 const SIDE: u32 = 37;
@@ -22,7 +24,7 @@ fn materials() -> impl Iterator<Item = Graph> {
 fn values(graph: &Graph, origin: [f32; 2]) -> Vec<f32> {
     let targets = [&Map::ALL.map(Target::from)[..], &[Target::Scattering]].concat();
     let footprint = Footprint::exact(Grid::new(SIDE, SIDE, 1).texel()).as_draft();
-    let compiled = with_passes_made(compile::compile(graph, &targets, footprint).unwrap());
+    let compiled = ready(compile::compile(graph, &targets, footprint).unwrap());
     let picture = picture(&compiled.executable, &Device::Cpu, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) });
     compiled
         .channels

@@ -1,9 +1,10 @@
 //! Each map holds what it should, or the user is told why there is none.
 
+use noiseloom::Map;
 use noiseloom::bake::{BakeError, BakeSettings, Format, Plan, bake};
 use noiseloom::graph::{Graph, Node};
 use noiseloom::library;
-use noiseloom_core::compile::{Map, default_maps};
+use noiseloom_core::compile::default_maps;
 
 use crate::baking::{baked, bsdf, material, notes, settings};
 use crate::support::{assert_close, constant, greatest_difference, greys, mean, nodes, output};

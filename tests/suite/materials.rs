@@ -1,8 +1,8 @@
 //! What materials from Blender need: shaders reduced to maps, images, and the Musgrave Texture.
 
+use noiseloom::Map;
 use noiseloom::bake::{BakeError, Plan};
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::Map;
 
 use crate::baking::{bsdf, material, settings};
 use crate::support::{assert_close, constant, greys, in_repository, output, texels};

@@ -1,6 +1,7 @@
 //! The elementary functions against the standard library's, in double precision.
 
 use noiseloom_core::eval::cpu::Pool;
+use noiseloom_core::eval::prepare_on_cpu;
 use noiseloom_core::program::{Builder, Float};
 use proptest::prelude::*;
 
@@ -8,8 +9,8 @@ use crate::support::seeded;
 
 fn evaluate(function: for<'p> fn(Float<'p>, Float<'p>) -> Float<'p>, a: f32, b: f32) -> f32 {
     let builder = Builder::default();
-    let executable = builder.finish(2, &[function(builder.input(0), builder.input(1))]).unwrap();
-    Pool::new(&executable).samples(&[a, b], 1)[0]
+    let pipeline = builder.pipeline(&[0, 1], &[function(builder.input(0), builder.input(1))]).unwrap();
+    Pool::new(&prepare_on_cpu(&pipeline)).samples(&[a, b], 1)[0]
 }
 
 #[track_caller]

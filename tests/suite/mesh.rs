@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::Vec3;
 use noiseloom::Access;
+use noiseloom::Map;
 use noiseloom::bake::{BakeSettings, Format, Plan, Samples, bake};
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::Map;
 use noiseloom_core::geometry::Model;
 
 use crate::baking::{baked, bsdf, material, settings};

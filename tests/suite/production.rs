@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use image::GenericImageView;
+use noiseloom::Map;
 use noiseloom::bake::{BakeSettings, Format, Plan, Preset, Samples, bake};
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::{self, Map};
-use noiseloom_core::eval::passes::PassCache;
+use noiseloom_core::compile;
+use noiseloom_core::eval::prepare_on_cpu;
 use noiseloom_core::eval::{Device, Grid};
-use noiseloom_core::nodes::{Category, Footprint, SocketType};
+use noiseloom_core::nodes::{Category, SocketType};
+use noiseloom_core::surface::Footprint;
 
 use crate::baking::{baked, bsdf, material, names, settings};
 use crate::command_line::{noiseloom, workspace};
@@ -136,7 +138,7 @@ fn a_bake_has_the_values_of_the_preview() {
     for map in [Map::Ao, Map::Emission] {
         let compiled =
             compile::compile(&graph, &[map.into()], Footprint::covering(grid.texel(), 2).for_preview()).unwrap();
-        let executable = PassCache::for_previews().resolve(&compiled.executable, &Device::Cpu, || false).unwrap();
+        let executable = prepare_on_cpu(&compiled.pipeline);
         let preview = crate::support::picture(&executable, &Device::Cpu, &grid);
         let file =
             &baked(&graph, &BakeSettings { maps: vec![map], format: Some(Format::Exr), ..settings(128, 128) })[0];

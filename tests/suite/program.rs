@@ -1,11 +1,13 @@
 //! What the compiler makes of a graph.
 
+use noiseloom::Map;
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::{self, CompileError, Map, Target};
+use noiseloom_core::compile::{self, CompileError, Target};
 use noiseloom_core::eval::wgsl;
 use noiseloom_core::kernels::Kernel;
-use noiseloom_core::nodes::{Footprint, Stop};
+use noiseloom_core::nodes::Stop;
 use noiseloom_core::program::{Action, Function, KernelUse, Program};
+use noiseloom_core::surface::Footprint;
 
 use crate::support::{compiled, constant, every_mode, in_repository, output, texels};
 
@@ -71,7 +73,7 @@ fn dragging_values_and_stops_leaves_the_program_as_it_was() {
     tree.set_setting("mask", "stops", vec![Stop { position: 0.3, color: [1.0; 4] }].into()).unwrap();
     let after = compiled(&graph, &maps, 64).executable;
     assert_eq!(before.program, after.program);
-    assert_ne!(before.bindings, after.bindings);
+    assert_ne!(before.parameters, after.parameters);
 }
 
 #[test]
@@ -127,7 +129,8 @@ pub fn validate_wgsl(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 fn every_node_prints_as_valid_wgsl() {
     const HOST: &str = "fn uniform_value(index: u32) -> f32 { return f32(index); }
         fn table_entry(table: u32, column: f32, row: f32) -> vec4f { return vec4f(column); }
-        fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f { return vec4f(column); }";
+        fn raster_texel(raster: u32, column: f32, row: f32, level: f32) -> vec4f { return vec4f(column); }
+        fn raster_sample(raster: u32, wraps: bool, u: f32, v: f32) -> vec4f { return vec4f(u); }";
     for node in every_mode() {
         let graph = Graph::default().with("at", Node::new("texture_coordinate"));
         let interface = graph.root().interface(&node).unwrap();

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use noiseloom::graph::{Address, Document, EditError, Gesture, Graph, GroupClash, Node, TreeMut};
 use noiseloom_core::compile::{self, Target};
-use noiseloom_core::eval::passes::PassCache;
-use noiseloom_core::eval::{Device, Grid};
-use noiseloom_core::nodes::{Footprint, Name, SocketType};
+use noiseloom_core::eval::{Device, Grid, prepare_on_cpu};
+use noiseloom_core::nodes::{Name, SocketType};
 use noiseloom_core::program::Builder;
+use noiseloom_core::surface::Footprint;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -69,7 +69,7 @@ fn values(graph: &Graph, builder: &Builder) -> Option<Vec<f32>> {
     };
     let targets: Vec<_> = graph.nodes.iter().flat_map(outputs).collect();
     let compiled = compile::compile_with(builder, graph, &targets, Footprint::exact([0.2; 2]).into()).ok()?;
-    let executable = PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false).unwrap();
+    let executable = prepare_on_cpu(&compiled.pipeline);
     let picture = raw_picture(&executable, &Device::Cpu, &Grid::new(5, 5, 1));
     let outputs = compiled.channels.iter().flat_map(|channels| channels.outputs);
     Some(outputs.flat_map(|output| picture.planes[output].clone()).collect())

@@ -1,9 +1,9 @@
 //! A result does not depend on the size of the map, beyond its sharpness.
 
 use glam::{Vec2, Vec3, vec2};
+use noiseloom::Map;
 use noiseloom::bake::{BakeSettings, Samples};
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::Map;
 
 use crate::baking::{baked, baked_map, bsdf, material, settings};
 use crate::support::{assert_close, mean};

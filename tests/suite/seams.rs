@@ -1,7 +1,7 @@
 //! Seamless either keeps a pattern whole, or says that it cannot.
 
+use noiseloom::Map;
 use noiseloom::graph::{Graph, Node};
-use noiseloom_core::compile::Map;
 
 use crate::baking::{bsdf, material, notes, settings};
 use crate::support::{assert_close, greys, mean, output};

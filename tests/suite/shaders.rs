@@ -1,12 +1,12 @@
 //! Exported shader functions.
 
+use noiseloom::Map;
 use noiseloom::bake::sample;
 use noiseloom::graph::{Graph, Node};
 use noiseloom::{library, limits};
-use noiseloom_core::compile::{Domain, Map};
 use noiseloom_core::eval::gpu::Gpu;
 use noiseloom_core::export::shader::{Language, export};
-use noiseloom_core::nodes::Footprint;
+use noiseloom_core::surface::{Domain, Footprint};
 
 use crate::baking::{bsdf, material};
 use crate::gpu::{gpu, rust};

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use noiseloom::graph::{Address, Graph, Node};
-use noiseloom_core::compile::{self, Compiled, Target};
+use noiseloom_core::compile::{self, Channels, Compiled, Remarks, Target};
 use noiseloom_core::eval::cpu::Pool;
-use noiseloom_core::eval::passes::PassCache;
-use noiseloom_core::eval::{Device, Evaluator, Grid, Picture};
-use noiseloom_core::nodes::{self, Footprint, Role, SettingKind, Value};
+use noiseloom_core::eval::{Device, Evaluator, Grid, Picture, RasterCache, prepare};
+use noiseloom_core::nodes::{self, Role, SettingKind, Value};
 use noiseloom_core::program::Executable;
+use noiseloom_core::surface::Footprint;
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn in_repository(path: &str) -> PathBuf {
@@ -31,24 +31,29 @@ pub fn output(address: &str) -> Target {
     Address::from(address).into()
 }
 
-/// Compiled as for a square bake with one sample a texel, and with its passes made.
-pub fn compiled(graph: &Graph, targets: &[Target], size: u32) -> Compiled {
-    assert_eq!(graph.faults(), []);
-    let compiled = compile::compile(graph, targets, Footprint::exact(Grid::new(size, size, 1).texel())).unwrap();
-    with_passes_made(compiled)
+/// Compiled, and with its stages run.
+pub struct Ready {
+    pub executable: Executable,
+    pub channels: Vec<Channels>,
+    pub remarks: Remarks,
 }
 
-pub fn with_passes_made(compiled: Compiled) -> Compiled {
-    let mut passes = PassCache::default();
-    let executable = passes.resolve(&compiled.executable, &Device::Cpu, || false).unwrap();
-    assert_eq!(passes.not_finite, 0, "a filter was given values that are infinite or not a number");
-    Compiled { executable, ..compiled }
+/// As for a square bake with one sample a texel.
+pub fn compiled(graph: &Graph, targets: &[Target], size: u32) -> Ready {
+    assert_eq!(graph.faults(), []);
+    ready(compile::compile(graph, targets, Footprint::exact(Grid::new(size, size, 1).texel())).unwrap())
+}
+
+pub fn ready(compiled: Compiled) -> Ready {
+    let prepared = prepare(&compiled.pipeline, &RasterCache::default(), &Device::Cpu, &|| false).unwrap();
+    assert_eq!(prepared.notes, [""; 0]);
+    Ready { executable: prepared.executable, channels: compiled.channels, remarks: compiled.remarks }
 }
 
 /// As the back ends give it, with 0 in place of any value that is infinite or not a number.
 pub fn raw_picture(executable: &Executable, device: &Device, grid: &Grid) -> Picture {
     let evaluator = Evaluator::new(executable, device);
-    let picture = evaluator.picture(grid, || false).unwrap();
+    let picture = evaluator.picture(grid, &|| false).unwrap();
     assert_eq!(evaluator.trouble(), None);
     picture
 }

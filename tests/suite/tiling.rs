@@ -2,10 +2,11 @@
 
 use noiseloom::bake::{BakeSettings, Plan, sample};
 use noiseloom::graph::{Animation, Graph, Node};
-use noiseloom_core::compile::{self, Domain};
+use noiseloom_core::compile;
 use noiseloom_core::eval::{Device, Grid};
-use noiseloom_core::nodes::{Footprint, Remark};
+use noiseloom_core::nodes::Remark;
 use noiseloom_core::program::Builder;
+use noiseloom_core::surface::{Domain, Footprint};
 use proptest::prelude::*;
 
 use crate::baking::{bsdf, material, settings};
@@ -165,7 +166,7 @@ proptest! {
     fn random_graphs_look_the_same_with_the_optimiser_off((graph, _) in graphs(), seamless: bool) {
         let graph = Graph { seamless, ..graph };
         let [plain, naive] = [Builder::default(), Builder::naive()].map(|builder| {
-            let compiled = compile::compile_with(&builder, &graph, &[output("end.output")], Footprint::exact([0.1; 2]).into()).unwrap();
+            let compiled = crate::support::ready(compile::compile_with(&builder, &graph, &[output("end.output")], Footprint::exact([0.1; 2]).into()).unwrap());
             let picture = picture(&compiled.executable, &Device::Cpu, &Grid::new(12, 12, 1));
             (compiled.executable.program.main().instructions.len(), (0..144).map(|index| picture.texel(compiled.channels[0].outputs, index)).collect::<Vec<_>>())
         });
@@ -289,7 +290,7 @@ fn dragging_a_scale_keeps_the_program_and_a_solid_ignores_tiling() {
         ))
     };
     let program = |graph: &Graph, domain: Domain| {
-        compile::compile(graph, &[output("end.output")], domain).unwrap().executable.program
+        compile::compile(graph, &[output("end.output")], domain).unwrap().pipeline.last.program
     };
     let (plane, solid) = (Footprint::exact([0.1; 2]).into(), Domain::Solid { least_filter_width: 0.0 });
     assert_eq!(program(&graph(0.0), plane), program(&graph(9.4), plane));

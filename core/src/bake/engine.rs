@@ -11,9 +11,9 @@ use super::plan::Sheet;
 use super::preset::MaterialFile;
 use super::ranges::Ranges;
 use super::{BakeError, BakeSettings, Format, Plan, Preset, tres};
-use crate::compile::Map;
 use crate::files::{PendingFile, safe_name};
 use crate::geometry::{Shape, Textures, generator_of, retexture_glb, write_glb};
+use crate::material::Map;
 
 /// What a baked `.glb` says made it.
 const GENERATOR: &str = "noiseloom";

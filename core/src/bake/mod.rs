@@ -2,13 +2,11 @@
 
 mod encode;
 mod engine;
-mod finish;
-mod mesh;
 mod outputs;
 mod pack;
-mod painter;
 mod plan;
 mod preset;
+mod quantize;
 mod ranges;
 mod run;
 mod settings;
@@ -16,24 +14,19 @@ mod tres;
 
 use std::path::{Path, PathBuf};
 
-#[cfg(feature = "gpu")]
-pub(crate) use mesh::Atlas;
 pub use pack::{Channel, Pack};
-#[cfg(feature = "gpu")]
-pub(crate) use painter::Painter;
 pub use plan::Plan;
 pub use preset::Preset;
 pub use run::{Progress, Report};
 pub use settings::{BakeSettings, Format, Frames, Samples, Size};
 
-use crate::compile::{self, CompileError, Domain, Review, Target};
+use crate::compile::{self, CompileError, Review, Target};
 use crate::eval::cpu::Pool;
-use crate::eval::passes::PassCache;
-use crate::eval::{Cancelled, Device, Grid};
+use crate::eval::{Cancelled, Device, Grid, prepare_on_cpu};
 use crate::files::{Denied, Refusal};
 use crate::geometry::ModelError;
 use crate::graph::{Fault, Graph};
-use crate::nodes::Footprint;
+use crate::surface::{Domain, Footprint};
 
 /// Why a bake made no files.
 #[derive(Debug, thiserror::Error)]
@@ -97,6 +90,13 @@ pub fn review(graph: &Graph, targets: &[Target], domain: Domain) -> Result<Revie
     compile::review(graph, targets, domain)?.map_err(BakeError::Faults)
 }
 
+/// The plane as it is sampled at single points. Bumps and filters are as for a map of the default size.
+#[doc(hidden)]
+pub fn single_points() -> Domain {
+    let size = Size::default();
+    Footprint::exact(Grid::new(size.width(), size.height(), 1).texel()).for_points().into()
+}
+
 /// Bakes a graph's maps into `folder`. Use a [`Plan`] to follow the progress or to cancel.
 pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) -> Result<Report, BakeError> {
     Plan::new(graph, settings)?.run(folder.as_ref(), &Device::Cpu, &|_| Ok(()))
@@ -108,12 +108,9 @@ pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) ->
 pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> Result<Vec<[f32; 3]>, BakeError> {
     let target = target.into();
     plan::check(graph, &target)?;
-    let size = Size::default();
-    let footprint = Footprint::exact(Grid::new(size.width(), size.height(), 1).texel());
-    let compiled = review(graph, &[target], footprint.into())?.compiled;
+    let compiled = review(graph, &[target], single_points())?.compiled;
     let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
-    let executable = PassCache::default().resolve(&compiled.executable, &Device::Cpu, || false)?;
-    let values = Pool::new(&executable).samples(&inputs, points.len());
+    let values = Pool::new(&prepare_on_cpu(&compiled.pipeline)).samples(&inputs, points.len());
     Ok((0..points.len())
         .map(|point| compiled.channels[0].outputs.map(|output| values[output * points.len() + point]))
         .collect())

@@ -3,9 +3,10 @@
 use indexmap::IndexSet;
 
 use super::{BakeError, BakeSettings, Channel, Format, Pack};
-use crate::compile::{self, Content, Map, Target};
+use crate::compile::{self, Target};
 use crate::files::safe_name;
 use crate::graph::Graph;
+use crate::material::{Content, Map};
 
 /// One image of a bake.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,9 +30,9 @@ impl Output {
     }
 
     fn packed(stem: String, channels: Vec<Channel>, format: Option<Format>) -> Self {
-        let mut output = Self { stem, format: Format::Png, channels, is_whole: false };
-        output.format = format.unwrap_or(if output.holds(Map::Height) { Format::Png16 } else { Format::Png });
-        output
+        let needs_16_bits = channels.iter().filter_map(Channel::target).any(Target::is_stretched);
+        let format = format.unwrap_or(if needs_16_bits { Format::Png16 } else { Format::Png });
+        Self { stem, format, channels, is_whole: false }
     }
 
     pub fn holds(&self, map: Map) -> bool {

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::compile::{Map, Target};
+use crate::compile::Target;
+use crate::material::Map;
 
 const COMPONENTS: [&str; 3] = ["r", "g", "b"];
 

@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::mesh::Atlas;
 use super::outputs::{Output, outputs};
 use super::preset::MaterialFile;
-use super::{BakeError, BakeSettings, Channel, Format, Samples, review};
-use crate::compile::{self, Compiled, Domain, Map, Target};
-use crate::eval::{Grid, passes};
+use super::{BakeError, BakeSettings, Channel, Format, review};
+use crate::compile::{self, Compiled, Target};
+use crate::eval::{Grid, peak_memory};
 use crate::files::{Access, Destination, Grant, Guard, Use};
 use crate::geometry::Model;
 use crate::graph::{Address, Fault, Graph, Tree};
+use crate::material::Map;
 use crate::memory::OutOfMemory;
-use crate::nodes::{Footprint, Remark, SocketType};
+use crate::mesh::Atlas;
+use crate::nodes::{Remark, SocketType};
+use crate::surface::{Domain, Footprint};
 use crate::{limits, memory};
 
 /// The frames that go into one set of files, side by side and then downward.
@@ -54,6 +56,8 @@ pub struct Plan {
     pub(super) material_file: Option<MaterialFile>,
     /// The preset's material file, and a map that keeps it from being made.
     pub(super) lacking_for_material: Option<(MaterialFile, Map)>,
+    /// About the most bytes that the stages take at once.
+    pub(super) stage_memory: u64,
     /// Those in nodes that no output needs.
     harmless_faults: Vec<Fault>,
     notes: Vec<String>,
@@ -94,6 +98,7 @@ impl Plan {
             is_for_viewing: false,
             material_file: settings.preset.and_then(|preset| preset.material),
             lacking_for_material: None,
+            stage_memory: 0,
             harmless_faults: Vec::new(),
             notes: Vec::new(),
         };
@@ -118,7 +123,8 @@ impl Plan {
                 plan.material_file = None;
             }
         }
-        plan.check_limits(&compiled)?;
+        plan.stage_memory = peak_memory(&compiled.pipeline) * u64::from(plan.sheets[0].columns());
+        plan.check_limits()?;
 
         if plan.model.as_ref().is_some_and(Atlas::overflows) {
             plan.notes.push(
@@ -148,7 +154,7 @@ impl Plan {
         Ok(())
     }
 
-    fn check_limits(&self, compiled: &Compiled) -> Result<(), BakeError> {
+    fn check_limits(&self) -> Result<(), BakeError> {
         let refuse = |reason: String| Err(BakeError::Request(reason));
         let [width, height] = self.sheets[0].size(&self.grid);
         if width.max(height) > limits::OUTPUT_SIDE {
@@ -166,7 +172,7 @@ impl Plan {
             }
             _ => {}
         }
-        let needed = passes::peak_memory(&compiled.executable) * u64::from(self.sheets[0].columns());
+        let needed = self.stage_memory;
         match memory::reserve(needed) {
             Err(OutOfMemory { free, .. }) => {
                 let fitting = [self.grid.width, self.grid.height]
@@ -184,10 +190,7 @@ impl Plan {
     }
 
     fn domain(&self) -> Domain {
-        let footprint = match self.settings.samples {
-            Samples::ONE => Footprint::exact(self.grid.texel()),
-            samples => Footprint::covering(self.grid.texel(), samples.across()),
-        };
+        let footprint = Footprint::of_bake(self.grid.texel(), self.grid.samples_across);
         match self.model {
             Some(_) => Domain::Mesh { least_filter_width: footprint.least_filter_width },
             None => footprint.into(),

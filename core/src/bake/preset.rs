@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::Pack;
-use crate::compile::Map;
+use crate::material::Map;
 
 /// A file that puts the maps together as a material.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::{Channel, Plan};
-use crate::compile::{Channels, Content, Map, Target};
+use crate::compile::{Channels, Target};
 use crate::eval::Tile;
+use crate::material::{Content, Span};
 
 /// What black and white stand for, for the pictures where that is not 0 and 1.
 pub type Ranges = HashMap<Target, Range>;
@@ -89,7 +90,7 @@ impl Treatment {
             Self::Height if low < 0.0 || high > 1.0 || would_band => stretched("a height"),
             Self::NodeOutput if found.would_clip() => stretched("a value"),
             Self::Emission if high > 1.0 => {
-                (Some(Range { low: 0.0, high }), Some(format!("emission: white is a strength of {}", short(high))))
+                (Some(Range { low: 0.0, high }), Some(format!("{target}: white is a strength of {}", short(high))))
             }
             Self::PackedMap if found.would_clip() => {
                 let [low, high] = [low, high].map(short);
@@ -108,12 +109,14 @@ impl Plan {
             self.outputs.iter().any(|output| output.format.white().is_some() && holds(&output.channels));
         match target {
             _ if !is_in_whole_numbers => None,
-            Target::Map(Map::Height) => Some(Treatment::Height),
-            Target::Map(Map::Emission) => Some(Treatment::Emission),
             Target::Map(map) if map.content() == Content::Normal => None,
-            Target::Map(_) => {
-                self.settings.packs.iter().any(|pack| holds(&pack.channels)).then_some(Treatment::PackedMap)
-            }
+            Target::Map(map) => match map.definition().span {
+                Span::Any => Some(Treatment::Height),
+                Span::Positive => Some(Treatment::Emission),
+                Span::Unit => {
+                    self.settings.packs.iter().any(|pack| holds(&pack.channels)).then_some(Treatment::PackedMap)
+                }
+            },
             _ => (!self.is_for_viewing).then_some(Treatment::NodeOutput),
         }
     }

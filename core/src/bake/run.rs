@@ -9,17 +9,19 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::encode::{Encoder, Image};
-use super::mesh::Atlas;
 use super::outputs::Output;
-use super::painter::Painter;
 use super::plan::Sheet;
 use super::ranges::{Range, Ranges, Treatment};
 use super::{BakeError, Plan};
-use crate::compile::{CompileError, Compiled, Target};
+use crate::compile::{Channels, CompileError, Compiled, Target};
 use crate::eval::cpu::Pool;
-use crate::eval::passes::PassCache;
-use crate::eval::{Cancelled, Device, Region, Tile};
+use crate::eval::{Cancelled, Device, RasterCache, Region, Tile, prepare};
 use crate::files::{Destination, Grant, Guard, PendingFile, Use};
+use crate::memory;
+use crate::mesh::Atlas;
+use crate::painter::Painter;
+use crate::program::Executable;
+use crate::surface::Input;
 
 /// Is told how much of a bake is done, from 0 to 1, on any thread. It may stop the bake.
 pub type Progress<'a> = &'a (dyn Fn(f32) -> Result<(), Cancelled> + Sync);
@@ -33,7 +35,7 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-/// Counts finished texels over all the passes of a bake.
+/// Counts finished texels over all the pictures of a bake.
 struct Meter<'a> {
     progress: Progress<'a>,
     done: AtomicU64,
@@ -81,8 +83,18 @@ fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
     move |source| BakeError::Write { path: path.to_owned(), source }
 }
 
+/// One frame, ready to paint.
+struct Cell {
+    executable: Executable,
+    inputs: Vec<Input>,
+    channels: Vec<Channels>,
+}
+
 struct Run<'a> {
     plan: &'a Plan,
+    cache: &'a RasterCache,
+    /// How many pictures have been begun, in the order of [`Plan::raster_cache`].
+    turn: usize,
     device: &'a Device,
     atlas: Option<&'a Atlas<'a>>,
     meter: &'a Meter<'a>,
@@ -98,6 +110,17 @@ impl Plan {
     /// A frame's old files are replaced only once all its new ones are complete, and never if the bake reads them or
     /// they are read-only. A folder that the graph does not itself name is taken to be the caller's choice.
     pub fn run(&self, folder: &Path, device: &Device, progress: Progress<'_>) -> Result<Report, BakeError> {
+        Ok(self.run_counting_stages(folder, device, progress)?.0)
+    }
+
+    /// [`Plan::run`], which also gives how many stages were run.
+    #[doc(hidden)]
+    pub fn run_counting_stages(
+        &self,
+        folder: &Path,
+        device: &Device,
+        progress: Progress<'_>,
+    ) -> Result<(Report, usize), BakeError> {
         let mut access = self.graph.origin.access.clone();
         if self.graph.out_folder() != Some(folder) {
             access.grant(Grant::new(folder, Use::Write));
@@ -105,7 +128,8 @@ impl Plan {
         let completed = self.completed_for(folder)?;
         let plan = completed.as_ref().unwrap_or(self);
         let destinations = plan.claim(folder, &access, &mut Guard::default(), &self.graph.name)?;
-        plan.write(folder, &destinations, device, progress)
+        let cache = plan.raster_cache();
+        Ok((plan.write_with(&cache, folder, &destinations, device, progress)?, cache.runs()))
     }
 
     /// [`Plan::run`], to what [`Plan::claim`] gave for this folder.
@@ -117,12 +141,43 @@ impl Plan {
         device: &Device,
         progress: Progress<'_>,
     ) -> Result<Report, BakeError> {
+        self.write_with(&self.raster_cache(), folder, destinations, device, progress)
+    }
+
+    /// One that knows the pictures of the bake in their order: first those that are measured, then those that are written.
+    fn raster_cache(&self) -> RasterCache {
+        /// The rasters of an animation's height are needed twice, far apart. This many bytes of them are kept.
+        const FOR_ANIMATIONS: u64 = 1 << 30;
+
+        if self.stage_memory == 0 {
+            return RasterCache::default();
+        }
+        let (measured, measured_frames) = self.to_measure();
+        let measuring = measured_frames.iter().map(|&frame| self.compile(&measured, frame));
+        let writing =
+            self.sheets.iter().flat_map(|sheet| &sheet.frames).map(|&frame| self.compile(&self.targets, frame));
+        // A frame that does not compile is reported when its turn comes.
+        let pipelines = measuring.chain(writing).map_while(Result::ok).map(|compiled| compiled.pipeline);
+        let has_room = memory::reserve(2 * self.stage_memory + FOR_ANIMATIONS).is_ok();
+        RasterCache::for_sequence(pipelines, self.stage_memory + if has_room { FOR_ANIMATIONS } else { 0 })
+    }
+
+    fn write_with(
+        &self,
+        cache: &RasterCache,
+        folder: &Path,
+        destinations: &[Destination],
+        device: &Device,
+        progress: Progress<'_>,
+    ) -> Result<Report, BakeError> {
         let atlas = self.model.as_ref().map(|model| Atlas::new(model, self.grid));
         let (measured, measured_frames) = self.to_measure();
         let pictures = measured_frames.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
         let meter = Meter { progress, done: AtomicU64::new(0), total: pictures as u64 * self.texels() };
         let mut run = Run {
             plan: self,
+            cache,
+            turn: 0,
             device,
             atlas: atlas.as_ref(),
             meter: &meter,
@@ -170,12 +225,13 @@ impl Plan {
 }
 
 impl Run<'_> {
-    /// The program for one frame, with its passes made.
-    fn prepare(&mut self, mut compiled: Compiled) -> Result<Compiled, BakeError> {
-        let mut passes = PassCache::default();
-        compiled.executable = passes.resolve(&compiled.executable, self.device, || self.meter.is_cancelled())?;
-        self.note_not_finite("the filters", passes.not_finite);
-        Ok(compiled)
+    /// Runs the stages of the next picture.
+    fn prepare(&mut self, Compiled { pipeline, inputs, channels, .. }: Compiled) -> Result<Cell, BakeError> {
+        self.cache.begin_turn(self.turn);
+        self.turn += 1;
+        let prepared = prepare(&pipeline, self.cache, self.device, &|| self.meter.is_cancelled())?;
+        self.notes.extend(prepared.notes);
+        Ok(Cell { executable: prepared.executable, inputs, channels })
     }
 
     fn note_not_finite(&mut self, place: &str, count: u64) {
@@ -192,6 +248,7 @@ impl Run<'_> {
             let compiled = self.plan.compile(self.measured, frame)?;
             if previous.replace(compiled.clone()).is_some_and(|previous| previous == compiled) {
                 self.meter.count(self.plan.texels() as usize)?;
+                self.turn += 1;
                 continue;
             }
             let compiled = self.prepare(compiled)?;
@@ -202,7 +259,7 @@ impl Run<'_> {
                     compiled.channels.iter().map(|channels| Range::in_tile(&tile, channels, shown.as_deref())),
                 ))
             };
-            let painter = Painter::new(&compiled, self.device, self.atlas);
+            let painter = Painter::new(&compiled.executable, &compiled.inputs, self.device, self.atlas);
             for regions in grid.batches() {
                 for ranges in painter.tiles(&grid, &regions, &|| self.meter.is_cancelled(), ranges_in)? {
                     widen(&mut found, &ranges);
@@ -238,7 +295,9 @@ impl Run<'_> {
             destination.and_then(|destination| PendingFile::create(destination)).map_err(writing(path))
         };
         let paths: Vec<_> = plan.outputs.iter().map(|output| folder.join(sheet.file_name(output))).collect();
+        let first_turn = self.turn;
         let mut files = loop {
+            self.turn = first_turn;
             let images = paths.iter().map(create).collect::<Result<Vec<_>, _>>()?;
             let findings = self.encode(sheet, &images, &paths)?;
             for (output, count) in plan.outputs.iter().zip(findings.not_finite) {
@@ -292,17 +351,18 @@ impl Run<'_> {
     /// One row of a sheet. Columns that have no frame stay blank.
     fn stream(
         &mut self,
-        cells: &[Compiled],
+        cells: &[Cell],
         columns: u32,
         (encoders, paths): (&mut [Encoder], &[PathBuf]),
         findings: &mut Findings,
     ) -> Result<(), BakeError> {
         let plan = self.plan;
-        let planes = |cell: &Compiled| cell.executable.program.main().results.len();
-        let finishing = cells.iter().map(|cell| plan.finishing(&cell.channels, planes(cell), &self.ranges));
-        let finishing = finishing.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
-        let pools: Vec<_> = finishing.iter().map(Pool::new).collect();
-        let painters: Vec<_> = cells.iter().map(|cell| Painter::new(cell, self.device, self.atlas)).collect();
+        let planes = |cell: &Cell| cell.executable.output_count();
+        let quantizers = cells.iter().map(|cell| plan.quantizer(&cell.channels, planes(cell), &self.ranges));
+        let quantizers = quantizers.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
+        let pools: Vec<_> = quantizers.iter().map(Pool::new).collect();
+        let painters: Vec<_> =
+            cells.iter().map(|cell| Painter::new(&cell.executable, &cell.inputs, self.device, self.atlas)).collect();
         let is_watched: Vec<_> = plan.targets.iter().map(|target| self.watches(target)).collect();
         let pack = |column: usize, tile: Tile| {
             let shown = self.atlas.filter(|_| is_watched.contains(&true)).map(|atlas| atlas.shown(tile.region));

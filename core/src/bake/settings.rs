@@ -7,9 +7,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Pack, Preset};
-use crate::compile::Map;
 use crate::graph::{Address, Graph};
 use crate::limits;
+use crate::material::Map;
 
 /// How a map is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,8 +10,10 @@ use indexmap::IndexSet;
 use super::CompileError;
 use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
-use crate::nodes::{Category, Context, Name, Remark, Role, Shader, Signal, SocketType, Surface, Value};
+use crate::material::Shader;
+use crate::nodes::{Context, Name, Remark, Role, Signal, SocketType, Value};
 use crate::program::{Float, Vector};
+use crate::surface::Surface;
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,7 +59,7 @@ pub struct FaultTracer<'p> {
 impl<'p> FaultTracer<'p> {
     pub fn new(surface: &Surface<'p>, faults: &[Fault]) -> Self {
         // It varies, so that no node takes a short cut past it.
-        let marker = surface.inputs[0] + surface.builder.parameter(0.0);
+        let marker = surface.uv().0[0] + surface.builder.parameter(0.0);
         // It might be a Bump, and so have a part in the height.
         surface.reliefs.record(Vector::splat(marker), marker);
         Self { marker, places: faults.iter().map(|fault| (fault.group.clone(), fault.node.clone())).collect() }
@@ -288,14 +290,9 @@ impl<'g, 'p> Lowering<'g, 'p> {
                 if let Some(tracer) = self.tracer.as_ref().filter(|_| has_failed) {
                     return vec![Some(Signal::shader(Shader::of_value(tracer.marker))); outputs.len()];
                 }
-                let from_constants =
-                    !matches!(declaration.category, Category::Texture | Category::Pattern | Category::Filter)
-                        && inputs.iter().flatten().all(Signal::is_constant);
-                // Of the nodes without inputs, Blender folds Value but not Color.
+                let from_constants = inputs.iter().flatten().all(Signal::is_constant);
                 let folds = |signal: &Signal| {
-                    from_constants
-                        && signal.to_vector().is_uniform()
-                        && (!inputs.is_empty() || signal.kind() == SocketType::Float)
+                    from_constants && declaration.folds(signal.kind()) && signal.to_vector().is_uniform()
                 };
                 outputs
                     .into_iter()
@@ -347,7 +344,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
             let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);
             let number = || Context::stored_number(builder, port.value_in(node));
             let value = if is_triple { Vector::from_fn(parameter) } else { Vector::splat(number()) };
-            Signal::Data { kind, value, constant: true }
+            Signal::data(kind, value).into_constant()
         };
         let signal = |port: &Port| {
             let linked = node.links.get(&port.key).and_then(|source| self.signal(site.scope, source));

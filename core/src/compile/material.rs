@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::CompileError;
 use super::lower::{Lowering, Site, TOP_LEVEL};
-use super::{CompileError, Map};
 use crate::graph::{Graph, Node};
-use crate::kernels::Real;
-use crate::nodes::{AO_MAP_NODE, AO_RADIUS, Bump, Category, Occlusion, Remark, Role, Shader, Surface};
-use crate::program::{Filter, Float, Vector};
+use crate::material::{Baked, Content, Map, Shader};
+use crate::nodes::{AO_MAP_NODE, Category, HeightOcclusion, Remark, Role};
+use crate::program::{Float, Vector};
+use crate::surface::{Attribute, Bump, Occlusion, Surface};
 
 /// What reaches the Material Output.
 pub struct Material<'p> {
@@ -25,7 +26,8 @@ impl<'p> Material<'p> {
     pub fn lower(graph: &Graph, lowering: &mut Lowering<'_, 'p>) -> Result<Option<Self>, CompileError> {
         let Some(node) = graph.root().active_output() else { return Ok(None) };
         let output = Site { scope: TOP_LEVEL, node };
-        let Surface { builder, normal, .. } = lowering.surface;
+        let builder = lowering.surface.builder;
+        let normal = lowering.surface.attribute(Attribute::Normal);
         let offset = lowering.linked(output, "displacement")?;
         lowering.act_for(output);
         let height = offset.map(|signal| signal.to_vector().dot(normal).wrapped());
@@ -40,8 +42,9 @@ impl<'p> Material<'p> {
         lowering.act_for(output);
         let [shader, volume] =
             [surface, volume].map(|signal| signal.map_or(Shader::empty(builder), |signal| signal.to_shader()));
-        let shader = shader.solid_part();
-        let ao_node = choose_ao_node(lowering, output, displacement.or(shader.relief).is_some())?;
+        let shader = shader.averaged();
+        let has_relief = displacement.is_some() || shader.given(Map::Height).is_some();
+        let ao_node = choose_ao_node(lowering, output, has_relief)?;
         Ok(Some(Self { shader, volume, displacement, ao_node, output }))
     }
 
@@ -51,7 +54,7 @@ impl<'p> Material<'p> {
         match map {
             Map::Height => self.height().is_none(),
             Map::Normal => is_shapeless,
-            Map::Ao => is_shapeless && self.ao_node.is_none() && surface.occlusions.is_none(),
+            Map::Ao => is_shapeless && self.ao_node.is_none() && !surface.is_mesh(),
             _ => !self.shader.is_surface,
         }
     }
@@ -59,38 +62,38 @@ impl<'p> Material<'p> {
     /// Whether the map is baked when none are named.
     pub fn sets(&self, map: Map) -> bool {
         match map {
-            Map::BaseColor | Map::Metallic | Map::Roughness => self.shader.is_surface,
             Map::Normal => self.shader.is_surface || self.displacement.is_some(),
             Map::Height => self.displacement.is_some(),
-            Map::Ao => self.ao_node.is_some(),
-            Map::Emission => self.shader.emits,
-            Map::Alpha => self.shader.shows_through,
+            Map::Ao if self.ao_node.is_some() => true,
+            _ => match map.definition().baked {
+                Baked::ForAnySurface => self.shader.is_surface,
+                Baked::IfUsed => self.shader.uses(map),
+            },
         }
     }
 
-    /// The Displacement, or if that is missing or level, what the Bumps read.
+    /// The Displacement, or if that is missing or level, the shader's own height: what its Bumps read.
     fn height(&self) -> Option<Float<'p>> {
-        self.displacement.filter(|height| !height.is_uniform()).or(self.shader.relief).or(self.displacement)
+        let own = self.shader.given(Map::Height).map(|height| height.0[0]);
+        self.displacement.filter(|height| !height.is_uniform()).or(own).or(self.displacement)
     }
 
     /// A grey map comes three times over. The normal is in tangent space, at length 1.
     pub fn map(&self, map: Map, lowering: &mut Lowering<'_, 'p>) -> Result<Vector<'p>, CompileError> {
-        let shader = &self.shader;
         let surface = &lowering.surface;
         Ok(match map {
-            Map::BaseColor => shader.base_color,
-            Map::Metallic => Vector::splat(shader.metallic),
-            Map::Roughness => Vector::splat(shader.roughness),
-            Map::Normal => surface
-                .in_tangent_space(Vector::select(shader.normal.is_zero(), surface.shading_normal, shader.normal))
-                .unit(),
+            _ if map.content() == Content::Normal => {
+                let normal = self.shader.get(map);
+                surface.in_tangent_space(Vector::select(normal.is_zero(), surface.shading_normal, normal)).unit()
+            }
             Map::Height => {
                 lowering.act_for(self.output);
                 Vector::splat(self.height().map_or(lowering.surface.builder.literal(0.0), Float::require_periodic))
             }
-            Map::Ao => Vector::splat(self.openness(lowering)?),
-            Map::Emission => shader.emission,
-            Map::Alpha => Vector::splat(shader.transparency.one_minus()),
+            Map::Ao if self.ao_node.is_some() || self.shader.given(map).is_none() => {
+                Vector::splat(self.openness(lowering)?)
+            }
+            _ => self.shader.get(map),
         })
     }
 
@@ -101,14 +104,13 @@ impl<'p> Material<'p> {
             lowering.remark(Remark::Note, marked, "a shader has no whole picture to work on, so its ao is 1");
         }
         lowering.act_for(self.output);
-        let outcome = match (lowering.surface.pictures, self.ao_node, self.displacement) {
+        let outcome = match (lowering.surface.pictures(), self.ao_node, self.displacement) {
             (Some(_), Some(marked), _) => {
                 return Ok(lowering.output_of(marked, "ao")?.map_or(open, |signal| signal.to_float()));
             }
-            (Some(_), None, Some(height)) if !height.is_uniform() => lowering
-                .surface
-                .filtered(&[height * 0.5], Filter::Occlusion { radius: AO_RADIUS })
-                .map(|[openness, ..]| openness),
+            (Some(_), None, Some(height)) if !height.is_uniform() => {
+                lowering.surface.filtered([height * 0.5], HeightOcclusion::USUAL).map(|[openness]| openness)
+            }
             _ => lowering.surface.openness(Occlusion { distance: f32::MAX, rays: 16, inside: false }),
         };
         Ok(outcome.unwrap_or_else(|message| {

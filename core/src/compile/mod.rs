@@ -1,12 +1,10 @@
-//! From a graph to a program that gives all the pictures asked for in one pass.
+//! From a graph to a pipeline, whose last pass gives all the pictures that are asked for.
 
 mod lower;
-mod map;
 mod material;
 mod review;
 mod seams;
 
-pub use map::Map;
 pub use review::{Review, default_maps, remarks, review};
 
 use lower::{FaultTracer, Lowering};
@@ -14,8 +12,10 @@ use material::Material;
 
 use crate::graph::{Address, Animation, Fault, Graph};
 use crate::limits;
-use crate::nodes::{Clock, Footprint, Globals, Name, Occlusion, Remark, SocketType, Surface};
-use crate::program::{Axis, Builder, Executable, Float, Misfit, TooComplex, Vector};
+use crate::material::{Content, Map, Span};
+use crate::nodes::{Name, Remark, Signal, SocketType};
+use crate::program::{Axis, Builder, Float, Misfit, Pipeline, TooComplex, Vector};
+use crate::surface::{Clock, Domain, Footprint, Globals, Input, Surface};
 
 /// A picture to make.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +33,18 @@ pub enum Target {
         path: Vec<Name>,
         address: Address,
     },
+}
+
+impl Target {
+    /// Whether its values are of no set size, so that it is shown and stored stretched to their range.
+    #[doc(hidden)]
+    pub fn is_stretched(&self) -> bool {
+        match self {
+            Self::Map(map) => map.definition().span == Span::Any,
+            Self::Displacement => true,
+            _ => false,
+        }
+    }
 }
 
 impl From<Map> for Target {
@@ -59,35 +71,6 @@ impl std::fmt::Display for Target {
     }
 }
 
-/// What a program is evaluated on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Domain {
-    /// Blender's default plane. The program's inputs are u and v.
-    Plane(Footprint),
-    /// Any surface in 3D. The program's inputs are those of [`Surface::solid`].
-    Solid { least_filter_width: f32 },
-    /// A solid that rays are traced against. After its inputs come the outcomes of [`Compiled::occlusions`].
-    Mesh { least_filter_width: f32 },
-}
-
-impl From<Footprint> for Domain {
-    fn from(footprint: Footprint) -> Self {
-        Self::Plane(footprint)
-    }
-}
-
-/// What a picture's values mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
-    /// One number, which the three channels repeat.
-    Grey,
-    /// Linear RGB.
-    Color,
-    Vector,
-    /// A direction in tangent space. The mean of several samples is shorter than 1.
-    Normal,
-}
-
 /// Which outputs of the program make up one target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Channels {
@@ -96,17 +79,19 @@ pub struct Channels {
     pub outputs: [usize; 3],
     /// Whether it is a map that the material has nothing to put in.
     pub is_blank: bool,
+    /// Whether it is a normal, and so is shown as a normal map, whatever its content.
+    pub is_normal: bool,
 }
 
 /// A graph made ready to evaluate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compiled {
-    pub executable: Executable,
+    pub pipeline: Pipeline,
+    /// What each input of the last pass holds. On the plane they are u and v.
+    pub inputs: Vec<Input>,
     /// One for each target, in order.
     pub channels: Vec<Channels>,
     pub remarks: Remarks,
-    /// What has to be traced for each sample of a mesh.
-    pub occlusions: Vec<Occlusion>,
 }
 
 /// What the nodes that were used have to say.
@@ -159,13 +144,26 @@ pub fn compile_with(
                 );
             }
         }
-        Ok(Compiled {
-            executable: builder.finish(lowering.surface.inputs.len(), &outputs)?,
-            channels,
-            remarks: Remarks(lowering.remarks.into_iter().collect()),
-            occlusions: lowering.surface.occlusions.unwrap_or_default().into_inner(),
-        })
+        let input_numbers = if let Domain::Plane(_) = domain { vec![0, 1] } else { builder.inputs_of(&outputs) };
+        let pipeline = match domain {
+            Domain::Plane(Footprint { pictures: Some(resolution), may_resample: true, .. }) => {
+                builder.picture_pipeline(&outputs, stretched_outputs(targets, &channels, outputs.len()), resolution)?
+            }
+            _ => builder.pipeline(&input_numbers, &outputs)?,
+        };
+        let all_inputs = lowering.surface.inputs();
+        let inputs = input_numbers.into_iter().map(|number| all_inputs[number]).collect();
+        Ok(Compiled { pipeline, inputs, channels, remarks: Remarks(lowering.remarks.into_iter().collect()) })
     })
+}
+
+/// For each of the program's outputs, whether it is stored stretched to its own range.
+fn stretched_outputs(targets: &[Target], channels: &[Channels], output_count: usize) -> Vec<bool> {
+    let mut is_stretched = vec![false; output_count];
+    for (_, channels) in targets.iter().zip(channels).filter(|(target, _)| target.is_stretched()) {
+        channels.outputs.iter().for_each(|&output| is_stretched[output] = true);
+    }
+    is_stretched
 }
 
 /// What a graph is lowered for.
@@ -196,20 +194,20 @@ struct Lowered<'g, 'p> {
 }
 
 impl<'g> Request<'g> {
-    /// Lowers the targets, twice if periodic functions have to be kept in step, and hands them to `finish`.
+    /// Lowers the targets, twice if periodic functions have to be kept in step, and hands them to `consume`.
     fn lower<T>(
         self,
         builder: &Builder,
-        finish: impl FnOnce(Lowered<'g, '_>) -> Result<T, CompileError>,
+        consume: impl FnOnce(Lowered<'g, '_>) -> Result<T, CompileError>,
     ) -> Result<T, CompileError> {
         let first = self.lower_once(builder)?;
         // The material's own fit must not depend on which other nodes are being looked at.
         let joint_fit = builder.fit_jointly(first.periodic_uses_in_material);
         let misfits = joint_fit.misfits.clone();
         if !joint_fit.changes_anything() {
-            return finish(first.with_notes_on(&misfits));
+            return consume(first.with_notes_on(&misfits));
         }
-        finish(self.lower_once(&builder.again_with(joint_fit))?.with_notes_on(&misfits))
+        consume(self.lower_once(&builder.again_with(joint_fit))?.with_notes_on(&misfits))
     }
 
     fn surface(self, builder: &Builder) -> Surface<'_> {
@@ -232,17 +230,11 @@ impl<'g> Request<'g> {
             access: graph.origin.access.clone(),
             seeks_seams: matches!(self.purpose, Purpose::FindingSeams),
         };
-        match self.domain {
-            Domain::Plane(footprint) => {
-                if graph.seamless {
-                    builder.repeat_along(Axis::U, builder.input(0));
-                    builder.repeat_along(Axis::V, builder.input(1));
-                }
-                Surface::plane(builder, footprint, globals)
-            }
-            Domain::Solid { least_filter_width } => Surface::solid(builder, least_filter_width, globals),
-            Domain::Mesh { least_filter_width } => Surface::mesh(builder, least_filter_width, globals),
+        if graph.seamless && matches!(self.domain, Domain::Plane(_)) {
+            builder.repeat_along(Axis::U, builder.input(0));
+            builder.repeat_along(Axis::V, builder.input(1));
         }
+        Surface::new(builder, self.domain, globals)
     }
 
     fn lower_once<'p>(self, builder: &'p Builder) -> Result<Lowered<'g, 'p>, CompileError> {
@@ -269,6 +261,7 @@ impl Lowered<'_, '_> {
         let material = self.material.as_ref().ok_or(CompileError::NoOutput);
         let zero = lowering.surface.builder.literal(0.0);
         let mut is_blank = false;
+        let mut is_normal = false;
         let (content, values) = match target {
             Target::Map(map) => {
                 let material = material?;
@@ -280,6 +273,7 @@ impl Lowered<'_, '_> {
             Target::Density => (Content::Grey, Vector::splat(material?.volume.density)),
             Target::Output { path, address } => {
                 let signal = lowering.descend(path).map_or(Ok(None), |scope| lowering.output(scope, address))?;
+                is_normal = signal.as_ref().is_some_and(Signal::is_normal);
                 signal.map_or((Content::Grey, Vector::splat(zero)), |signal| {
                     (content_of(signal.kind()), signal.to_vector().map(Float::wrapped))
                 })
@@ -291,7 +285,7 @@ impl Lowered<'_, '_> {
                 self.outputs.len() - 1
             })
         });
-        self.channels.push(Channels { content, outputs, is_blank });
+        self.channels.push(Channels { content, outputs, is_blank, is_normal: is_normal || content == Content::Normal });
         Ok(())
     }
 

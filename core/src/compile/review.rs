@@ -1,9 +1,11 @@
 //! What stands in the way of making some pictures of a graph, and what its user should know about them.
 
-use super::{CompileError, Compiled, Domain, Map, Purpose, Remarks, Request, Target, compile, seams};
+use super::{CompileError, Compiled, Purpose, Remarks, Request, Target, compile, seams};
 use crate::graph::{Fault, Graph};
-use crate::nodes::{Footprint, Remark};
+use crate::material::{Baked, Map};
+use crate::nodes::Remark;
 use crate::program::Builder;
+use crate::surface::{Domain, Footprint};
 
 /// A graph that can give the targets.
 pub struct Review {
@@ -77,7 +79,8 @@ pub fn default_maps(graph: &Graph) -> Result<Vec<Map>, CompileError> {
         let material = lowered.material.ok_or(CompileError::NoOutput)?;
         let maps: Vec<_> = Map::ALL.into_iter().filter(|&map| material.sets(map)).collect();
         // Asking an empty material for the usual maps gets the message that says why it is empty.
-        Ok(if maps.is_empty() { vec![Map::BaseColor, Map::Metallic, Map::Roughness, Map::Normal] } else { maps })
+        let usual = Map::ALL.into_iter().filter(|map| map.definition().baked == Baked::ForAnySurface);
+        Ok(if maps.is_empty() { usual.collect() } else { maps })
     })
 }
 

@@ -8,12 +8,13 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::{CompileError, Lowered, Purpose, Request, Target};
-use crate::eval::Device;
 use crate::eval::cpu::Pool;
-use crate::eval::passes::PassCache;
+use crate::eval::prepare_on_cpu;
 use crate::graph::{Fault, Graph};
-use crate::nodes::{Footprint, Remark};
-use crate::program::{Axis, Builder, Float, Resolution};
+use crate::nodes::Remark;
+use crate::program::{Axis, Builder, Float};
+use crate::raster::Resolution;
+use crate::surface::Footprint;
 
 /// How many places along each edge are looked at.
 const PLACES: usize = 1024;
@@ -25,6 +26,9 @@ const INSIDE_END: f32 = 1.0 - HAIR;
 const PAST_END: f32 = 1.0 + HAIR;
 const INSIDE_START: f32 = HAIR;
 const FAR_INSIDE_START: f32 = 3.0 * HAIR;
+
+/// That of the rasters which stand in for a long chain of calls. They tile if, and only if, the chain does.
+const RESAMPLING: Resolution = Resolution { size: [512; 2], samples_across: 1, is_draft: true };
 
 const USUAL_CAUSE: &str = "it cannot tile: it depends on the coordinates in a way that does not repeat";
 
@@ -88,11 +92,8 @@ impl<'p> Edge<'p> {
         let acrosses: Vec<_> = across.iter().flat_map(|&across| places.iter().map(move |_| across)).collect();
         let alongs = places.repeat(N);
         let inputs = if self.axis == Axis::U { [acrosses, alongs] } else { [alongs, acrosses] }.concat();
-        let executable = self.builder.finish(2, values)?;
-        let Ok(executable) = PassCache::default().resolve(&executable, &Device::Cpu, || false) else {
-            return Ok(Vec::new());
-        };
-        let samples = Pool::new(&executable).samples(&inputs, N * places.len());
+        let pipeline = self.builder.picture_pipeline(values, vec![false; values.len()], RESAMPLING)?;
+        let samples = Pool::new(&prepare_on_cpu(&pipeline)).samples(&inputs, N * places.len());
         let lines = |value: &[f32]| std::array::from_fn(|line| value[line * places.len()..][..places.len()].to_vec());
         Ok(samples.chunks(N * places.len()).map(lines).collect())
     }

@@ -4,7 +4,7 @@ use naga::back::glsl::{Options, PipelineOptions, Version, Writer};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::ExportError;
-use crate::compile::Domain;
+use crate::surface::Domain;
 
 /// In GLSL ES a fragment shader's integers may otherwise have 16 bits, and the hashes need 32.
 const PRECISION: &str = "precision highp float;\nprecision highp int;\n\n";

@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use super::{ExportError, Exported};
 use crate::bake::review;
-use crate::compile::{Compiled, Content, Domain, Map, Target};
-use crate::eval::{cpu, wgsl};
+use crate::compile::{Compiled, Target};
+use crate::eval::{cpu, prepare_on_cpu, wgsl};
 use crate::graph::Graph;
 use crate::limits;
-use crate::nodes::Footprint;
-use crate::program::{Bindings, Table};
+use crate::material::{self, Map};
+use crate::program::{Executable, Table};
+use crate::surface::{Attribute, Domain, Footprint, Input};
 
 /// What the function is written in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,14 +38,10 @@ pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Expor
         review.note_seams(graph, &maps)?;
     }
     let compiled = review.compiled;
-    let executable = &compiled.executable;
-    let mut source = String::from("struct Material {\n");
-    for map in Map::ALL {
-        let _ = writeln!(source, "    {map}: {},", if map.content() == Content::Grey { "f32" } else { "vec3f" });
-    }
-    source += "}\n\n";
+    let executable = &prepare_on_cpu(&compiled.pipeline);
+    let mut source = material::wgsl::declaration();
     source += &wgsl::print(&executable.program, Some(&cpu::uniforms(executable)));
-    source += &tables(&executable.bindings)?;
+    source += &tables(executable)?;
     source += &match domain {
         Domain::Plane(_) => format!(
             "\nfn material(uv: vec2f) -> Material {{\n    let values = evaluate(uv.x, uv.y);\n{}}}\n",
@@ -75,20 +72,23 @@ fn material(position: vec3f, normal: vec3f, tangent: vec4f, uv: vec2f, pixel: f3
 
 /// `fn solid_material`, which spreads its arguments over the inputs of a program for [`Domain::Solid`].
 pub fn solid_function(compiled: &Compiled) -> String {
-    let spread = |name: &str| format!("{name}.x, {name}.y, {name}.z");
-    let vectors = [
-        "position",
-        "generated",
-        "normal",
-        "normal",
-        "tangent",
-        "bitangent",
-        "u_gradient",
-        "v_gradient",
-        "generated_scale",
-    ]
-    .map(spread)
-    .join(",\n        ");
+    let expression = |&Input { attribute, component }: &Input| {
+        let name = match attribute {
+            Attribute::TexelLength => return "pixel".to_owned(),
+            Attribute::Openness(_) => return "1.0".to_owned(),
+            Attribute::Uv => "uv",
+            Attribute::Position => "position",
+            Attribute::Generated => "generated",
+            Attribute::Normal | Attribute::TrueNormal => "normal",
+            Attribute::Tangent => "tangent",
+            Attribute::Bitangent => "bitangent",
+            Attribute::UGradient => "u_gradient",
+            Attribute::VGradient => "v_gradient",
+            Attribute::GeneratedScale => "generated_scale",
+        };
+        format!("{name}.{}", ["x", "y", "z"][component])
+    };
+    let inputs = compiled.inputs.iter().map(expression).collect::<Vec<_>>().join(", ");
     format!(
         "
 fn solid_material(
@@ -97,35 +97,29 @@ fn solid_material(
     let bitangent = cross(normal, tangent.xyz) * tangent.w;
     let u_gradient = tangent.xyz / tile_length;
     let v_gradient = bitangent / tile_length;
-    let values = evaluate(
-        uv.x, uv.y, pixel,
-        {vectors},
-    );
+    let values = evaluate({inputs});
 {}}}
 ",
         returned(compiled)
     )
 }
 
+/// `compiled` gives every map, in order.
 fn returned(compiled: &Compiled) -> String {
-    let fields = compiled.channels.iter().map(|channels| match (channels.content, channels.outputs) {
-        (Content::Grey, [value, ..]) => format!("        values[{value}],\n"),
-        (_, [x, y, z]) => format!("        vec3f(values[{x}], values[{y}], values[{z}]),\n"),
-    });
-    format!("    return Material(\n{}    );\n", fields.collect::<String>())
+    material::wgsl::returned(|map, component| format!("values[{}]", compiled.channels[map as usize].outputs[component]))
 }
 
 /// The tables as constants, with each image as one more after them.
-fn tables(bindings: &Bindings) -> Result<String, ExportError> {
-    let images = || bindings.images.iter().map(|image| image.full());
-    let table_entries = bindings.tables.iter().map(|table| table.entries.len());
+fn tables(executable: &Executable) -> Result<String, ExportError> {
+    let images = || executable.rasters.iter().map(|image| image.full());
+    let table_entries = executable.tables.iter().map(|table| table.entries.len());
     match table_entries.chain(images().map(|image| image.width as usize * image.height as usize)).sum() {
         0 => return Ok(String::new()),
         1..=limits::SHADER_TEXELS => {}
         _ => return Err(ExportError::TooManyTexels),
     }
     let images = images().map(|image| Table { width: image.width, entries: image.all_texels().collect() });
-    let tables: Vec<_> = bindings.tables.iter().map(|table| Table::clone(table)).chain(images).collect();
+    let tables: Vec<_> = executable.tables.iter().map(|table| Table::clone(table)).chain(images).collect();
     let mut entries = Vec::new();
     let mut places = Vec::new();
     for table in &tables {
@@ -142,14 +136,14 @@ fn table_entry(table: u32, column: f32, row: f32) -> vec4f {{
     return stored_entry(place.x + at.y * place.y + at.x);
 }}
 
-fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f {{
-    return table_entry({}u + image, column, row);
+fn raster_texel(raster: u32, column: f32, row: f32, level: f32) -> vec4f {{
+    return table_entry({}u + raster, column, row);
 }}
 ",
         stored_entries(&entries),
         tables.len(),
         places.join(", "),
-        bindings.tables.len()
+        executable.tables.len()
     ))
 }
 

@@ -8,12 +8,13 @@ use glam::{Mat3, Vec2, Vec3};
 
 use super::{ExportError, Exported};
 use crate::bake::{BakeSettings, Size, bake, review, sample};
-use crate::compile::{Map, Target, default_maps};
+use crate::compile::{Target, default_maps};
 use crate::files::Scratch;
 use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP, read_textures, write_glb};
 use crate::graph::Graph;
 use crate::limits;
-use crate::nodes::Footprint;
+use crate::material::Map;
+use crate::surface::Footprint;
 
 /// A sheet 2 units wide, with `quads` along each side.
 pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {

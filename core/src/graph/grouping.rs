@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::edit::{Relink, unique};
 use super::{Address, EditError, Exposure, Group, GroupSocket, Node, Port, Side, Tree, TreeMut};
-use crate::nodes::{Category, Name, Role, SocketType, Value};
+use crate::nodes::{Name, Role, SocketType, Value};
 
 /// The room left between a group's nodes and its Group Input and Output.
 const MARGIN: f32 = 260.0;
@@ -93,13 +93,16 @@ impl Tree<'_> {
 
     /// Whether Blender would work the output out before rendering, and so convert it at a group's socket.
     fn is_constant(self, output: &Address) -> bool {
-        let folds = |node: &Node| {
-            node.declaration().is_some_and(|kind| {
-                matches!(kind.category, Category::Converter | Category::Color)
-                    || ["value", "reroute"].contains(&kind.id)
+        let folds = |output: &Address| {
+            let declaration = self.node(&output.node).and_then(|node| node.declaration());
+            declaration.is_some_and(|declaration| match declaration.role {
+                Role::Compute => self.output_port(output).is_ok_and(|port| declaration.folds(port.socket.kind)),
+                role => role == Role::Reroute,
             })
         };
-        self.upstream(&output.node).iter().filter_map(|id| self.node(id)).all(folds)
+        let upstream = self.upstream(&output.node);
+        let mut sources = upstream.iter().filter_map(|id| self.node(id)).flat_map(|node| node.links.values());
+        folds(output) && sources.all(folds)
     }
 }
 

@@ -3,8 +3,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Settings, Shader, Signal, Surface, Value};
+use super::{Settings, Signal, Value};
+use crate::material::Shader;
 use crate::program::{Axis, Builder, Fit, Float, Table, TableId, Vector};
+use crate::raster::Filter;
+use crate::surface::{Attribute, Surface};
 
 /// Up to this, a seed is exact in an `f32` even with half of the graph's own added to it.
 pub const SMALL_SEEDS: i128 = 1 << 22;
@@ -29,7 +32,6 @@ pub struct Context<'a, 'p> {
     pub settings: Settings<'a>,
     /// One for each declared input. Those that are not in use, or are unlinked and take no value, have none.
     signals: &'a [Option<Signal<'p>>],
-
     /// Whether anything is linked to the output with this key.
     is_read: &'a dyn Fn(&str) -> bool,
     remarks: RefCell<Vec<(Remark, String)>>,
@@ -78,6 +80,15 @@ impl<'a, 'p> Context<'a, 'p> {
     /// The outcome, or else `fallback` with the reason why the node fails.
     pub(super) fn or_fail<T>(&self, outcome: Result<T, String>, fallback: T) -> T {
         outcome.inspect_err(|reason| self.fail(reason)).unwrap_or(fallback)
+    }
+
+    /// The values at this point once they have been through a filter. Where there can be none, the node fails.
+    pub(super) fn filtered<const N: usize>(
+        &self,
+        values: [Float<'p>; N],
+        filter: impl Filter + 'static,
+    ) -> [Float<'p>; N] {
+        self.or_fail(self.surface.filtered(values, filter), values)
     }
 
     pub(super) fn is_read(&self, output: &str) -> bool {
@@ -192,7 +203,7 @@ impl<'a, 'p> Inputs<'a, 'p> {
     }
 
     pub fn coordinates(&mut self) -> Vector<'p> {
-        self.linked_vector().unwrap_or(self.surface.generated)
+        self.linked_vector().unwrap_or_else(|| self.surface.attribute(Attribute::Generated))
     }
 
     pub fn normal(&mut self) -> Vector<'p> {

@@ -5,15 +5,12 @@ mod declare;
 mod color;
 mod context;
 mod convert;
-mod footprint;
+mod filter;
 mod input;
 mod layout;
 mod pattern;
-mod relief;
-mod sampler;
 mod shader;
 mod signal;
-mod surface;
 mod texture;
 mod vector;
 
@@ -25,11 +22,8 @@ pub use declare::{
     Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType, Preset,
     Prominence, Role, Setting, SettingKind, Settings, Socket, SocketType, Stop, Unit, Value, snake_case, title_case,
 };
-pub use footprint::Footprint;
-pub use pattern::filters::{AO_MAP_NODE, AO_RADIUS};
-pub use shader::Shader;
+pub use filter::occlusion::{AO_MAP_NODE, HeightOcclusion};
 pub use signal::Signal;
-pub use surface::{Bump, Clock, Globals, Occlusion, Surface};
 
 /// Every node, in the order of the menus. Nothing else lists them.
 const DECLARATIONS: &[fn() -> NodeType] = &[
@@ -57,13 +51,13 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     texture::image::image_texture,
     pattern::shape::shape,
     pattern::scatter::scatter,
-    pattern::resample::warp,
-    pattern::resample::transform,
-    pattern::filters::blur,
-    pattern::filters::ambient_occlusion_from_height,
-    pattern::filters::curvature,
-    pattern::filters::distance,
-    pattern::filters::auto_levels,
+    pattern::warp::warp,
+    pattern::transform::transform,
+    filter::blur::blur,
+    filter::occlusion::ambient_occlusion_from_height,
+    filter::curvature::curvature,
+    filter::distance::distance,
+    filter::levels::auto_levels,
     color::ramp::color_ramp,
     color::mix::mix,
     color::adjust::hue_saturation_value,

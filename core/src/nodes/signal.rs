@@ -1,8 +1,9 @@
 //! What travels along a link while a graph is compiled, and Blender's conversions between types.
 
+use super::SocketType;
 use super::declare::CONSTANT_LUMINANCE;
-use super::{Shader, SocketType};
 use crate::kernels::{Mask, Real};
+use crate::material::{Map, Shader};
 use crate::program::{Float, Vector};
 
 /// Cycles' luminance weights for linear Rec. 709.
@@ -17,21 +18,31 @@ pub enum Signal<'p> {
         value: Vector<'p>,
         /// Blender works it out before rendering, and so converts it at every socket on its way.
         constant: bool,
+        /// It is the direction that a surface faces, and is shown as a normal map is.
+        is_normal: bool,
     },
     Shader(Box<Shader<'p>>),
 }
 
 impl<'p> Signal<'p> {
+    pub fn data(kind: SocketType, value: Vector<'p>) -> Self {
+        Self::Data { kind, value, constant: false, is_normal: false }
+    }
+
     pub fn float(value: Float<'p>) -> Self {
-        Self::Data { kind: SocketType::Float, value: Vector::splat(value), constant: false }
+        Self::data(SocketType::Float, Vector::splat(value))
     }
 
     pub fn vector(value: Vector<'p>) -> Self {
-        Self::Data { kind: SocketType::Vector, value, constant: false }
+        Self::data(SocketType::Vector, value)
+    }
+
+    pub fn normal(value: Vector<'p>) -> Self {
+        Self::Data { kind: SocketType::Vector, value, constant: false, is_normal: true }
     }
 
     pub fn color(value: Vector<'p>) -> Self {
-        Self::Data { kind: SocketType::Color, value, constant: false }
+        Self::data(SocketType::Color, value)
     }
 
     pub fn shader(shader: Shader<'p>) -> Self {
@@ -49,9 +60,13 @@ impl<'p> Signal<'p> {
         matches!(self, Self::Data { constant: true, .. })
     }
 
+    pub fn is_normal(&self) -> bool {
+        matches!(self, Self::Data { is_normal: true, .. })
+    }
+
     pub fn into_constant(self) -> Self {
         match self {
-            Self::Data { kind, value, .. } => Self::Data { kind, value, constant: true },
+            Self::Data { kind, value, is_normal, .. } => Self::Data { kind, value, constant: true, is_normal },
             shader => shader,
         }
     }
@@ -60,7 +75,7 @@ impl<'p> Signal<'p> {
     pub fn to_vector(&self) -> Vector<'p> {
         match self {
             Self::Data { value, .. } => *value,
-            Self::Shader(shader) => shader.base_color,
+            Self::Shader(shader) => shader.get(Map::BaseColor),
         }
     }
 
@@ -86,7 +101,7 @@ impl<'p> Signal<'p> {
 
     /// The signal after it has gone through a socket that computes nothing, such as a group's.
     pub fn through(self, socket: SocketType) -> Self {
-        let Self::Data { kind, value, constant: true } = self else { return self };
+        let Self::Data { kind, value, constant: true, is_normal } = self else { return self };
         let value = match socket {
             SocketType::Shader | SocketType::Text => return self,
             SocketType::Vector | SocketType::Color => value,
@@ -96,6 +111,6 @@ impl<'p> Signal<'p> {
             SocketType::Bool if kind == SocketType::Vector => Vector::splat(value.is_zero().select(0.0, 1.0)),
             SocketType::Bool => Vector::splat(self.to_float().greater(0.0).0),
         };
-        Self::Data { kind: socket, value, constant: true }
+        Self::Data { kind: socket, value, constant: true, is_normal: is_normal && socket == SocketType::Vector }
     }
 }

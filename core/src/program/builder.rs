@@ -1,34 +1,46 @@
 //! Records operations as an expression graph, folding literals and sharing repeats on the way.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::facts::{Axis, Facts, StepRule, Term, is_significant, step_rule};
 use super::joint_fit::{JointFit, PeriodicUse};
-use super::operation::{Code, FIRST_CALL_INPUT, InputSet, Operation, Value, members};
-use super::schedule::{PASS_LIMIT, TooComplex, schedule};
-use super::{Basic, Bindings, Executable, Filter, Float, KernelUse, Pass, Resolution, Table, Vector};
+use super::operation::{Code, InputSet, Operation, RasterId, Value};
+use super::pipeline::Recipe;
+use super::{Basic, Float, KernelUse, Table, Vector};
 use crate::kernels::{Kernel, Scalar, Single};
 use crate::raster::Raster;
 
 /// Names a parameter or table by its owner and its place there, so that asking twice gives one.
 pub type Identity = (u32, u32);
 
-/// Collects the operations of one program.
+/// The values that operations refer to by number.
+#[derive(Clone, Default)]
+pub(super) struct Bindings {
+    pub parameters: Vec<f32>,
+    pub tables: Vec<Arc<Table>>,
+    pub images: Vec<Arc<Raster>>,
+}
+
+/// Collects the operations of one pipeline.
 #[derive(Default)]
 pub struct Builder {
     /// Each comes after its arguments.
     pub(super) operations: RefCell<IndexMap<Operation, Facts>>,
-    bindings: RefCell<Bindings>,
+    pub(super) bindings: RefCell<Bindings>,
     parameters: RefCell<HashMap<Identity, u32>>,
     tables: RefCell<HashMap<Identity, u32>>,
-    /// The table of each pass, by the pass's identity and fingerprint.
-    passes: RefCell<HashMap<(Identity, u64), u32>>,
-    /// What each of those tables is made from.
-    pub(super) pass_sources: RefCell<HashMap<u32, Vec<Value>>>,
+    /// Each comes after those that it reads.
+    pub(super) stages: RefCell<IndexSet<Recipe<Vec<Value>>>>,
+    /// For each guard, its condition and then its values.
+    pub(super) guards: RefCell<IndexSet<Vec<Value>>>,
+    /// How many loops are being recorded, one inside the other.
+    pub(super) loop_depth: Cell<u8>,
+    /// The values that a raster may stand in for.
+    pub(super) resamplable: RefCell<HashSet<Value>>,
     /// The identity of the next parameter or table.
     next: Cell<Identity>,
     /// For each axis that repeats, the value that runs from 0 to 1 along it.
@@ -40,25 +52,12 @@ pub struct Builder {
     /// The whole steps that keep those in step with each other, from an earlier builder of the same program.
     pub(super) joint_fit: JointFit,
     /// Records every operation as it is asked for, to test the optimisations against.
-    is_naive: bool,
+    pub(super) is_naive: bool,
 }
 
 /// A [`Table`] that the program can read.
 #[derive(Clone, Copy)]
 pub struct TableId(pub(super) u32);
-
-/// A [`Raster`] that the program can read.
-#[derive(Clone, Copy)]
-pub struct ImageId(u32);
-
-/// What a called function knows about the call, beyond the point that it is asked for. Outside any call, each is 1.
-#[derive(Clone, Copy)]
-pub struct CallInputs<'p> {
-    /// How many times the function's pattern is shrunk on its way into the result.
-    pub shrink: Float<'p>,
-    /// 1 if the pattern goes on past each edge at the opposite one, and 0 if it is a stamp that ends there.
-    pub wraps: Float<'p>,
-}
 
 impl Builder {
     /// A new builder like this one, whose periodic operations keep to `joint_fit`.
@@ -66,7 +65,12 @@ impl Builder {
         Self { joint_fit, is_naive: self.is_naive, ..Self::default() }
     }
 
-    /// A builder that neither folds, simplifies nor hoists.
+    /// A new builder in which the numbers of this one's parameters, tables and images mean the same.
+    pub(super) fn with_same_bindings(&self) -> Self {
+        Self { bindings: self.bindings.clone(), is_naive: self.is_naive, ..Self::default() }
+    }
+
+    /// A builder that neither folds, simplifies, guards nor hoists.
     pub fn naive() -> Self {
         Self { is_naive: true, ..Self::default() }
     }
@@ -99,10 +103,6 @@ impl Builder {
         self.record(Code::Input(index as u32), &[], 0)
     }
 
-    pub fn call_inputs(&self) -> CallInputs<'_> {
-        CallInputs { shrink: self.input(FIRST_CALL_INPUT), wraps: self.input(FIRST_CALL_INPUT + 1) }
-    }
-
     /// A [parameter](Builder::parameter) that remembers every digit of a whole number. See [`Float::exact_whole`].
     pub fn whole_parameter(&self, whole: i128) -> Float<'_> {
         let parameter = self.parameter(whole as f32);
@@ -126,40 +126,6 @@ impl Builder {
         }))
     }
 
-    /// A picture that can change while the program stays the same.
-    pub fn image(&self, raster: Arc<Raster>) -> ImageId {
-        let images = &mut self.bindings.borrow_mut().images;
-        let index = images.iter().position(|known| *known == raster).unwrap_or_else(|| {
-            images.push(raster);
-            images.len() - 1
-        });
-        ImageId(index as u32)
-    }
-
-    /// See [`super::Action::Texel`].
-    pub fn texel<'p>(&'p self, image: ImageId, column: Float<'p>, row: Float<'p>, level: Float<'p>) -> [Float<'p>; 4] {
-        self.record(Code::Texel(image.0), &[column, row, level], 0).parts()
-    }
-
-    /// The table that `filter` makes of a picture of up to four values. They may depend on inputs 0 and 1 alone, which are u and v.
-    pub fn pass(&self, values: &[Float<'_>], filter: Filter, resolution: Resolution) -> Result<TableId, TooComplex> {
-        let wraps = self.phases.get()[Axis::U as usize].is_some();
-        let identity = self.identity();
-        let pass = Pass::new(self.finish(2, values)?, filter, resolution, wraps);
-        let mut bindings = self.bindings.borrow_mut();
-        if bindings.passes.len() >= PASS_LIMIT {
-            return Err(TooComplex::Passes);
-        }
-        let table = *self.passes.borrow_mut().entry((identity, pass.fingerprint)).or_insert_with(|| {
-            let table = bindings.tables.len() as u32;
-            bindings.tables.push(Table::row(vec![[0.0; 4]]));
-            bindings.passes.insert(table, Arc::new(pass));
-            table
-        });
-        self.pass_sources.borrow_mut().insert(table, values.iter().map(|value| value.value).collect());
-        Ok(TableId(table))
-    }
-
     /// The entry of a table at a whole column and row, or the nearest one.
     pub fn fetch<'p>(&'p self, table: TableId, column: Float<'p>, row: Float<'p>) -> [Float<'p>; 4] {
         self.record(Code::Fetch(table.0), &[column, row], 0).parts()
@@ -170,29 +136,8 @@ impl Builder {
         self.record(Code::Kernel(KernelUse { kernel, table: None, step_count: 0 }), arguments, 0).parts()
     }
 
-    /// What `value` would be if the program's inputs were `inputs`.
-    ///
-    /// This becomes a call, so nesting it does not multiply the size of the program.
-    pub fn at<'p>(&'p self, value: Float<'p>, inputs: &[Float<'p>]) -> Float<'p> {
-        self.at_with(value, inputs, self.call_inputs())
-    }
-
-    /// [`Builder::at`], with other [`CallInputs`] than the caller's own.
-    pub fn at_with<'p>(&'p self, value: Float<'p>, inputs: &[Float<'p>], call: CallInputs<'p>) -> Float<'p> {
-        let argument = |index: usize| match index.checked_sub(FIRST_CALL_INPUT) {
-            Some(index) => [call.shrink, call.wraps][index],
-            None => inputs[index],
-        };
-        let arguments: Vec<_> = members(self.facts(value.value).inputs).map(argument).collect();
-        if arguments.is_empty() { value } else { self.record(Code::At(value.value), &arguments, arguments.len()) }
-    }
-
-    /// Makes the program that takes `input_count` inputs to these outputs.
-    pub fn finish(&self, input_count: usize, outputs: &[Float<'_>]) -> Result<Executable, TooComplex> {
-        let outputs: Vec<_> = outputs.iter().map(|output| output.value).collect();
-        let (program, bindings) =
-            schedule(&self.operations.borrow(), &self.bindings.borrow(), input_count, &outputs, !self.is_naive)?;
-        Ok(Executable { program: Arc::new(program), bindings })
+    pub(super) fn float(&self, value: Value) -> Float<'_> {
+        Float { builder: self, value }
     }
 
     pub(super) fn basic<'p>(&'p self, operation: Basic, arguments: &[Float<'p>]) -> Float<'p> {
@@ -281,42 +226,59 @@ impl Builder {
         let mut facts = Facts::default();
         for argument in arguments.iter().map(|argument| self.facts(argument.value)) {
             facts.inputs |= argument.inputs;
+            facts.loops |= argument.loops;
             facts.depends_on_time |= argument.depends_on_time;
         }
-        let bindings = self.bindings.borrow();
-        let now = arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>();
-        match (code, now) {
-            (Code::Input(index), _) => facts.inputs = 1 << index.min(InputSet::BITS - 1),
-            (Code::At(value), _) => {
-                let callee = self.facts(value);
-                // A call counts as varying even if its arguments are not, for the callee reads uniforms.
-                facts = Facts {
-                    inputs: facts.inputs.max(1),
-                    depends_on_time: facts.depends_on_time || callee.depends_on_time,
-                    steps: callee.steps,
-                    ..facts
-                };
+        match code {
+            Code::Input(index) => facts.inputs = 1 << index.min(InputSet::BITS - 1),
+            Code::At { root, .. } => {
+                let root = self.facts(root);
+                facts.depends_on_time |= root.depends_on_time;
+                facts.steps = root.steps;
             }
-            (_, None) => {}
-            (Code::Literal(bits), _) => facts.now = vec![f32::from_bits(bits)],
-            (Code::Parameter(index), _) => facts.now = vec![bindings.parameters[index as usize]],
-            (Code::Basic(basic), Some(now)) => facts.now = vec![basic.dispatch(now.as_slice()).0],
-            (Code::Fetch(table), Some(now)) => {
-                facts.now = bindings.tables[table as usize].entry(now[0].0, now[1].0).to_vec()
-            }
-            (Code::Texel(image), Some(now)) => {
-                let level = bindings.images[image as usize].level(now[2].0 as usize);
-                facts.now = level.texel(now[0].0 as u32, now[1].0 as u32).to_vec();
-            }
-            (Code::Kernel(KernelUse { kernel, table, step_count }), Some(now)) => {
-                let table = table.map_or(&[][..], |table| &bindings.tables[table as usize].entries);
-                let mut single =
-                    Single { arguments: &now, step_count, table, results: vec![0.0; kernel.result_count()] };
-                kernel.dispatch(&mut single);
-                facts.now = single.results;
-            }
+            Code::Round { depth } | Code::Carried { depth, .. } => facts.loops = 1 << depth,
+            Code::Repeat { depth, .. } => facts.loops &= !(1 << depth),
+            _ => {}
+        }
+        if self.is_always_per_sample(code) {
+            facts.inputs = facts.inputs.max(1);
+        } else if let Some(now) =
+            arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>()
+        {
+            facts.now = self.results_now(code, &now);
         }
         facts
+    }
+
+    /// Whether it counts as varying even if its arguments do not, because the setup function cannot run it.
+    fn is_always_per_sample(&self, code: Code) -> bool {
+        match code {
+            Code::At { .. } | Code::Round { .. } | Code::Carried { .. } | Code::Repeat { .. } => true,
+            // On the GPU, the state of an iteration changes while the uniforms stay as they are.
+            _ => matches!(code.raster(), Some(RasterId::Previous { .. })),
+        }
+    }
+
+    /// The results for these arguments. There are none if they are not known yet, as for a raster still to be made.
+    fn results_now(&self, code: Code, arguments: &[Scalar]) -> Vec<f32> {
+        let bindings = self.bindings.borrow();
+        match (code, arguments) {
+            (Code::Literal(bits), _) => vec![f32::from_bits(bits)],
+            (Code::Parameter(index), _) => vec![bindings.parameters[index as usize]],
+            (Code::Basic(basic), _) => vec![basic.dispatch(arguments).0],
+            (Code::Fetch(table), [column, row]) => bindings.tables[table as usize].entry(column.0, row.0).to_vec(),
+            (Code::Texel(RasterId::Image(image)), [column, row, level]) => {
+                let level = bindings.images[image as usize].level(level.0 as usize);
+                level.texel(column.0 as u32, row.0 as u32).to_vec()
+            }
+            (Code::Kernel(KernelUse { kernel, table, step_count }), _) => {
+                let table = table.map_or(&[][..], |table| &bindings.tables[table as usize].entries);
+                let mut single = Single { arguments, step_count, table, results: vec![0.0; kernel.result_count()] };
+                kernel.dispatch(&mut single);
+                single.results
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::kernels::{Elementary, Kernel, Mask, Real};
 impl Builder {
     /// How much each value changes when the program's inputs change by the small amounts in `input_changes`.
     ///
-    /// It is exact for arithmetic and the elementary functions. Noises, tables and calls count as level, and so do the
+    /// It is exact for arithmetic and the elementary functions. Noises, tables, calls and loops count as level, and so do the
     /// jumps of a floor or a fraction. None stands for no change at all.
     pub fn derivatives<'p>(&'p self, values: &[Float<'p>], input_changes: &[Float<'p>]) -> Vec<Option<Float<'p>>> {
         let mut changes = HashMap::new();
@@ -56,6 +56,7 @@ fn chain_rule<'p>(code: Code, result: Float<'p>, arguments: &[Float<'p>], change
             (Basic::Lerp | Basic::Blend, &[a, b, amount]) => total(&[amount.one_minus(), amount, b - a]),
             _ => return None,
         },
+        Code::Guarded { .. } => changes[1],
         Code::Kernel(used) => match (used.kernel, arguments) {
             (Kernel::Elementary(Elementary::Sine), &[a]) => changes[0] * a.cos(),
             (Kernel::Elementary(Elementary::Cosine), &[a]) => changes[0] * -a.sin(),

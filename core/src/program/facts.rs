@@ -19,6 +19,8 @@ impl Axis {
 #[derive(Clone, Default)]
 pub(super) struct Facts {
     pub inputs: InputSet,
+    /// One bit for each loop whose rounds it depends on, by the loop's depth. It has a value only inside those.
+    pub loops: u32,
     pub depends_on_time: bool,
     /// For a uniform operation, its results with the parameters as they are now.
     pub now: Vec<f32>,

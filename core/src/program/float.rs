@@ -86,6 +86,11 @@ impl<'p> Float<'p> {
         self.elementary(Elementary::Remainder, &[self, self.lift(divisor)])
     }
 
+    /// See [`Builder::only_where`].
+    pub fn only_where(self, condition: Self) -> Self {
+        self.builder.only_where(condition, &[self])[0]
+    }
+
     /// Σ a·b, leaving out the terms that have a literal 0. A flat surface makes most of them so.
     pub fn sum_of_products(terms: &[(Self, Self)]) -> Self {
         let is_zero = |factor: Self| factor.as_literal() == Some(0.0);

@@ -1,37 +1,43 @@
 //! Flat scalar programs: what a graph compiles to, and what both back ends run.
 //!
 //! A [`Builder`] hands out symbolic [`Float`]s, and arithmetic on them records operations. It folds
-//! literals and shares repeats as it goes. [`Builder::finish`] then drops unused work, hoists what is
+//! literals and shares repeats as it goes. [`Builder::pipeline`] then drops unused work, hoists what is
 //! the same for every sample, and assigns registers.
 //!
-//! Whatever a user can drag is a *parameter*. Its value lives in [`Bindings`] and never shapes the
+//! Whatever a user can drag is a *parameter*. Its value lives in the [`Executable`] and never shapes the
 //! [`Program`], so a back end can keep what it made from one for as long as the program is equal.
 
 mod basic;
 mod builder;
+mod control;
 mod derivative;
 mod facts;
 mod float;
 mod joint_fit;
+mod link;
 mod operation;
-mod pass;
 mod period;
 mod periodic_uses;
+mod pipeline;
+mod rasters;
+mod resample;
 mod schedule;
 mod sources;
 mod tiling;
 mod vector;
+mod workload;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use basic::{Basic, BasicRunner};
-pub use builder::{Builder, CallInputs, ImageId, TableId};
+pub use builder::{Builder, TableId};
+pub use control::CallInputs;
 pub use facts::Axis;
 pub use float::{Float, Truth};
 pub use joint_fit::{JointFit, Misfit};
-pub use pass::{Filter, Pass, Resolution};
+pub use operation::RasterId;
 pub use period::gcd;
+pub use pipeline::{Fingerprint, Pass, Pipeline, RasterSource, Recipe, Resampling, Stage, Work};
 pub use schedule::TooComplex;
 pub use tiling::{Fit, Fitting, Octaves};
 pub use vector::Vector;
@@ -71,11 +77,29 @@ pub enum Action {
     /// Column, row, mipmap level → the RGBA of that texel of a [`Raster`]. Indices are clamped.
     /// A negative level says that the result is not needed, and then it is any finite number.
     Texel {
-        image: u32,
+        raster: u32,
+    },
+    /// u, v → the value there of a raster that a stage made, blended from the four nearest texels.
+    Sample {
+        raster: u32,
+        /// Past an edge lies the opposite one, or else more of the same.
+        wraps: bool,
     },
     /// Runs an earlier entry of [`Program::functions`].
     Call {
         function: u32,
+    },
+    /// A call whose first argument is a guard. Where that is 0, the results are 0 and cost nothing.
+    GuardedCall {
+        function: u32,
+    },
+    /// Count, the first state, other arguments → the last state.
+    ///
+    /// The function takes the number of the round, the state and the other arguments, and gives the next state.
+    /// It runs for each whole number below the count.
+    Repeat {
+        function: u32,
+        most_rounds: u32,
     },
 }
 
@@ -89,13 +113,13 @@ pub struct Instruction {
 }
 
 impl Instruction {
-    /// One bit for each result that is used.
+    /// One bit for each result of a kernel or a fetch that is used.
     pub fn wanted(&self) -> u32 {
         self.results.iter().enumerate().map(|(index, result)| u32::from(result.is_some()) << index).sum()
     }
 }
 
-/// Straight-line code. Its arguments arrive in its first registers, which it never overwrites.
+/// A list of instructions. Its arguments arrive in its first registers, which it never overwrites.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Function {
     pub argument_count: u32,
@@ -113,8 +137,6 @@ pub struct Program {
     pub setup: Function,
     /// The last runs for each sample, from the inputs to the outputs. It may call the others.
     pub functions: Vec<Function>,
-    /// About how many basic operations a sample takes.
-    pub cost: u64,
 }
 
 impl Program {
@@ -124,7 +146,7 @@ impl Program {
     }
 }
 
-/// A grid of four-channel entries, row after row: a ramp, a curve or a filtered picture.
+/// A small grid of four-channel entries, row after row: a ramp, a curve or a permutation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub width: u32,
@@ -148,30 +170,29 @@ impl Table {
     }
 }
 
-/// The values that a [`Program`] runs with.
-#[derive(Clone, Debug, Default)]
-pub struct Bindings {
+/// A program with its values: everything that a back end needs.
+///
+/// In a [`Pass`], `R` says where each raster will come from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Executable<R = Arc<Raster>> {
+    pub program: Arc<Program>,
     pub parameters: Vec<f32>,
     pub tables: Vec<Arc<Table>>,
-    pub images: Vec<Arc<Raster>>,
-    /// The tables that are yet to be made, by their place. [`crate::eval::passes`] makes them.
-    pub passes: BTreeMap<u32, Arc<Pass>>,
+    pub rasters: Vec<R>,
 }
 
-impl PartialEq for Bindings {
-    fn eq(&self, other: &Self) -> bool {
-        let same_table = |(a, b): (&Arc<Table>, &Arc<Table>)| Arc::ptr_eq(a, b) || a == b;
-        self.parameters == other.parameters
-            && self.passes == other.passes
-            && self.images == other.images
-            && self.tables.len() == other.tables.len()
-            && self.tables.iter().zip(&other.tables).all(same_table)
+impl<R> Executable<R> {
+    /// The same program and values, with another raster in place of each.
+    pub fn with_rasters<T>(&self, replace: impl FnMut(&R) -> T) -> Executable<T> {
+        Executable {
+            program: self.program.clone(),
+            parameters: self.parameters.clone(),
+            tables: self.tables.clone(),
+            rasters: self.rasters.iter().map(replace).collect(),
+        }
     }
-}
 
-/// A program with its values: everything that a back end needs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Executable {
-    pub program: Arc<Program>,
-    pub bindings: Bindings,
+    pub fn output_count(&self) -> usize {
+        self.program.main().results.len()
+    }
 }

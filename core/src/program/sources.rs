@@ -17,10 +17,6 @@ struct Visit {
 }
 
 impl Builder {
-    fn float(&self, value: Value) -> Float<'_> {
-        Float { builder: self, value }
-    }
-
     pub(super) fn operation_of<'p>(&'p self, value: Float<'p>) -> (Code, Vec<Float<'p>>) {
         let operations = self.operations.borrow();
         let (operation, _) =
@@ -28,25 +24,25 @@ impl Builder {
         (operation.code, operation.arguments.iter().map(|&argument| self.float(argument)).collect())
     }
 
-    /// What an operation evaluates at other points: a call's function, or the input of a filter.
-    fn evaluated_elsewhere(&self, code: Code) -> Vec<Value> {
+    /// What an operation evaluates at other points: a call's function, or what a raster is made from.
+    pub(super) fn evaluated_elsewhere(&self, code: Code) -> Vec<Value> {
         match code {
-            Code::At(callee) => vec![callee],
-            Code::Fetch(table) => self.pass_sources.borrow().get(&table).cloned().unwrap_or_default(),
-            _ => Vec::new(),
+            Code::At { root, .. } => vec![root],
+            _ => code.raster().map_or(Vec::new(), |raster| self.sources_of(raster)),
         }
     }
 
-    /// The roots and the values that they take at their own point, as far as those vary. Each follows its arguments.
+    /// The roots and the values that they take at their own point, as far as those vary and lie outside loops.
+    /// Each follows its arguments.
     pub fn varying_sources<'p>(&'p self, roots: &[Float<'p>]) -> Vec<Float<'p>> {
         let mut found = BTreeSet::new();
         let mut pending = roots.to_vec();
         while let Some(value) = pending.pop() {
-            if !value.is_uniform() && found.insert((value.value.operation, value.value.part)) {
+            if !value.is_uniform() && found.insert(value.value) {
                 pending.extend(self.operation_of(value).1);
             }
         }
-        found.into_iter().map(|(operation, part)| self.float(Value { operation, part })).collect()
+        found.into_iter().filter(|&value| self.facts(value).loops == 0).map(|value| self.float(value)).collect()
     }
 
     /// Whether any of the roots is made from `source`, at whatever point.
@@ -112,7 +108,7 @@ impl Builder {
     pub fn repeated_sources<'p>(&'p self, roots: &[Float<'p>]) -> Vec<Float<'p>> {
         let across_tiles = self.walk(roots, |_| true).into_iter().filter(|visit| !visit.is_within_tile);
         let sources = across_tiles.flat_map(|visit| match self.operation_of(self.float(visit.value)).0 {
-            Code::At(callee) if self.code(callee) != Some(Code::Basic(Basic::RequirePeriodic)) => Vec::new(),
+            Code::At { root, .. } if self.code(root) != Some(Code::Basic(Basic::RequirePeriodic)) => Vec::new(),
             code => self.evaluated_elsewhere(code),
         });
         sources.collect::<indexmap::IndexSet<_>>().into_iter().map(|value| self.float(value)).collect()

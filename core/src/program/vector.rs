@@ -16,6 +16,11 @@ impl<'p> Vector<'p> {
         Self(std::array::from_fn(component))
     }
 
+    /// The first three of these.
+    pub fn from_slice(components: &[Float<'p>]) -> Self {
+        Self::from_fn(|axis| components[axis])
+    }
+
     pub fn map(self, function: impl FnMut(Float<'p>) -> Float<'p>) -> Self {
         Self(self.0.map(function))
     }
@@ -66,6 +71,11 @@ impl<'p> Vector<'p> {
         self.map(Float::require_periodic)
     }
 
+    /// See [`super::Builder::only_where`].
+    pub fn only_where(self, condition: Float<'p>) -> Self {
+        Self::from_slice(&condition.origin().only_where(condition, &self.0))
+    }
+
     pub fn is_zero(self) -> Truth<'p> {
         let [x, y, z] = self.0.map(|component| component.equals(0.0));
         x & y & z
@@ -73,6 +83,12 @@ impl<'p> Vector<'p> {
 
     pub fn is_uniform(self) -> bool {
         self.0.into_iter().all(Float::is_uniform)
+    }
+}
+
+impl<'p> From<Float<'p>> for Vector<'p> {
+    fn from(value: Float<'p>) -> Self {
+        Self::splat(value)
     }
 }
 

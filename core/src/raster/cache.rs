@@ -47,7 +47,7 @@ pub fn read_cached(path: &Path, reading: Reading) -> Result<Arc<Raster>, RasterE
 fn trim(cache: &mut Vec<(Key, Arc<Raster>)>, kept_bytes: usize) {
     let mut bytes = 0;
     cache.retain(|(_, raster)| {
-        bytes += raster.full().bytes();
+        bytes += raster.full().bytes().len();
         bytes <= kept_bytes || Arc::strong_count(raster) > 1
     });
 }

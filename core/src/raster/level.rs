@@ -69,7 +69,7 @@ pub struct Level {
     pub width: u32,
     pub height: u32,
     /// Grey, grey and alpha, RGB or RGBA.
-    pub(super) channels: usize,
+    pub channels: usize,
     pub(super) samples: Samples,
 }
 
@@ -78,8 +78,26 @@ impl Level {
         Self { width, height, channels, samples: T::into_samples(values) }
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        with_samples!(&self.samples, |values| size_of_val(values.as_slice()))
+    /// The samples as they lie in memory.
+    pub fn bytes(&self) -> &[u8] {
+        with_samples!(&self.samples, |values| bytemuck::cast_slice(values))
+    }
+
+    /// 8 or 16 for whole numbers, and 32 for floats.
+    pub fn bits(&self) -> u32 {
+        match self.samples {
+            Samples::U8(_) => 8,
+            Samples::U16(_) => 16,
+            Samples::F32(_) => 32,
+        }
+    }
+
+    /// Its values, row after row from the top, if it is one channel of floats.
+    pub fn as_plane(&self) -> Option<&[f32]> {
+        match &self.samples {
+            Samples::F32(values) if self.channels == 1 => Some(values),
+            _ => None,
+        }
     }
 
     pub(super) fn has_alpha(&self) -> bool {

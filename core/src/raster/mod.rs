@@ -1,23 +1,32 @@
-//! Pictures from files, kept at the depth and with the channels that they were stored in.
+//! Pictures that programs read, and the filters that make one from another.
+//!
+//! An image keeps the depth, the channels and the layout that its decoder gave it, so it is never copied.
+//! What a stage of a pipeline makes is planar: one raster of floats for each channel.
 
 mod cache;
 mod decode;
 mod edges;
 mod error;
+mod filter;
 mod level;
 mod mipmap;
 mod openexr;
+mod plane;
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use cache::read_cached;
 pub use decode::{AlphaUse, ColorSpace, EXTENSIONS, Reading, read};
 pub use error::RasterError;
+pub use filter::{Filter, Resolution, Source};
 pub use level::Level;
+pub use plane::Plane;
 
 /// A picture, and its mipmaps once they have been asked for.
 #[derive(Debug)]
 pub struct Raster {
+    id: u64,
     full: Level,
     /// Whether the color channels hold sRGB, which is left for whoever samples them to decode.
     pub is_srgb: bool,
@@ -28,7 +37,14 @@ pub struct Raster {
 
 impl Raster {
     fn new(full: Level, is_srgb: bool) -> Self {
-        Self { full, is_srgb, mipmaps: OnceLock::new(), tiles: OnceLock::new() }
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            full,
+            is_srgb,
+            mipmaps: OnceLock::new(),
+            tiles: OnceLock::new(),
+        }
     }
 
     /// One magenta texel, which stands for a picture that cannot be read.
@@ -36,7 +52,12 @@ impl Raster {
         Self::new(Level::new([1, 1], 3, vec![u8::MAX, 0, u8::MAX]), false)
     }
 
-    /// The picture as it was read.
+    /// No other raster has had it, or will.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The picture at its full size.
     pub fn full(&self) -> &Level {
         &self.full
     }
@@ -62,9 +83,15 @@ impl Raster {
     }
 }
 
+impl From<Plane> for Raster {
+    fn from(plane: Plane) -> Self {
+        Self::new(Level::new([plane.width as u32, plane.height() as u32], 1, plane.values), false)
+    }
+}
+
 /// Comparing millions of texels would take longer than it could save, so a raster equals only itself.
 impl PartialEq for Raster {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        self.id == other.id
     }
 }

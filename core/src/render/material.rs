@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use wgpu::{BindingResource, ShaderStages};
+use wgpu::ShaderStages;
 
 use super::volume::Volume;
-use super::{RenderError, ShownModel, Wrap, texture};
-use crate::bake::{Atlas, Painter};
-use crate::compile::{self, Compiled, Domain, Map, Target};
-use crate::eval::gpu::{Gpu, GpuError, ProgramBindings};
-use crate::eval::passes::PassCache;
-use crate::eval::{Device, Grid, Picture};
+use super::{RenderError, ShownModel, Wrap, maps};
+use crate::compile::{self, Compiled, Target};
+use crate::eval::gpu::{Gpu, ProgramBindings};
+use crate::eval::{Device, Grid, RasterCache, prepare};
 use crate::export::shader::solid_function;
 use crate::geometry::Model;
 use crate::graph::Graph;
-use crate::nodes::{Footprint, Remark};
+use crate::material::{self, Map};
+use crate::mesh::Atlas;
+use crate::nodes::Remark;
+use crate::painter::Painter;
+use crate::surface::{Domain, Footprint};
 
 /// What a material is to be made from. Two that are equal look the same.
 #[derive(Clone, PartialEq)]
@@ -88,21 +90,21 @@ impl Recipe {
     pub(super) fn displaces(&self) -> bool {
         let height = self.compiled.channels.get(Map::Height as usize).map(|channels| channels.outputs[0]);
         height.is_some_and(|height| {
-            matches!(self.compiled.executable.program.main().results[height], crate::program::Slot::Register(_))
+            matches!(self.compiled.pipeline.last.program.main().results[height], crate::program::Slot::Register(_))
         })
     }
 
     /// The WGSL that follows `common.wgsl`, and the layout of bind group 1.
     pub(super) fn shader(&self, gpu: &Gpu) -> (String, wgpu::BindGroupLayout) {
-        let surface = include_str!("surface.wgsl");
+        let surface = material::wgsl::declaration() + include_str!("surface.wgsl");
         match self.form {
-            Form::Maps(_) => ([surface, include_str!("wrapped.wgsl")].concat(), maps_layout(gpu)),
+            Form::Maps(_) => (surface + &maps::source() + include_str!("wrapped.wgsl"), maps::layout(gpu)),
             Form::Volume(_) => (include_str!("volume.wgsl").to_owned(), Volume::layout(gpu)),
             Form::Solid => {
                 let program =
-                    ProgramBindings::source(&self.compiled.executable.program) + &solid_function(&self.compiled);
+                    ProgramBindings::source(&self.compiled.pipeline.last.program) + &solid_function(&self.compiled);
                 (
-                    [surface, &program, include_str!("solid.wgsl")].concat(),
+                    surface + &program + include_str!("solid.wgsl"),
                     ProgramBindings::layout(gpu, ShaderStages::VERTEX_FRAGMENT),
                 )
             }
@@ -114,64 +116,26 @@ impl Recipe {
         self,
         gpu: &Gpu,
         device: &Device,
-        passes: &mut PassCache,
-        cancelled: impl Fn() -> bool + Sync,
+        cache: &RasterCache,
+        cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Material, RenderError> {
-        let executable = &self.compiled.executable;
-        let (resources, trouble) = match self.form {
-            Form::Solid => (
-                Resources::Surface(
-                    gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?.0,
-                ),
-                None,
-            ),
-            Form::Volume(side) => (Resources::Volume(Volume::sample(&self.compiled, side, cancelled)?), None),
+        let Compiled { pipeline, inputs, channels, .. } = &self.compiled;
+        let executable = &prepare(pipeline, cache, device, cancelled)?.executable;
+        let mut trouble = None;
+        let resources = match self.form {
+            Form::Solid => {
+                let bindings = gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?;
+                Resources::Surface(bindings.group)
+            }
+            Form::Volume(side) => Resources::Volume(Volume::sample(executable, &self.compiled, side, cancelled)?),
             Form::Maps(grid) => {
-                let compiled =
-                    Compiled { executable: passes.resolve(executable, device, &cancelled)?, ..self.compiled.clone() };
                 let atlas = self.model.as_ref().map(|model| Atlas::new(&model.0, grid));
-                let painter = Painter::new(&compiled, device, atlas.as_ref());
-                (Resources::Surface(self.upload(gpu, &painter.picture(&grid, cancelled)?)?), painter.trouble())
+                let painter = Painter::new(executable, inputs, device, atlas.as_ref());
+                let picture = painter.picture(&grid, cancelled)?;
+                trouble = painter.trouble();
+                Resources::Surface(maps::upload(gpu, &picture, channels)?)
             }
         };
         Ok(Material { recipe: self, resources, trouble })
     }
-
-    fn upload(&self, gpu: &Gpu, picture: &Picture) -> Result<wgpu::BindGroup, GpuError> {
-        let outputs = |map: Map| self.compiled.channels[map as usize].outputs;
-        let with = |[x, y, z]: [usize; 3], fourth: Map| [x, y, z, outputs(fourth)[0]];
-        let layers = [
-            with(outputs(Map::BaseColor), Map::Alpha),
-            with(outputs(Map::Normal), Map::Roughness),
-            with(outputs(Map::Emission), Map::Metallic),
-            with([outputs(Map::Height)[0], outputs(Map::Ao)[0], 0], Map::Ao),
-        ];
-        gpu.checked(|| {
-            let views = layers.map(|outputs| {
-                let planes = outputs.map(|output| &picture.planes[output]);
-                texture::upload_with_mips(
-                    gpu,
-                    picture.width,
-                    (0..planes[0].len()).map(|index| planes.map(|plane| plane[index].clamp(-6e4, 6e4))).collect(),
-                )
-            });
-            let sampler = texture::sampler(
-                gpu,
-                wgpu::AddressMode::Repeat,
-                wgpu::AddressMode::Repeat,
-                if gpu.is_hardware() { 8 } else { 1 },
-            );
-            let resources: Vec<_> =
-                views.iter().map(BindingResource::TextureView).chain([BindingResource::Sampler(&sampler)]).collect();
-            Ok(gpu.bind(&maps_layout(gpu), &resources))
-        })
-    }
-}
-
-fn maps_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    let map = texture::binding(wgpu::TextureViewDimension::D2);
-    gpu.layout(
-        ShaderStages::VERTEX_FRAGMENT,
-        &[map, map, map, map, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
-    )
 }

@@ -3,6 +3,7 @@
 mod environment;
 mod film;
 mod lighting;
+mod maps;
 mod material;
 mod renderer;
 mod scene;
@@ -20,8 +21,7 @@ pub use scene::{Scene, ShownModel, Wrap};
 
 use crate::compile::CompileError;
 use crate::eval::gpu::{Gpu, GpuError};
-use crate::eval::passes::PassCache;
-use crate::eval::{Cancelled, Device};
+use crate::eval::{Cancelled, Device, RasterCache};
 use crate::files::Denied;
 use crate::geometry::ModelError;
 use crate::graph::Graph;
@@ -67,8 +67,8 @@ pub fn render(
     let material = Recipe::new(graph, scene.wrap, scene.model(), side, 2)?.make(
         gpu,
         &fastest_device(gpu),
-        &mut PassCache::default(),
-        || false,
+        &RasterCache::default(),
+        &|| false,
     )?;
     let mut renderer = Renderer::new(gpu.clone())?;
     let mut film = Film::new(width, height);

@@ -147,7 +147,7 @@ impl Renderer {
         let gpu = &*self.gpu;
         let compile = || gpu.checked(|| Ok(pipeline(gpu, recipe)));
         let fixed = match recipe.form {
-            Form::Solid => return self.solid_pipelines.get(&recipe.compiled.executable.program, compile),
+            Form::Solid => return self.solid_pipelines.get(&recipe.compiled.pipeline.last.program, compile),
             Form::Maps(_) => &mut self.fixed_pipelines[0],
             Form::Volume(_) => &mut self.fixed_pipelines[1],
         };

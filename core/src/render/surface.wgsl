@@ -1,4 +1,5 @@
 // A displaced, lit surface. The material comes from `material_at`, `height_at` and `sunlight_at`.
+// `struct Material` is printed from the table of channels. Its normal is in tangent space.
 
 struct Corner {
     @location(0) tangent: vec4f,
@@ -18,18 +19,6 @@ struct Point {
     @location(3) tile_length: f32,
     @location(4) uv: vec2f,
     @location(5) displaced: vec3f,
-}
-
-struct Material {
-    base_color: vec3f,
-    metallic: f32,
-    roughness: f32,
-    // In tangent space.
-    normal: vec3f,
-    height: f32,
-    ao: f32,
-    emission: vec3f,
-    alpha: f32,
 }
 
 @vertex

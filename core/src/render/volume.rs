@@ -11,7 +11,9 @@ use crate::compile::Compiled;
 use crate::eval::Cancelled;
 use crate::eval::cpu::Pool;
 use crate::eval::gpu::{Gpu, GpuError};
-use crate::geometry::SolidPoint;
+use crate::kernels::Scalar;
+use crate::program::Executable;
+use crate::surface::Input;
 
 /// Shadows in a cloud are soft, so their grid is coarser.
 const DEPTH_SIDE: u32 = 64;
@@ -35,14 +37,23 @@ fn fit_for_half(value: f32) -> f32 {
 
 impl Volume {
     /// `compiled` gives the scattering and the density, in that order, for a solid.
-    pub fn sample(compiled: &Compiled, side: u32, cancelled: impl Fn() -> bool + Sync) -> Result<Self, Cancelled> {
-        let pool = Pool::new(&compiled.executable);
+    pub fn sample(
+        executable: &Executable,
+        compiled: &Compiled,
+        side: u32,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Self, Cancelled> {
+        let pool = Pool::new(executable);
         let area = side * side;
         let [red, green, blue] = compiled.channels[0].outputs;
         let [density, ..] = compiled.channels[1].outputs;
         let slice = |z: u32| {
-            let point = |index| SolidPoint::in_unit_cube(centre(z * area + index, side), 2.0 / side as f32);
-            let values = pool.samples(&SolidPoint::inputs(&(0..area).map(point).collect::<Vec<_>>()), area as usize);
+            let generated = |index| (centre(z * area + index, side) / 2.0 + 0.5).to_array().map(Scalar);
+            let cell_length = Scalar(2.0 / side as f32);
+            let column = |&Input { attribute, component }: &Input| {
+                (0..area).map(move |index| attribute.in_cube(generated(index), cell_length)[component].0)
+            };
+            let values = pool.samples(&compiled.inputs.iter().flat_map(column).collect::<Vec<_>>(), area as usize);
             let cell = |index: usize| {
                 [red, green, blue, density].map(|output| fit_for_half(values[output * area as usize + index]))
             };

@@ -1,10 +1,4 @@
-// The material as baked maps.
-
-@group(1) @binding(0) var color_and_alpha: texture_2d<f32>;
-@group(1) @binding(1) var normal_and_roughness: texture_2d<f32>;
-@group(1) @binding(2) var emission_and_metallic: texture_2d<f32>;
-@group(1) @binding(3) var height_and_ao: texture_2d<f32>;
-@group(1) @binding(4) var repeating: sampler;
+// The material as baked maps. `maps.rs` prints the functions that read them.
 
 fn in_maps(uv: vec2f) -> vec2f {
     return vec2f(uv.x, 1.0 - uv.y);
@@ -13,21 +7,19 @@ fn in_maps(uv: vec2f) -> vec2f {
 fn material_at(point: Point) -> Material {
     // The passes are jittered, so they can average a sharper level than one pass could show.
     const SHARPER = -0.8;
-    let at = in_maps(point.uv);
-    let a = textureSampleBias(color_and_alpha, repeating, at, SHARPER);
-    let b = textureSampleBias(normal_and_roughness, repeating, at, SHARPER);
-    let c = textureSampleBias(emission_and_metallic, repeating, at, SHARPER);
-    let d = textureSampleBias(height_and_ao, repeating, at, SHARPER);
-    return Material(a.rgb, c.a, b.a, b.xyz + vec3f(0.0, 0.0, 1e-4), d.x, d.y, c.rgb, a.a);
+    var material = material_in_maps(in_maps(point.uv), SHARPER);
+    // Normals can average out to nothing.
+    material.normal.z += 1e-4;
+    return material;
 }
 
 // Heights were baked for a tile 2 units wide.
 fn lift(uv: vec2f, tile_length: f32) -> f32 {
-    let level = log2(f32(textureDimensions(height_and_ao).x) * view.tiling / 512.0);
+    let level = log2(f32(textureDimensions(layer_0).x) * view.tiling / 512.0);
     // A terrain's rim must not blend with the heights of the opposite one.
     let margin = select(-1e9, 1.0 / 512.0, view.sun_strength > 0.0) * view.tiling;
     let inside = clamp(uv, vec2f(margin), vec2f(view.tiling - margin));
-    return textureSampleLevel(height_and_ao, repeating, in_maps(inside), level).x * tile_length / 2.0;
+    return height_in_maps(in_maps(inside), level) * tile_length / 2.0;
 }
 
 fn height_at(point: Point) -> f32 {

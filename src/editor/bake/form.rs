@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, Ui};
 use noiseloom_core::bake::{BakeSettings, Format, Preset, Samples};
-use noiseloom_core::compile::Map;
 use noiseloom_core::files::LIBRARY_PREFIX;
+use noiseloom_core::material::Map;
 
 use crate::editor::files::Files;
 use crate::editor::request::{Purpose, Request};

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, RichText, Ui};
 use noiseloom_core::bake::{BakeError, BakeSettings, Plan, Report};
-use noiseloom_core::compile::{self, Map, Target};
+use noiseloom_core::compile::{self, Target};
 use noiseloom_core::eval::{Cancelled, Device};
 use noiseloom_core::files::{DEFAULT_FOLDER, Grant, Use, is_built_in};
 use noiseloom_core::graph::Graph;
+use noiseloom_core::material::Map;
 
 use super::files::Files;
 use super::request::Request;

@@ -1,8 +1,9 @@
 //! From a picture's values to what the screen shows.
 
 use eframe::egui::{Color32, ColorImage};
-use noiseloom_core::compile::{Channels, Content, Map, Target};
+use noiseloom_core::compile::{Channels, Target};
 use noiseloom_core::eval::Picture;
+use noiseloom_core::material::Content;
 
 use crate::editor::widgets::{Histogram, display_color};
 
@@ -23,8 +24,8 @@ pub struct Layer<'a> {
 }
 
 impl<'a> Layer<'a> {
-    pub fn new(picture: &'a Picture, mut channels: Channels, target: &Target) -> Self {
-        if matches!(target, Target::Output { address, .. } if &*address.socket == "normal") {
+    pub fn new(picture: &'a Picture, mut channels: Channels) -> Self {
+        if channels.is_normal {
             channels.content = Content::Normal;
         }
         Self { picture, channels }
@@ -85,5 +86,5 @@ impl<'a> Layer<'a> {
 
 /// Heights are in units, and mostly tiny, so they are stretched from black to white.
 pub fn shown_range(target: &Target, extremes: [f32; 2]) -> [f32; 2] {
-    if *target == Target::Map(Map::Height) && extremes[0] < extremes[1] { extremes } else { [0.0, 1.0] }
+    if target.is_stretched() && extremes[0] < extremes[1] { extremes } else { [0.0, 1.0] }
 }

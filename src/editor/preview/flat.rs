@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use eframe::egui::{
     self, Align2, Color32, FontId, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
-use noiseloom_core::compile::{CompileError, Content, Target};
+use noiseloom_core::compile::{CompileError, Target};
 use noiseloom_core::eval::Grid;
+use noiseloom_core::material::Content;
 
 use super::Graphics;
 use super::display::{Layer, Look};
@@ -193,8 +194,7 @@ fn readout(frame: &Frame, point: Pos2) -> Option<String> {
     let within = (point - place.min) / place.size();
     let [column, row] = [(within.x, picture.width), (within.y, picture.height)]
         .map(|(along, count)| ((along * count as f32) as u32).min(count - 1));
-    let [red, green, blue] =
-        Layer::new(picture, frame.channels, &frame.target).value((row * picture.width + column) as usize);
+    let [red, green, blue] = Layer::new(picture, frame.channels).value((row * picture.width + column) as usize);
     let value = if frame.channels.content == Content::Grey {
         format!("{red:.4}")
     } else {

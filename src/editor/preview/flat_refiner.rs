@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{ColorImage, Rect};
 use noiseloom_core::compile::{self, Channels, CompileError, Compiled, Target};
-use noiseloom_core::eval::passes::PassCache;
-use noiseloom_core::eval::{Cancelled, Evaluator, Grid, Picture};
-use noiseloom_core::nodes::Footprint;
+use noiseloom_core::eval::{Cancelled, Evaluator, Grid, Picture, prepare};
+use noiseloom_core::surface::Footprint;
 
 use super::Graphics;
 use super::display::{Layer, Look, shown_range};
@@ -38,7 +37,6 @@ pub struct Job {
 }
 
 pub struct Frame {
-    pub target: Target,
     pub channels: Channels,
     pub patches: Vec<(Vec<Rect>, Arc<Picture>, ColorImage)>,
     pub histogram: Histogram,
@@ -60,7 +58,6 @@ struct Progress {
 
 pub struct FlatRefiner {
     graphics: Graphics,
-    passes: PassCache,
     progress: Option<Progress>,
     seconds_a_sample: f64,
 }
@@ -83,7 +80,7 @@ fn compile(job: &Job, level: usize) -> Result<Compiled, CompileError> {
 
 impl FlatRefiner {
     pub fn new(graphics: Graphics) -> Self {
-        Self { graphics, passes: PassCache::for_previews(), progress: None, seconds_a_sample: 0.0 }
+        Self { graphics, progress: None, seconds_a_sample: 0.0 }
     }
 
     /// The job must have a patch.
@@ -118,13 +115,13 @@ impl FlatRefiner {
             let device = self.graphics.device();
             let start = Instant::now();
             let cancelled = || start.elapsed() >= patience && turn.is_superseded();
-            let Ok(executable) = self.passes.resolve(&compiled.executable, &device, cancelled) else {
+            let Ok(prepared) = prepare(&compiled.pipeline, &self.graphics.rasters, &device, &cancelled) else {
                 self.seconds_a_sample = 0.0;
                 break;
             };
-            let evaluator = Evaluator::new(&executable, &device);
+            let evaluator = Evaluator::new(&prepared.executable, &device);
             let evaluate =
-                |patch: &Patch| evaluator.picture(&at_level(patch.grid, LEVELS[level]), cancelled).map(Arc::new);
+                |patch: &Patch| evaluator.picture(&at_level(patch.grid, LEVELS[level]), &cancelled).map(Arc::new);
             let pictures: Result<_, Cancelled> = job.patches.iter().map(evaluate).collect();
             let time = start.elapsed();
             self.seconds_a_sample = time.as_secs_f64() / sample_count(job, level);
@@ -144,14 +141,12 @@ impl FlatRefiner {
 impl Progress {
     fn frame(&self, target: &Target) -> Frame {
         let (compiled, patches) = &self.subject;
-        let layers: Vec<_> =
-            self.pictures.iter().map(|picture| Layer::new(picture, compiled.channels[0], target)).collect();
+        let layers: Vec<_> = self.pictures.iter().map(|picture| Layer::new(picture, compiled.channels[0])).collect();
         let extremes =
             layers.iter().map(Layer::extremes).fold([f32::MAX, f32::MIN], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         let shown = patches.iter().zip(&self.pictures).zip(&layers);
         let Picture { width, height, .. } = *self.pictures[0];
         Frame {
-            target: target.clone(),
             channels: compiled.channels[0],
             patches: shown
                 .map(|((patch, picture), layer)| {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::ColorImage;
-use noiseloom_core::eval::passes::PassCache;
 use noiseloom_core::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, ShownModel};
 
 use super::Graphics;
@@ -37,7 +36,6 @@ struct Made {
 
 pub struct LitRefiner {
     graphics: Graphics,
-    passes: PassCache,
     renderer: Option<Renderer>,
     made: Option<Made>,
     model: Option<(PathBuf, Option<ShownModel>)>,
@@ -51,15 +49,7 @@ type Outcome = Result<LitFrame, RenderError>;
 
 impl LitRefiner {
     pub fn new(graphics: Graphics) -> Self {
-        Self {
-            graphics,
-            passes: PassCache::for_previews(),
-            renderer: None,
-            made: None,
-            model: None,
-            film: None,
-            quick_side: 128,
-        }
+        Self { graphics, renderer: None, made: None, model: None, film: None, quick_side: 128 }
     }
 
     pub fn work(&mut self, mut job: Job, turn: &Turn<'_, Outcome>) {
@@ -101,8 +91,9 @@ impl LitRefiner {
                 let start = Instant::now();
                 let quick = Recipe::new(graph, job.scene.wrap, job.scene.model(), self.quick_side, 1)?;
                 let is_best = quick == best;
-                let material =
-                    quick.make(&gpu, &device, &mut self.passes, || start.elapsed() > PATIENCE && turn.is_superseded());
+                let material = quick.make(&gpu, &device, &self.graphics.rasters, &|| {
+                    start.elapsed() > PATIENCE && turn.is_superseded()
+                });
                 let time = start.elapsed();
                 self.quick_side = (if time < AT_ONCE / 2 {
                     self.quick_side * 2
@@ -131,7 +122,7 @@ impl LitRefiner {
             renderer.expose(&mut film, &made.material, &job.scene)?;
             deliver(&film, made, start.elapsed());
             let start = Instant::now();
-            made.material = made.best.clone().make(&gpu, &device, &mut self.passes, || turn.is_superseded())?;
+            made.material = made.best.clone().make(&gpu, &device, &self.graphics.rasters, &|| turn.is_superseded())?;
             made.is_best = true;
             made.time = start.elapsed();
         }

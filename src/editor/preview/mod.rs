@@ -10,16 +10,17 @@ mod thumbnails;
 
 use eframe::egui::{self, Align, Layout, Ui};
 
+pub use graphics::Graphics;
 pub use thumbnails::Thumbnails;
 
 use super::session::{Session, Snapshot};
 use super::theme;
 use super::worker::Worker;
 use flat::Flat;
-use graphics::Graphics;
 use lit::Lit;
-use noiseloom_core::compile::{self, Map, Remarks, Target};
+use noiseloom_core::compile::{self, Remarks, Target};
 use noiseloom_core::graph::Address;
+use noiseloom_core::material::Map;
 use noiseloom_core::nodes::{Name, Role};
 use noiseloom_core::render::Scene;
 
@@ -52,8 +53,7 @@ fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
 
 impl Preview {
     /// Without `use_gpu` there is no 3D preview.
-    pub fn new(context: &egui::Context, use_gpu: bool, scene: Scene) -> Self {
-        let graphics = Graphics::new(use_gpu);
+    pub fn new(context: &egui::Context, graphics: Graphics, use_gpu: bool, scene: Scene) -> Self {
         let note_taker = Worker::spawn(context, |Snapshot(graph), turn| turn.deliver(compile::remarks(&graph)));
         Self {
             source: Source::Map(Map::BaseColor),
@@ -62,7 +62,6 @@ impl Preview {
             is_flat: !use_gpu,
             is_hovered: false,
             noted: None,
-
             note_taker,
         }
     }

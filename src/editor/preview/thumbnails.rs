@@ -1,12 +1,14 @@
 //! The small pictures on nodes, and the histograms of Color Ramps. All come from one program, which
 //! changes as nodes scroll into view, so it runs on the CPU and no shader is compiled for it.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, ColorImage, TextureOptions};
 use noiseloom_core::compile::{self, Compiled, Target};
-use noiseloom_core::eval::passes::PassCache;
-use noiseloom_core::eval::{Device, Evaluator, Grid};
+use noiseloom_core::eval::{Device, Evaluator, Grid, RasterCache, prepare};
 use noiseloom_core::graph::Address;
-use noiseloom_core::nodes::{Footprint, Name};
+use noiseloom_core::nodes::Name;
+use noiseloom_core::surface::Footprint;
 
 use super::display::{Layer, Look};
 use crate::editor::canvas::{Canvas, NodePictures, Side};
@@ -44,10 +46,9 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    pub fn new(context: &egui::Context) -> Self {
+    pub fn new(context: &egui::Context, rasters: Arc<RasterCache>) -> Self {
         let mut last = None;
-        let mut passes = PassCache::for_previews();
-        let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last, &mut passes));
+        let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last, &rasters));
         Self { pictures: NodePictures::default(), job: None, worker }
     }
 
@@ -101,7 +102,7 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
 }
 
 /// `last` is what was last drawn. Moving a node makes a new job, but the same program.
-fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compiled, Wanted)>, passes: &mut PassCache) {
+fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compiled, Wanted)>, rasters: &RasterCache) {
     let grid = Grid::new(job.side, job.side, 2);
     let targets: Vec<_> = job.wanted.iter().map(|(.., target)| target.clone()).collect();
     let Ok(compiled) = compile::compile(&job.graph.0, &targets, Footprint::covering(grid.texel(), 2).as_draft()) else {
@@ -112,14 +113,14 @@ fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compile
         return;
     }
     let (compiled, wanted) = last.insert(request);
-    let executable = passes.resolve(&compiled.executable, &Device::Cpu, || false);
+    let prepared = prepare(&compiled.pipeline, rasters, &Device::Cpu, &|| false);
     let Ok(picture) =
-        executable.and_then(|executable| Evaluator::new(&executable, &Device::Cpu).picture(&grid, || false))
+        prepared.and_then(|prepared| Evaluator::new(&prepared.executable, &Device::Cpu).picture(&grid, &|| false))
     else {
         return;
     };
-    let made = wanted.iter().zip(&compiled.channels).map(|((id, purpose, target), &channels)| {
-        let layer = Layer::new(&picture, channels, target);
+    let made = wanted.iter().zip(&compiled.channels).map(|((id, purpose, _), &channels)| {
+        let layer = Layer::new(&picture, channels);
         match purpose {
             Use::Picture => (id.clone(), Made::Picture(layer.image(Look::default(), [0.0, 1.0]))),
             Use::Histogram => (id.clone(), Made::Histogram(Box::new(Layer { channels, ..layer }.histogram(None)))),

@@ -354,7 +354,7 @@ fn commands_are_also_in_the_menus_and_the_search() {
 #[test]
 fn groups_are_made_entered_wired_and_undone() {
     let mut user = user();
-    let picture = |user: &User| texels(user.graph(), noiseloom_core::compile::Map::Roughness, 4);
+    let picture = |user: &User| texels(user.graph(), noiseloom_core::material::Map::Roughness, 4);
     let before = picture(&user);
     user.select("noise");
     user.click_with(SHIFT, user.header("math"));

@@ -72,7 +72,7 @@ fn save_png_writes_one_tile_even_when_four_are_shown() {
     user.wait_until(|user| user.sees("Wrote 1 file"));
     let expected = crate::baking::baked(
         &graph,
-        &BakeSettings { maps: vec![noiseloom_core::compile::Map::BaseColor], ..settings(512, 512) },
+        &BakeSettings { maps: vec![noiseloom_core::material::Map::BaseColor], ..settings(512, 512) },
     );
     assert!(image::open(user.folder.path().join("tile.png")).unwrap() == expected[0]);
 }

@@ -293,7 +293,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         [low, high]: [i32; 2],
         site: impl Fn(&mut Self, [Floats<S>; D]) -> Site<Floats<S>, D>,
         mut state: [Floats<S>; N],
-        mut instruction: impl FnMut(&mut Self, [Floats<S>; N], Site<Floats<S>, D>) -> [Floats<S>; N],
+        mut step: impl FnMut(&mut Self, [Floats<S>; N], Site<Floats<S>, D>) -> [Floats<S>; N],
     ) -> [Floats<S>; N] {
         let entry = round * PLACES + place;
         let stale = self.claim(entry, cell, Some(extra));
@@ -319,7 +319,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
             let known = &remembered.sites[if is_sought { remembered.shortlist[turn] } else { turn }];
             let payload = each![i < 4 => Floats::load(self.simd, &known[i])];
             let position = each![axis < D => Floats::load(self.simd, &known[4 + axis])];
-            state = instruction(self, state, Site { position, payload });
+            state = step(self, state, Site { position, payload });
         }
         self.cache = cache;
         state

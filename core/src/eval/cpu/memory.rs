@@ -6,7 +6,7 @@ use crate::program::{Function, Slot};
 
 /// Samples that are evaluated in step: one register of AVX-512, two of AVX2, or four of SSE2 or NEON.
 pub const LANES: usize = 16;
-/// Blocks in a batch: enough to hide the cost of decoding a step, few enough to stay in the cache.
+/// Blocks in a batch: enough to hide the cost of decoding an instruction, few enough to stay in the cache.
 pub const BLOCKS: usize = 64;
 /// The most samples that one run takes.
 pub const BATCH: usize = LANES * BLOCKS;
@@ -50,7 +50,7 @@ impl<'a> Frame<'a> {
         Column { blocks: self.blocks[start..].first_chunk().expect("the memory is padded"), index_mask }
     }
 
-    /// Where a step leaves one result. If nothing reads it, it goes to the padding.
+    /// Where an instruction leaves one result. If nothing reads it, it goes to the padding.
     #[inline(always)]
     pub fn result(self, register: Option<u32>) -> Column<'a> {
         match register {

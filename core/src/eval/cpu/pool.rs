@@ -1,43 +1,46 @@
-//! Lends a [`Machine`] to each thread that works on a program, and fills tiles with it.
+//! Lends working memory to each thread that runs a program, and fills tiles with it.
 
 use std::slice::ChunksExactMut;
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::{Level, Simd, SimdMask};
 
-use super::{BATCH, Block, Column, Floats, Job, LANES, Machine, on_level, uniforms_on};
+use super::jobs::{Job, on_level};
+use super::machine::{Machine, Workspace, uniforms};
+use super::memory::{BATCH, Block, Column, LANES};
+use super::simd::Floats;
 use crate::eval::{Cancelled, Grid, Region, StopCheck, Tile};
 use crate::kernels::Real;
 use crate::program::Executable;
 
 /// A program that is ready to run on any number of threads.
-pub struct Pool<'a> {
-    executable: &'a Executable,
+pub struct Pool {
+    executable: Executable,
     uniforms: Vec<f32>,
     level: Level,
-    idle: Mutex<Vec<Machine<'a>>>,
+    idle: Mutex<Vec<Workspace>>,
 }
 
-impl<'a> Pool<'a> {
-    pub fn new(executable: &'a Executable) -> Self {
+impl Pool {
+    pub fn new(executable: &Executable) -> Self {
         Self::with_instruction_set(executable, Level::new())
     }
 
     /// `level` is one of [`super::instruction_sets`].
-    pub fn with_instruction_set(executable: &'a Executable, level: Level) -> Self {
-        Self { executable, uniforms: uniforms_on(executable, level), level, idle: Mutex::default() }
+    pub fn with_instruction_set(executable: &Executable, level: Level) -> Self {
+        Self { executable: executable.clone(), uniforms: uniforms(executable, level), level, idle: Mutex::default() }
     }
 
     pub fn output_count(&self) -> usize {
-        self.executable.program.main().results.len()
+        self.executable.output_count()
     }
 
-    fn with_machine<T>(&self, work: impl FnOnce(&mut Machine<'a>) -> T) -> T {
+    fn with_machine<T>(&self, work: impl FnOnce(&mut Machine<'_>) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
-        let mut machine = spare.unwrap_or_else(|| Machine::new(self.executable, &self.uniforms, self.level));
-        let result = work(&mut machine);
-        idle().push(machine);
+        let mut workspace = spare.unwrap_or_else(|| Workspace::new(&self.executable, &self.uniforms));
+        let result = work(&mut Machine::new(&self.executable, self.level, &mut workspace));
+        idle().push(workspace);
         result
     }
 

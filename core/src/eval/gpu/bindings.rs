@@ -1,80 +1,109 @@
-//! A program's uniforms, tables and images in buffers, for any shader that the program is part of.
+//! A program's uniforms, tables and rasters in buffers, for any shader that the program is part of.
+
+use wgpu::BufferUsages;
 
 use super::{Gpu, GpuError, buffer_binding};
 use crate::eval::{cpu, wgsl};
-use crate::program::{Bindings, Executable, Program};
+use crate::program::{Executable, Program};
+use crate::raster::Level;
 
-const ACCESSORS: &str = "
-@group(1) @binding(0) var<storage> uniforms: array<f32>;
-// For each table, and then each level of each image: where it starts, its width and its height.
-// Counted from the end, for each image: the place of its first level, and how many more it has.
-@group(1) @binding(1) var<storage> table_places: array<vec4u>;
-@group(1) @binding(2) var<storage> table_entries: array<vec4f>;
+const WORD: u64 = size_of::<u32>() as u64;
 
-fn uniform_value(index: u32) -> f32 {
-    return uniforms[index];
+/// As in `accessors.wgsl`.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Place {
+    start: u32,
+    width: u32,
+    height: u32,
+    channels: u32,
+    bits: u32,
+    first_mipmap: u32,
+    mipmap_count: u32,
 }
-
-fn table_entry(table: u32, column: f32, row: f32) -> vec4f {
-    let place = table_places[table];
-    let at = min(vec2u(max(vec2f(column, row), vec2f(0.0))), place.yz - 1u);
-    return table_entries[place.x + at.y * place.y + at.x];
-}
-
-fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f {
-    let levels = table_places[arrayLength(&table_places) - 1u - image];
-    return table_entry(levels.x + min(u32(max(level, 0.0)), levels.y), column, row);
-}
-";
 
 /// Bind group 1 of a shader that holds [`ProgramBindings::source`].
-pub struct ProgramBindings(pub wgpu::BindGroup);
+pub struct ProgramBindings {
+    pub group: wgpu::BindGroup,
+    /// All the rasters. A shader can have only a few buffers, so they are copied together.
+    raster_words: wgpu::Buffer,
+    raster_places: Vec<Place>,
+}
 
 impl ProgramBindings {
     /// The program's functions, and the declarations that they need.
     pub fn source(program: &Program) -> String {
-        wgsl::print(program, None) + ACCESSORS
+        wgsl::print(program, None) + include_str!("accessors.wgsl")
     }
 
     pub fn layout(gpu: &Gpu, stages: wgpu::ShaderStages) -> wgpu::BindGroupLayout {
-        gpu.layout(stages, &[buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }); 3])
+        gpu.layout(stages, &[buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }); 5])
     }
 
     pub fn new(gpu: &Gpu, stages: wgpu::ShaderStages, executable: &Executable) -> Result<Self, GpuError> {
-        const ENTRY: usize = size_of::<[f32; 4]>();
-        let Bindings { tables, images, .. } = &executable.bindings;
-        let levels: Vec<Vec<_>> = images.iter().map(|image| image.levels().collect()).collect();
-        let table_entries = tables.iter().map(|table| table.entries.len());
-        let texels = levels.iter().flatten().map(|level| level.width as usize * level.height as usize);
-        let size = table_entries.chain(texels).sum::<usize>() * ENTRY;
-        if size as u64 > gpu.device.limits().max_storage_buffer_binding_size {
-            return Err(GpuError::TooLarge("the graph's set of images"));
+        let mut table_places = Vec::new();
+        let mut table_entries: Vec<[f32; 4]> = Vec::new();
+        for table in &executable.tables {
+            let start = table_entries.len() as u32;
+            table_places.push(Place { start, width: table.width, height: table.height(), ..Place::default() });
+            table_entries.extend(&table.entries);
         }
-        let entries = gpu.buffer(size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST);
-        let mut places = Vec::new();
-        let mut start = 0;
-        // Gives the grid's place.
-        let mut upload = |width: u32, grid: &[[f32; 4]]| {
-            gpu.queue.write_buffer(&entries, (start * ENTRY) as u64, bytemuck::cast_slice(grid));
-            places.push([start as u32, width, grid.len() as u32 / width, 0]);
-            start += grid.len();
-            places.len() as u32 - 1
-        };
-        for table in tables {
-            upload(table.width, &table.entries);
-        }
-        let mut image_places = Vec::new();
-        for levels in &levels {
-            let uploaded: Vec<_> =
-                levels.iter().map(|level| upload(level.width, &level.all_texels().collect::<Vec<_>>())).collect();
-            image_places.push([uploaded[0], uploaded.len() as u32 - 1, 0, 0]);
-        }
-        places.extend(image_places.into_iter().rev());
+        let (raster_places, raster_words) = gather_rasters(gpu, executable)?;
         let buffers = [
-            gpu.buffer_with(&cpu::uniforms(executable), wgpu::BufferUsages::STORAGE),
-            gpu.buffer_with(&places, wgpu::BufferUsages::STORAGE),
-            entries,
+            gpu.buffer_with(&cpu::uniforms(executable), BufferUsages::STORAGE),
+            gpu.buffer_with(&table_places, BufferUsages::STORAGE),
+            gpu.buffer_with(&table_entries, BufferUsages::STORAGE),
+            gpu.buffer_with(&raster_places, BufferUsages::STORAGE),
+            raster_words.clone(),
         ];
-        Ok(Self(gpu.bind(&Self::layout(gpu, stages), &buffers.each_ref().map(wgpu::Buffer::as_entire_binding))))
+        let group = gpu.bind(&Self::layout(gpu, stages), &buffers.each_ref().map(wgpu::Buffer::as_entire_binding));
+        Ok(Self { group, raster_words, raster_places })
     }
+
+    /// Replaces the texels of a raster of floats by as many from a buffer, starting at this byte.
+    pub(super) fn overwrite(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        raster: usize,
+        from: &wgpu::Buffer,
+        offset: u64,
+    ) {
+        let Place { start, width, height, .. } = self.raster_places[raster];
+        let size = u64::from(width) * u64::from(height) * WORD;
+        encoder.copy_buffer_to_buffer(from, offset, &self.raster_words, u64::from(start) * WORD, size);
+    }
+}
+
+fn gather_rasters(gpu: &Gpu, executable: &Executable) -> Result<(Vec<Place>, wgpu::Buffer), GpuError> {
+    let levels: Vec<Vec<&Level>> = executable.rasters.iter().map(|raster| raster.levels().collect()).collect();
+    let bytes_of = |level: &Level| (level.bytes().len() as u64).next_multiple_of(WORD);
+    let size: u64 = levels.iter().flatten().map(|level| bytes_of(level)).sum();
+    if size > gpu.device.limits().max_storage_buffer_binding_size {
+        return Err(GpuError::TooLarge("the graph's set of images"));
+    }
+    let words = gpu.buffer(size as usize, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+    let mut full_places = Vec::new();
+    let mut mipmap_places = Vec::new();
+    let mut start = 0;
+    gpu.submit(|encoder| {
+        for (raster, own_levels) in executable.rasters.iter().zip(&levels) {
+            let first_mipmap = (levels.len() + mipmap_places.len()) as u32;
+            for (number, level) in own_levels.iter().enumerate() {
+                let resident = gpu.residents.get_or_upload(&gpu.device, raster, number);
+                encoder.copy_buffer_to_buffer(&resident.buffer, resident.offset, &words, start, bytes_of(level));
+                let place = Place {
+                    start: (start / WORD) as u32,
+                    width: level.width,
+                    height: level.height,
+                    channels: level.channels as u32,
+                    bits: level.bits(),
+                    first_mipmap,
+                    mipmap_count: own_levels.len() as u32 - 1,
+                };
+                if number == 0 { &mut full_places } else { &mut mipmap_places }.push(place);
+                start += bytes_of(level);
+            }
+        }
+    });
+    Ok(([full_places, mipmap_places].concat(), words))
 }

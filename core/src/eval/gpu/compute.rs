@@ -1,5 +1,6 @@
 //! Fills tiles with a compute shader, in dispatches too short to wake a desktop's watchdog.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -13,33 +14,62 @@ const SIDE: usize = TILE as usize;
 /// Watchdogs bite after about two seconds.
 const DISPATCH_TIME: Duration = Duration::from_millis(40);
 
-/// One dispatch adds one sample to each texel of some tiles. The coordinates come from the CPU, so
-/// that both back ends start from the same bits.
+/// Where the texels of a tile lie in a buffer, counted in floats.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Placement {
+    start: u32,
+    row_stride: u32,
+    output_stride: u32,
+}
+
+/// One sample of each texel of a tile. The coordinates come from the CPU, so that both back ends start from the same bits.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct TileSample {
+    u_of_column: [f32; SIDE],
+    v_of_row: [f32; SIDE],
+    width: u32,
+    height: u32,
+    weight: f32,
+    placement: Placement,
+}
+
+/// One dispatch adds one sample to each texel of some tiles.
 fn source(program: &Program) -> String {
     let outputs = program.main().results.len();
     format!(
         "{}
-// For each tile: the u of each column, the v of each row, and its width and height.
-@group(0) @binding(0) var<storage> tiles: array<array<f32, {stride}>>;
-@group(0) @binding(1) var<storage, read_write> sums: array<array<array<f32, {area}>, {outputs}>>;
+struct TileSample {{
+    u_of_column: array<f32, {SIDE}>,
+    v_of_row: array<f32, {SIDE}>,
+    width: u32,
+    height: u32,
+    weight: f32,
+    start: u32,
+    row_stride: u32,
+    output_stride: u32,
+}}
+
+@group(0) @binding(0) var<storage> tiles: array<TileSample>;
+@group(0) @binding(1) var<storage, read_write> sums: array<f32>;
 @group(0) @binding(2) var<storage, read_write> not_finite: array<array<atomic<u32>, {outputs}>>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) at: vec3u) {{
-    if f32(at.x) >= tiles[at.z][{width}] || f32(at.y) >= tiles[at.z][{width} + 1] {{ return; }}
-    var values = evaluate(tiles[at.z][at.x], tiles[at.z][{SIDE}u + at.y]);
-    for (var output = 0; output < {outputs}; output++) {{
+    let tile = &tiles[at.z];
+    if at.x >= (*tile).width || at.y >= (*tile).height {{ return; }}
+    var values = evaluate((*tile).u_of_column[at.x], (*tile).v_of_row[at.y]);
+    let texel = (*tile).start + at.y * (*tile).row_stride + at.x;
+    for (var output = 0u; output < {outputs}u; output++) {{
         if (bitcast<u32>(values[output]) & 0x7f800000u) == 0x7f800000u {{
             atomicAdd(&not_finite[at.z][output], 1u);
         }} else {{
-            sums[at.z][output][at.y * {SIDE}u + at.x] += values[output];
+            sums[texel + output * (*tile).output_stride] += values[output] * (*tile).weight;
         }}
     }}
 }}",
         ProgramBindings::source(program),
-        stride = 2 * SIDE + 2,
-        width = 2 * SIDE,
-        area = SIDE * SIDE,
     )
 }
 
@@ -51,17 +81,17 @@ fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
 }
 
 /// A program whose inputs are u and v, compiled and bound.
-pub struct Runner<'a> {
-    gpu: &'a Gpu,
+pub struct Runner {
+    gpu: Arc<Gpu>,
     pipeline: wgpu::ComputePipeline,
-    bindings: ProgramBindings,
+    pub(super) bindings: ProgramBindings,
     outputs: usize,
     /// How many tiles the next dispatch may take. It starts small, and follows the measured speed.
     batch: AtomicUsize,
 }
 
-impl<'a> Runner<'a> {
-    pub fn new(gpu: &'a Gpu, executable: &Executable) -> Result<Self, GpuError> {
+impl Runner {
+    pub fn new(gpu: &Arc<Gpu>, executable: &Executable) -> Result<Self, GpuError> {
         let compile = || {
             let layout = gpu.pipeline_layout(&[&layout(gpu), &ProgramBindings::layout(gpu, ShaderStages::COMPUTE)]);
             let module = &gpu.shader(source(&executable.program));
@@ -78,67 +108,106 @@ impl<'a> Runner<'a> {
         let pipeline = gpu.pipelines.get(&executable.program, || gpu.checked(compile))?;
         let bindings = gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::COMPUTE, executable))?;
         Ok(Self {
-            gpu,
+            gpu: gpu.clone(),
             pipeline,
             bindings,
-            outputs: executable.program.main().results.len(),
+            outputs: executable.output_count(),
             batch: AtomicUsize::new(4),
         })
     }
 
     /// Evaluates as many of the first regions as is safe in one go: at least one.
     pub fn some_tiles(&self, grid: &Grid, regions: &[Region]) -> Result<Vec<Tile>, GpuError> {
+        let gpu = &self.gpu;
+        let regions = self.next_batch(regions);
+        let mut placements = Vec::new();
+        let mut end = 0;
+        for region in regions {
+            placements.push(Placement { start: end, row_stride: region.width, output_stride: region.area() as u32 });
+            end += (region.area() * self.outputs) as u32;
+        }
+        let size = end as usize * size_of::<f32>();
+        let (sums, not_finite) = gpu.checked(|| {
+            let sums = gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+            let not_finite = self.dispatch(grid, regions, &placements, &sums)?;
+            let copy = |encoder: &mut wgpu::CommandEncoder, target: &_| {
+                encoder.copy_buffer_to_buffer(&sums, 0, target, 0, None)
+            };
+            Ok((gpu.download::<f32>(size, copy)?, not_finite))
+        })?;
+        let tile = |((&region, placement), not_finite): ((&Region, Placement), &[u32])| Tile {
+            region,
+            values: sums[placement.start as usize..][..region.area() * self.outputs].to_vec(),
+            not_finite: not_finite.to_vec(),
+        };
+        Ok(regions.iter().zip(placements).zip(not_finite.chunks(self.outputs)).map(tile).collect())
+    }
+
+    /// The same, into a buffer that holds a plane of the whole grid for each output, and is 0 in those regions.
+    /// Gives for each region that it has filled how many samples were infinite or not a number.
+    pub(super) fn add_some_to_planes(
+        &self,
+        grid: &Grid,
+        regions: &[Region],
+        planes: &wgpu::Buffer,
+    ) -> Result<Vec<u32>, GpuError> {
+        let regions = self.next_batch(regions);
+        let placement = |region: &Region| Placement {
+            start: region.y * grid.width + region.x,
+            row_stride: grid.width,
+            output_stride: grid.width * grid.height,
+        };
+        let placements: Vec<_> = regions.iter().map(placement).collect();
+        let not_finite = self.gpu.checked(|| self.dispatch(grid, regions, &placements, planes))?;
+        Ok(not_finite.chunks(self.outputs).map(|counts| counts.iter().copied().max().unwrap_or(0)).collect())
+    }
+
+    fn next_batch<'r>(&self, regions: &'r [Region]) -> &'r [Region] {
         let limits = self.gpu.device.limits();
         let tile_bytes = self.outputs * SIDE * SIDE * size_of::<f32>();
         let most = (limits.max_storage_buffer_binding_size.min(64 << 20) as usize / tile_bytes)
             .min(limits.max_compute_workgroups_per_dimension as usize);
-        let regions = &regions[..self.batch.load(Ordering::Relaxed).min(most).clamp(1, regions.len())];
-
-        let start = Instant::now();
-        let (sums, not_finite) = self.gpu.checked(|| self.dispatch(grid, regions, tile_bytes))?;
-        let samples = grid.samples_across.pow(2);
-        let headroom = (DISPATCH_TIME * samples).div_duration_f32(start.elapsed()).min(8.0);
-        self.batch.store((regions.len() as f32 * headroom) as usize, Ordering::Relaxed);
-
-        let tile = |((&region, sums), not_finite): ((&Region, &[f32]), &[u32])| {
-            let rows = sums.chunks(SIDE * SIDE).flat_map(|plane| plane.chunks(SIDE).take(region.height as usize));
-            let mut values = Vec::with_capacity(self.outputs * region.area());
-            rows.for_each(|row| values.extend(row[..region.width as usize].iter().map(|sum| sum / samples as f32)));
-            Tile { region, values, not_finite: not_finite.to_vec() }
-        };
-        Ok(regions
-            .iter()
-            .zip(sums.chunks(self.outputs * SIDE * SIDE))
-            .zip(not_finite.chunks(self.outputs))
-            .map(tile)
-            .collect())
+        &regions[..self.batch.load(Ordering::Relaxed).min(most).clamp(1, regions.len())]
     }
 
-    fn dispatch(&self, grid: &Grid, regions: &[Region], tile_bytes: usize) -> Result<(Vec<f32>, Vec<u32>), GpuError> {
-        let gpu = self.gpu;
-        let sizes = [tile_bytes, self.outputs * size_of::<u32>()].map(|bytes| bytes * regions.len());
-        let [sums, not_finite] = sizes.map(|size| gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC));
-        for sample in 0..grid.samples_across.pow(2) {
-            let across = sample % grid.samples_across;
-            let down = sample / grid.samples_across;
-            let describe = |region: &Region| {
-                let u = (region.x..region.x + TILE).map(move |x| grid.u(x, across));
-                let v = (region.y..region.y + TILE).map(move |y| grid.v(y, down));
-                u.chain(v).chain([region.width as f32, region.height as f32])
+    /// Adds the mean of each texel's samples to `sums`, and waits for that. Gives for each region and each output how
+    /// many samples were infinite or not a number.
+    fn dispatch(
+        &self,
+        grid: &Grid,
+        regions: &[Region],
+        placements: &[Placement],
+        sums: &wgpu::Buffer,
+    ) -> Result<Vec<u32>, GpuError> {
+        let gpu = &self.gpu;
+        let start = Instant::now();
+        let samples = grid.samples_across.pow(2);
+        let size = regions.len() * self.outputs * size_of::<u32>();
+        let not_finite = gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        for sample in 0..samples {
+            let describe = |(region, &placement): (&Region, &Placement)| TileSample {
+                u_of_column: std::array::from_fn(|x| grid.u(region.x + x as u32, sample % grid.samples_across)),
+                v_of_row: std::array::from_fn(|y| grid.v(region.y + y as u32, sample / grid.samples_across)),
+                width: region.width,
+                height: region.height,
+                weight: 1.0 / samples as f32,
+                placement,
             };
-            let tiles = gpu.buffer_with(&regions.iter().flat_map(describe).collect::<Vec<_>>(), BufferUsages::STORAGE);
-            let group = gpu.bind(&layout(gpu), &[&tiles, &sums, &not_finite].map(wgpu::Buffer::as_entire_binding));
+            let tiles: Vec<_> = regions.iter().zip(placements).map(describe).collect();
+            let tiles = gpu.buffer_with(&tiles, BufferUsages::STORAGE);
+            let group = gpu.bind(&layout(gpu), &[&tiles, sums, &not_finite].map(wgpu::Buffer::as_entire_binding));
             gpu.submit(|encoder| {
                 let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
                 pass.set_pipeline(&self.pipeline);
                 pass.set_bind_group(0, &group, &[]);
-                pass.set_bind_group(1, &self.bindings.0, &[]);
+                pass.set_bind_group(1, &self.bindings.group, &[]);
                 pass.dispatch_workgroups(TILE / 8, TILE / 8, regions.len() as u32);
             });
         }
-        Ok((
-            gpu.download(sizes[0], |encoder, target| encoder.copy_buffer_to_buffer(&sums, 0, target, 0, None))?,
-            gpu.download(sizes[1], |encoder, target| encoder.copy_buffer_to_buffer(&not_finite, 0, target, 0, None))?,
-        ))
+        let counts =
+            gpu.download(size, |encoder, target| encoder.copy_buffer_to_buffer(&not_finite, 0, target, 0, None))?;
+        let headroom = (DISPATCH_TIME * samples).div_duration_f32(start.elapsed()).min(8.0);
+        self.batch.store((regions.len() as f32 * headroom) as usize, Ordering::Relaxed);
+        Ok(counts)
     }
 }

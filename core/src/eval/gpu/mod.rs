@@ -2,14 +2,18 @@
 
 mod bindings;
 mod compute;
+mod residents;
+mod stages;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 
 pub use bindings::ProgramBindings;
 pub use compute::Runner;
+pub(super) use stages::repeated;
 
 use crate::program::Program;
+use residents::Residents;
 
 /// Why the GPU cannot do a job.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,6 +35,7 @@ pub struct Gpu {
     info: wgpu::AdapterInfo,
     lost: Arc<OnceLock<String>>,
     pipelines: ShaderCache<wgpu::ComputePipeline>,
+    residents: Residents,
 }
 
 impl Gpu {
@@ -49,7 +54,14 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             drop(on_loss.set(format!("{reason:?} {message}").trim().to_lowercase()))
         });
-        Ok(Arc::new(Self { device, queue, info: adapter.get_info(), lost, pipelines: ShaderCache::default() }))
+        Ok(Arc::new(Self {
+            device,
+            queue,
+            info: adapter.get_info(),
+            lost,
+            pipelines: ShaderCache::default(),
+            residents: Residents::default(),
+        }))
     }
 
     pub fn name(&self) -> &str {
@@ -66,6 +78,11 @@ impl Gpu {
         self.pipelines.compilations()
     }
 
+    /// How many levels of rasters have been sent to it so far.
+    pub fn uploads(&self) -> usize {
+        self.residents.uploads()
+    }
+
     /// Runs `work`, and turns whatever the driver objects to into an error where wgpu would panic.
     pub fn checked<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
@@ -75,7 +92,9 @@ impl Gpu {
         let outcome = work();
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         check_alive()?;
-        errors.first().map_or(outcome, |error| Err(refused(error)))
+        let Some(error) = errors.first() else { return outcome };
+        self.residents.forget_all();
+        Err(refused(error))
     }
 
     pub fn shader(&self, source: String) -> wgpu::ShaderModule {
@@ -85,11 +104,11 @@ impl Gpu {
         })
     }
 
-    /// A buffer of zeros.
+    /// A buffer of zeros. It is never too small to be bound as an array.
     pub fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: size.max(16) as u64,
+            size: size.max(32) as u64,
             usage,
             mapped_at_creation: false,
         })

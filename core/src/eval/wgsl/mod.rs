@@ -11,7 +11,7 @@ use lanes::WgslLanes;
 use recorder::{Expr, PRELUDE, Recorder, Term};
 
 use crate::kernels::{Kernel, Mask, Real};
-use crate::program::{Action, Basic, Function, KernelUse, Program, Slot};
+use crate::program::{Action, Basic, Function, Instruction, KernelUse, Program, Slot};
 
 /// The name of the function from the program's inputs to an array of its outputs.
 pub const ENTRY: &str = "evaluate";
@@ -23,14 +23,16 @@ pub fn float(value: f32) -> String {
 
 /// The program's functions and kernels, [`ENTRY`] last.
 ///
-/// The rest of the shader must define `fn table_entry(table: u32, column: f32, row: f32) -> vec4f`
-/// if there are tables, and `fn image_texel(image: u32, column: f32, row: f32, level: f32) -> vec4f`
-/// if there are images. It must also define `fn uniform_value(index: u32) -> f32`, unless the
-/// `uniforms` are given here to be written in as constants.
+/// The rest of the shader must define those of these functions that the program needs:
+///
+/// - `uniform_value(index: u32) -> f32`, unless the `uniforms` are given here to be written in as constants
+/// - `table_entry(table: u32, column: f32, row: f32) -> vec4f`
+/// - `raster_texel(raster: u32, column: f32, row: f32, level: f32) -> vec4f`
+/// - `raster_sample(raster: u32, wraps: bool, u: f32, v: f32) -> vec4f`, with the value first
 pub fn print(program: &Program, uniforms: Option<&[f32]>) -> String {
     let mut printer = Printer { program, uniforms, kernels: IndexMap::new(), text: PRELUDE.to_owned() };
     for (index, function) in program.functions.iter().enumerate() {
-        let name = if index + 1 == program.functions.len() { ENTRY.to_owned() } else { format!("elsewhere_{index}") };
+        let name = if index + 1 == program.functions.len() { ENTRY.to_owned() } else { format!("function_{index}") };
         printer.function(&name, function);
     }
     printer.text
@@ -53,32 +55,70 @@ impl Printer<'_> {
         for instruction in &function.instructions {
             let values: Vec<_> =
                 instruction.arguments.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
-            let callee = match instruction.action {
-                Action::Basic(basic) => {
-                    let result = match basic {
-                        Basic::Div => values[0].divide_exactly(values[1]),
-                        Basic::SafeDiv => values[1].equals(0.0).select(0.0, values[0].divide_exactly(values[1])),
-                        _ => basic.dispatch(values.as_slice()),
-                    };
-                    instruction.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
-                    continue;
-                }
-                Action::Kernel(used) => {
-                    format!("{}({}u, ", self.kernel(used, values.len(), instruction.wanted()), used.table.unwrap_or(0))
-                }
-                Action::Fetch { table } => format!("table_entry({table}u, "),
-                Action::Texel { image } => format!("image_texel({image}u, "),
-                Action::Call { function } => format!("elsewhere_{function}("),
-            };
-            let call = recorder.define::<()>(&format!("{callee}{})", holes(values.len())), &terms(&values));
+            if let Action::Basic(basic) = instruction.action {
+                let result = match basic {
+                    Basic::Div => values[0].divide_exactly(values[1]),
+                    Basic::SafeDiv => values[1].equals(0.0).select(0.0, values[0].divide_exactly(values[1])),
+                    _ => basic.dispatch(values.as_slice()),
+                };
+                instruction.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
+                continue;
+            }
+            let all_results = self.several_results(&recorder, instruction, &terms(&values));
             for (part, register) in instruction.results.iter().enumerate() {
                 if let Some(register) = register {
-                    registers[*register as usize] = recorder.define(&format!("#[{part}]"), &[call.term]);
+                    registers[*register as usize] = recorder.define(&format!("#[{part}]"), &[all_results]);
                 }
             }
         }
         let results: Vec<_> = function.results.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
-        self.finish(name, "", &recorder, &arguments, &results);
+        self.write_function(name, "", &recorder, &arguments, &results);
+    }
+
+    /// Records an instruction that is not a basic one, and gives the name of an array or vector of its results.
+    fn several_results(&mut self, recorder: &Recorder, instruction: &Instruction, arguments: &[Term]) -> Term {
+        let call =
+            |start: String| recorder.define::<()>(&format!("{start}{})", holes(arguments.len())), arguments).term;
+        let result_count = instruction.results.len();
+        match instruction.action {
+            Action::Basic(_) => unreachable!("a basic operation is printed as an expression"),
+            Action::Kernel(used) => {
+                let name = self.kernel(used, arguments.len(), instruction.wanted());
+                call(format!("{name}({}u, ", used.table.unwrap_or(0)))
+            }
+            Action::Fetch { table } => call(format!("table_entry({table}u, ")),
+            Action::Texel { raster } => call(format!("raster_texel({raster}u, ")),
+            Action::Sample { raster, wraps } => call(format!("raster_sample({raster}u, {wraps}, ")),
+            Action::Call { function } => call(format!("function_{function}(")),
+            Action::GuardedCall { function } => {
+                let (guard, arguments) = arguments.split_at(1);
+                let results = recorder.name();
+                recorder.statement(&format!("var # = array<f32, {result_count}>();"), &[results]);
+                recorder.statement("if # != 0.0 {", guard);
+                let assignment = format!("# = function_{function}({});", holes(arguments.len()));
+                recorder.statement(&assignment, &[&[results], arguments].concat());
+                recorder.statement("}", &[]);
+                results
+            }
+            Action::Repeat { function, most_rounds } => {
+                let count = arguments[0];
+                let (start, invariants) = arguments[1..].split_at(result_count);
+                let state = recorder.name();
+                let counter = recorder.name();
+                let declaration = format!("var # = array<f32, {result_count}>({});", holes(result_count));
+                recorder.statement(&declaration, &[&[state], start].concat());
+                recorder.statement(&format!("for (var # = 0i; # < {most_rounds}i; #++) {{"), &[counter; 3]);
+                let round = recorder.define::<f32>("f32(#)", &[counter]).term;
+                recorder.statement("if !(# < #) { break; }", &[round, count]);
+                let carried =
+                    (0..result_count).map(|slot| recorder.define::<f32>(&format!("#[{slot}]"), &[state]).term);
+                let terms: Vec<_> =
+                    [state, round].into_iter().chain(carried).chain(invariants.iter().copied()).collect();
+                recorder.statement(&format!("# = function_{function}({});", holes(terms.len() - 1)), &terms);
+                recorder.statement("}", &[]);
+                state
+            }
+        }
     }
 
     fn value<'r>(&self, recorder: &'r Recorder, registers: &[Expr<'r, f32>], slot: Slot) -> Expr<'r, f32> {
@@ -120,12 +160,12 @@ impl Printer<'_> {
             .zip(lanes.results)
             .map(|(part, result)| if wanted >> part & 1 == 1 { result } else { zero })
             .collect();
-        self.finish(&name, "table: u32, ", &recorder, &lanes.arguments, &results);
+        self.write_function(&name, "table: u32, ", &recorder, &lanes.arguments, &results);
         self.kernels.insert((kernel, step_count, wanted), name.clone());
         name
     }
 
-    fn finish(
+    fn write_function(
         &mut self,
         name: &str,
         first_parameters: &str,

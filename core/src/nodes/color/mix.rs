@@ -1,6 +1,7 @@
 //! Blender's Mix node.
 
 use super::blend::Blend;
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 
 choices! {
@@ -70,15 +71,30 @@ node! {
     }
     |cx| {
         let factors = if per_axis(data_type, factor_mode) { factors } else { Vector::splat(factor) };
-        let Vector(t) = if clamp_factor { factors.map(Real::saturate) } else { factors };
-        let color = blend_type.apply(color_a, color_b, t[0]);
-        let color = if clamp_result { color.map(Real::saturate) } else { color };
-        let vector = Vector::from_fn(|i| vector_a.0[i].blend(vector_b.0[i], t[i]));
-        match data_type {
-            DataType::Vector => cx.surface.reliefs.record_mix(vector, [vector_a, vector_b], t[2]),
-            DataType::Color if blend_type == Blend::Mix => cx.surface.reliefs.record_mix(color, [color_a, color_b], t[0]),
-            _ => {}
+        let factors = if clamp_factor { factors.map(Real::saturate) } else { factors };
+        let factor = factors.0[0];
+        let color = mixed_colors(cx, blend_type, [color_a, color_b], factor, clamp_result);
+        let vector = Vector::from_fn(|axis| vector_a.0[axis].blend(vector_b.0[axis], factors.0[axis]));
+        if data_type == DataType::Vector {
+            cx.surface.reliefs.record_mix(vector, [vector_a, vector_b], factors.0[2]);
         }
-        (a.blend(b, t[0]), vector, color)
+        (a.only_where(factor.one_minus()).blend(b.only_where(factor), factor), vector, color)
     }
+}
+
+fn mixed_colors<'p>(
+    cx: &Context<'_, 'p>,
+    blend: Blend,
+    [under, over]: [Vector<'p>; 2],
+    factor: Float<'p>,
+    clamps: bool,
+) -> Vector<'p> {
+    // At a factor of 0 every blend gives what is underneath, and at 1 only a plain mix hides it.
+    let shown_under = if blend == Blend::Mix { under.only_where(factor.one_minus()) } else { under };
+    let color = blend.apply(shown_under, over.only_where(factor), factor);
+    let color = if clamps { color.map(Real::saturate) } else { color };
+    if blend == Blend::Mix {
+        cx.surface.reliefs.record_mix(color, [under, over], factor);
+    }
+    color
 }

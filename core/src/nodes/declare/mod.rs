@@ -136,6 +136,14 @@ impl NodeType {
         self
     }
 
+    /// Whether Blender works out an output of this type before rendering, if it has done so with all the inputs.
+    /// Such a constant is converted at every socket on its way, as a value that varies is not.
+    pub fn folds(&self, output: SocketType) -> bool {
+        let is_sampled = matches!(self.category, Category::Texture | Category::Pattern | Category::Filter);
+        // Of the nodes without inputs, it folds Value but not Color.
+        !is_sampled && (!self.inputs.is_empty() || output == SocketType::Float)
+    }
+
     pub fn setting(&self, key: &str) -> Option<&Setting> {
         self.settings.iter().find(|setting| setting.key == key)
     }
@@ -160,6 +168,7 @@ pub(super) mod output_types {
 
     pub const float: SocketType = SocketType::Float;
     pub const vector: SocketType = SocketType::Vector;
+    pub const normal: SocketType = SocketType::Vector;
     pub const color: SocketType = SocketType::Color;
     pub const shader: SocketType = SocketType::Shader;
 }

@@ -1,5 +1,7 @@
 //! Where on the surface a sample lies.
 
+use crate::surface::Attribute;
+
 node! {
     /// Where each point lies, for placing textures. Maps are baked on a plane 2 units wide.
     texture_coordinate("Texture Coordinate", Input).alias("Position");
@@ -11,7 +13,7 @@ node! {
         /// From 0 to 1 across the object. Textures use it when their Vector is unlinked.
         generated: vector();
         /// The direction that the surface faces.
-        normal: vector();
+        normal: normal();
         /// From 0 to 1 across the baked image.
         uv: vector().label("UV");
         /// The position in units, with 0 at the centre: from −1 to 1 on the plane.
@@ -24,8 +26,10 @@ node! {
         reflection: vector().advanced();
     }
     |cx| {
-        let at = cx.surface;
-        let reflection = at.shading_normal * (at.shading_normal.dot(at.normal) * 2.0) - at.normal;
-        (at.generated, at.shading_normal, at.uv, at.position, at.position, cx.builder.vector([0.0; 3]), reflection)
+        let [generated, uv, position, to_eye] = [Attribute::Generated, Attribute::Uv, Attribute::Position, Attribute::Normal]
+            .map(|attribute| cx.surface.attribute(attribute));
+        let normal = cx.surface.shading_normal;
+        let reflection = normal * (normal.dot(to_eye) * 2.0) - to_eye;
+        (generated, normal, uv, position, position, cx.builder.vector([0.0; 3]), reflection)
     }
 }

@@ -1,6 +1,7 @@
 //! Facts about the surface being baked. Those that a lone plane leaves open are what Cycles gives for its default one.
 
 use crate::nodes::prelude::*;
+use crate::surface::Attribute;
 
 node! {
     /// The position and the directions of the surface at each point.
@@ -9,11 +10,11 @@ node! {
         /// The position in units: from −1 to 1 on the plane.
         position: vector();
         /// The direction that the surface faces, after Displacement. Its Z tells flat ground from steep.
-        normal: vector();
+        normal: normal();
         /// The direction round the Z axis.
         tangent: vector();
         /// The direction that the surface faces, before Displacement.
-        true_normal: vector();
+        true_normal: normal();
         /// Toward the camera, which is taken to look straight at the surface.
         incoming: vector();
         /// The place within the plane's two triangles.
@@ -26,14 +27,24 @@ node! {
         random_per_island: float().advanced();
     }
     |cx| {
-        let at = cx.surface;
-        let zero = cx.literal(0.0);
-        let Vector([x, y, _]) = at.generated + -0.5;
-        let Vector([u, v, _]) = at.uv;
-        let tangent = at.shading_normal.cross(Vector([-y, x, zero]).cross(at.shading_normal).unit());
-        let parametric = Vector([u.max(v).one_minus(), v.at_least(u).select(u, u - v), zero]);
-        (at.position, at.shading_normal, tangent, at.true_normal, at.normal, parametric, zero, cx.literal(0.5), cx.literal(0.874_586))
+        let [position, true_normal, incoming, generated] =
+            [Attribute::Position, Attribute::TrueNormal, Attribute::Normal, Attribute::Generated]
+                .map(|attribute| cx.surface.attribute(attribute));
+        let normal = cx.surface.shading_normal;
+        let [backfacing, pointiness, random] = [0.0, 0.5, 0.874_586].map(|value| cx.literal(value));
+        let tangent = round_z_axis(generated, normal);
+        (position, normal, tangent, true_normal, incoming, parametric(cx.surface.uv()), backfacing, pointiness, random)
     }
+}
+
+fn round_z_axis<'p>(generated: Vector<'p>, normal: Vector<'p>) -> Vector<'p> {
+    let Vector([x, y, _]) = generated + -0.5;
+    normal.cross(Vector([-y, x, x.lift(0.0)]).cross(normal).unit())
+}
+
+/// The barycentric coordinates within the plane's two triangles.
+fn parametric(Vector([u, v, _]): Vector<'_>) -> Vector<'_> {
+    Vector([u.max(v).one_minus(), v.at_least(u).select(u, u - v), u.lift(0.0)])
 }
 
 node! {
@@ -49,7 +60,7 @@ node! {
         /// The coordinates.
         uv: vector().label("UV");
     }
-    |cx| cx.surface.uv
+    |cx| cx.surface.uv()
 }
 
 node! {

@@ -1,6 +1,6 @@
 //! Blender's Ambient Occlusion.
 
-use crate::nodes::Occlusion;
+use crate::surface::Occlusion;
 
 node! {
     /// How open each point of a mesh is: dark in crevices, where dirt and rust gather. On the plane it is 1.
@@ -31,7 +31,7 @@ node! {
         if cx.surface.is_shader() {
             cx.note("a shader cannot trace rays, so its AO is 1");
         }
-        let distance = match cx.surface.occlusions.as_ref().map(|_| cx.uniform_value(distance, "Distance")) {
+        let distance = match cx.surface.is_mesh().then(|| cx.uniform_value(distance, "Distance")) {
             Some(distance) if distance != 0.0 => distance.max(0.0),
             _ => f32::MAX,
         };

@@ -1,6 +1,7 @@
 //! Nodes that depend on the view. A map has none, so the camera is taken to look straight at the surface.
 
 use crate::nodes::prelude::*;
+use crate::surface::Attribute;
 
 const APPROXIMATION: &str = "an approximation: it depends on the view, and is baked as if seen from straight above";
 
@@ -30,7 +31,7 @@ node! {
     }
     |cx| {
         cx.note(APPROXIMATION);
-        reflectance(normal.dot(cx.surface.normal), ior.max(1e-5))
+        reflectance(normal.dot(cx.surface.attribute(Attribute::Normal)), ior.max(1e-5))
     }
 }
 
@@ -51,7 +52,7 @@ node! {
     }
     |cx| {
         cx.note(APPROXIMATION);
-        let cosine = normal.dot(cx.surface.normal);
+        let cosine = normal.dot(cx.surface.attribute(Attribute::Normal));
         let share = blend.clamp(0.0, 1.0 - 1e-5);
         let power = share.less(0.5).select(share * 2.0, cx.literal(0.5) / share.one_minus());
         (reflectance(cosine, cx.literal(1.0) / blend.one_minus().max(1e-5)), cosine.abs().pow(power).one_minus())

@@ -1,15 +1,15 @@
 //! Nodes that Blender lacks, which work in UV space on more than one point at a time.
 
 mod copies;
-pub mod filters;
-pub mod resample;
 pub mod scatter;
 pub mod shape;
+pub mod transform;
+pub mod warp;
 
 use super::prelude::*;
 
 choices! {
-    enum DataType {
+    pub enum DataType {
         Float = "FLOAT" "Float",
         Color = "RGBA" "Color",
     }

@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 
 use super::turned;
 use crate::kernels::Kernel;
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
-use crate::nodes::surface::Edges;
 use crate::nodes::texture::seed_table::{Dice, folded};
+use crate::surface::Edges;
 
 choices! {
     enum Combine {
@@ -56,42 +57,89 @@ node! {
         uv: vector().label("UV");
     }
     |cx| {
-        let zero = cx.literal(0.0);
-        let count = (count + 0.5).floor().max(1.0);
-        let point = [0, 1].map(|axis| cx.surface.uv.0[axis].repeating(1.0) * count);
-        let cell = point.map(Real::floor);
         let seed = match cx.large_seed(seed) {
             Some(large) => cx.parameter(scrambled(large, cx.surface.globals.seed)),
             None => seed + cx.builder.seed() * 0.5,
         };
-        let mut sum = zero;
-        let mut top = zero;
-        let mut on_top = Vector::splat(zero);
-        for neighbour in 0..9u8 {
-            let other = [cell[0] + (f32::from(neighbour % 3) - 1.0), cell[1] + (f32::from(neighbour / 3) - 1.0)];
-            let [column, row] = other.map(|index| index - ((index + 0.5) / count).floor() * count);
-            let dice = cx.builder.kernel::<3>(Kernel::WhiteNoise { dimensions: 3 }, &[column, row, seed]);
-            let [[x, shrink, random], [y, turn, _], [chance, level, _]] = dice.map(digits);
+        let count = (count + 0.5).floor().max(1.0);
+        let scatter = Scatter {
+            combine, stamp: input, count, density, jitter, size, size_variation, rotation, rotation_variation,
+            value_variation, seed,
+        };
+        let Pile { sum, top, place_on_top } = scatter.pile(cx);
+        (if combine == Combine::Add { sum } else { top }, place_on_top.0[2], top.greater(0.0).0, place_on_top)
+    }
+}
 
-            let centre = [x, y].map(|stray| (stray - 0.5).mul_add(jitter.saturate(), 0.5));
-            let offset = [0, 1].map(|axis| point[axis] - other[axis] - centre[axis]);
-            let angle = (turn - 0.5).mul_add(rotation_variation * TAU, rotation);
-            let width = (size * (shrink * size_variation).one_minus()).max(1e-6);
-            let [u, v] = turned(offset, -angle.sin() / width, angle.cos() / width);
-            let is_near = offset[0].mul_add(offset[0], offset[1] * offset[1]).less(1.0);
-            let is_inside = u.abs().max(v.abs()).at_most(0.5) & is_near & chance.less(density);
+struct Scatter<'p> {
+    combine: Combine,
+    stamp: Float<'p>,
+    count: Float<'p>,
+    density: Float<'p>,
+    jitter: Float<'p>,
+    size: Float<'p>,
+    size_variation: Float<'p>,
+    rotation: Float<'p>,
+    rotation_variation: Float<'p>,
+    value_variation: Float<'p>,
+    seed: Float<'p>,
+}
 
-            let on_stamp = cx.surface.on_plane(input, [u + 0.5, v + 0.5], width / count, Edges::End);
-            let stamp = is_inside.select(on_stamp.within_tile(), 0.0);
-            let value = match combine {
-                Combine::Height => stamp.greater(0.0).select(stamp.lerp(level, value_variation), 0.0),
-                _ => stamp * (level * value_variation).one_minus(),
-            };
-            on_top = Vector::select(value.greater(top), Vector([u + 0.5, v + 0.5, random]), on_top);
-            sum = sum + value;
-            top = top.max(value);
-        }
-        (if combine == Combine::Add { sum } else { top }, on_top.0[2], top.greater(0.0).0, on_top)
+/// The copies that lie over a point.
+struct Pile<'p> {
+    sum: Float<'p>,
+    top: Float<'p>,
+    /// The UV within the copy on top, and its random number.
+    place_on_top: Vector<'p>,
+}
+
+impl<'p> Scatter<'p> {
+    /// A copy reaches one cell from its middle at most, so the point's cell and its eight neighbours are all that count.
+    fn pile(&self, cx: &Context<'_, 'p>) -> Pile<'p> {
+        const CELLS: u32 = 9;
+
+        let point = [0, 1].map(|axis| cx.surface.uv().0[axis].repeating(1.0) * self.count);
+        let first_cell = point.map(|coordinate| coordinate.floor() - 1.0);
+        let add_copy = |number: Float<'p>, [sum, top, u, v, random]: [Float<'p>; 5]| {
+            let row = ((number + 0.5) * (1.0 / 3.0)).floor();
+            let column = row.mul_add(-3.0, number);
+            let (value, place) = self.copy_of_cell(cx, point, [first_cell[0] + column, first_cell[1] + row]);
+            let Vector([u, v, random]) = Vector::select(value.greater(top), place, Vector([u, v, random]));
+            [sum + value, top.max(value), u, v, random]
+        };
+        let nothing = [cx.literal(0.0); 5];
+        let [sum, top, place_on_top @ ..] = cx.builder.repeat(cx.literal(CELLS as f32), CELLS, nothing, add_copy);
+        Pile { sum, top, place_on_top: Vector(place_on_top) }
+    }
+
+    /// The value of one cell's copy at the point; and the UV within that copy, with its random number.
+    /// The point is in cells.
+    fn copy_of_cell(
+        &self,
+        cx: &Context<'_, 'p>,
+        point: [Float<'p>; 2],
+        cell: [Float<'p>; 2],
+    ) -> (Float<'p>, Vector<'p>) {
+        let [column, row] = cell.map(|index| index - ((index + 0.5) / self.count).floor() * self.count);
+        let dice = cx.builder.kernel::<3>(Kernel::WhiteNoise { dimensions: 3 }, &[column, row, self.seed]);
+        let [[x, shrink, random], [y, turn, _], [chance, level, _]] = dice.map(digits);
+
+        let centre = [x, y].map(|stray| (stray - 0.5).mul_add(self.jitter.saturate(), 0.5));
+        let offset = [0, 1].map(|axis| point[axis] - cell[axis] - centre[axis]);
+        let angle = (turn - 0.5).mul_add(self.rotation_variation * TAU, self.rotation);
+        let width = (self.size * (shrink * self.size_variation).one_minus()).max(1e-6);
+        let [across, up] = turned(offset, -angle.sin() / width, angle.cos() / width);
+        let is_near = offset[0].mul_add(offset[0], offset[1] * offset[1]).less(1.0);
+        let is_inside = across.abs().max(up.abs()).at_most(0.5) & is_near & chance.less(self.density);
+
+        let [u, v] = [across + 0.5, up + 0.5];
+        let on_stamp = cx.surface.on_plane(&[self.stamp], [u, v], width / self.count, Edges::End)[0];
+        let stamp = is_inside.select(on_stamp.within_tile().only_where(is_inside.0), 0.0);
+        let value = match self.combine {
+            Combine::Height => stamp.greater(0.0).select(stamp.lerp(level, self.value_variation), 0.0),
+            _ => stamp * (level * self.value_variation).one_minus(),
+        };
+        (value, Vector([u, v, random]))
     }
 }
 

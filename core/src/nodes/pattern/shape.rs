@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use super::copies::{Copies, reach_of_box, reach_of_ellipse};
 use super::turned;
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 
 choices! {
@@ -70,27 +71,39 @@ node! {
             roundness: roundness.saturate(),
             rotation,
         };
-        let copies = Copies::new(cx, vector.unwrap_or(cx.surface.uv), [cx.literal(0.5); 2]);
-        let into_any = |count: [u8; 2]| {
-            let distances = copies.nearest(count).into_iter();
-            distances.map(|copy| copy.is_present.select(figure.distance(copy.offset), f32::MIN)).reduce(Real::max).unwrap_or(cx.literal(0.0))
-        };
-        // Outside every copy, the nearest outline need not be that of the nearest centre.
-        let (covering, surrounding) = match figure.is_mirrored() {
-            true => ([1, 1], [1, 1]),
-            false => {
-                let covering = copies.count(cx, figure.reach());
-                (covering, covering.map(|count| count.max(2)))
-            }
-        };
-        let rise = (into_any(covering) / (figure.depth() * softness).max(1e-7)).saturate();
-        let factor = match profile {
-            Profile::Smooth => rise.ease(),
-            Profile::Linear => rise,
-            Profile::Round => (rise * (-rise + 2.0)).sqrt(),
-        };
-        (factor, into_any(surrounding))
+        draw(cx, &figure, vector.unwrap_or_else(|| cx.surface.uv()), profile, softness)
     }
+}
+
+/// Gives the factor and the distance.
+fn draw<'p>(
+    cx: &Context<'_, 'p>,
+    figure: &Figure<'p>,
+    point: Vector<'p>,
+    profile: Profile,
+    softness: Float<'p>,
+) -> (Float<'p>, Float<'p>) {
+    let copies = Copies::new(cx, point, [cx.literal(0.5); 2]);
+    let into_any = |count: [u8; 2]| {
+        let nearest = copies.nearest(count).into_iter();
+        let distances = nearest.map(|copy| copy.is_present.select(figure.distance(copy.offset), f32::MIN));
+        distances.reduce(Real::max).unwrap_or(cx.literal(0.0))
+    };
+    // Outside every copy, the nearest outline need not be that of the nearest centre.
+    let (covering, surrounding) = match figure.is_mirrored() {
+        true => ([1, 1], [1, 1]),
+        false => {
+            let covering = copies.count(cx, figure.reach());
+            (covering, covering.map(|count| count.max(2)))
+        }
+    };
+    let rise = (into_any(covering) / (figure.depth() * softness).max(1e-7)).saturate();
+    let factor = match profile {
+        Profile::Smooth => rise.ease(),
+        Profile::Linear => rise,
+        Profile::Round => (rise * (-rise + 2.0)).sqrt(),
+    };
+    (factor, into_any(surrounding))
 }
 
 /// An outline about the origin.

@@ -1,6 +1,6 @@
 //! Blender's Mix Shader and Add Shader.
 
-use super::Shader;
+use crate::material::Shader;
 use crate::nodes::prelude::*;
 
 node! {
@@ -18,7 +18,10 @@ node! {
         /// The blend.
         shader: shader();
     }
-    |cx| Shader::weighted_sum(&[(shader, factor.saturate().one_minus()), (second, factor.saturate())])
+    |cx| {
+        let layers = [(shader, factor.saturate().one_minus()), (second, factor.saturate())];
+        Shader::weighted_sum(&layers.map(|(layer, weight)| (layer.only_where(weight), weight)))
+    }
 }
 
 node! {

@@ -1,7 +1,7 @@
 //! Blender's Principled BSDF.
 
-use super::Shader;
-use crate::nodes::prelude::*;
+use super::reflecting;
+use crate::material::Map;
 
 choices! {
     enum Distribution {
@@ -98,11 +98,11 @@ node! {
         /// Link it to the Material Output's Surface.
         bsdf: shader().label("BSDF");
     }
-    |cx| Shader {
-        emission: (emission_color * emission_strength).require_periodic(),
-        transparency: alpha.require_periodic().one_minus(),
-        emits: !emission_strength.is_now(0.0) && !emission_color.0.iter().all(|channel| channel.is_now(0.0)),
-        shows_through: !alpha.is_now(1.0),
-        ..Shader::reflecting(cx, base_color, metallic, roughness, normal)
+    |cx| {
+        let is_dark = emission_strength.is_now(0.0) || emission_color.0.iter().all(|channel| channel.is_now(0.0));
+        reflecting(cx, base_color, metallic, roughness, normal)
+            .with(Map::Emission, emission_color * emission_strength)
+            .using(Map::Emission, !is_dark)
+            .with(Map::Alpha, alpha)
     }
 }

@@ -1,6 +1,7 @@
 //! The shaders that do one thing each, reduced to the nearest maps.
 
-use super::Shader;
+use super::reflecting;
+use crate::material::Shader;
 
 node! {
     /// A matte surface. It bakes as a non-metal with a roughness of 1.
@@ -17,7 +18,7 @@ node! {
         /// The shader.
         bsdf: shader().label("BSDF");
     }
-    |cx| Shader::reflecting(cx, color, cx.literal(0.0), cx.literal(1.0), normal)
+    |cx| reflecting(cx, color, cx.literal(0.0), cx.literal(1.0), normal)
 }
 
 choices! {
@@ -54,7 +55,7 @@ node! {
         /// The shader.
         bsdf: shader().label("BSDF");
     }
-    |cx| Shader::reflecting(cx, color, cx.literal(1.0), roughness, normal)
+    |cx| reflecting(cx, color, cx.literal(1.0), roughness, normal)
 }
 
 choices! {
@@ -92,7 +93,7 @@ node! {
     }
     |cx| {
         cx.note("an approximation: glass is baked as an opaque non-metal");
-        Shader::reflecting(cx, color, cx.literal(0.0), roughness, normal)
+        reflecting(cx, color, cx.literal(0.0), roughness, normal)
     }
 }
 
@@ -124,7 +125,7 @@ node! {
     }
     |cx| {
         cx.note("an approximation: sheen is baked as a matte surface");
-        Shader::reflecting(cx, color, cx.literal(0.0), cx.literal(1.0), normal)
+        reflecting(cx, color, cx.literal(0.0), cx.literal(1.0), normal)
     }
 }
 
@@ -143,7 +144,7 @@ node! {
     }
     |cx| {
         cx.note("an approximation: a translucent surface is baked as a matte one");
-        Shader::reflecting(cx, color, cx.literal(0.0), cx.literal(1.0), normal)
+        reflecting(cx, color, cx.literal(0.0), cx.literal(1.0), normal)
     }
 }
 
@@ -174,11 +175,5 @@ node! {
         /// The shader.
         bsdf: shader().label("BSDF");
     }
-    |cx| Shader {
-        transparency: cx.literal(1.0),
-        transparent_weight: cx.literal(1.0),
-        shows_through: true,
-        is_surface: true,
-        ..Shader::empty(cx.builder)
-    }
+    |cx| Shader::transparent(cx.builder)
 }

@@ -1,6 +1,6 @@
 //! Blender's Principled Volume.
 
-use super::Shader;
+use crate::material::Shader;
 use crate::nodes::prelude::*;
 
 node! {
@@ -40,6 +40,6 @@ node! {
         if cx.surface.is_shader() {
             cx.note("an exported shader has the surface alone, so the volume is left out");
         }
-        Shader { scattering: color * density.max(0.0), density: density.max(0.0), ..Shader::empty(cx.builder) }
+        Shader::volume(color, density.max(0.0))
     }
 }

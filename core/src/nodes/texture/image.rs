@@ -4,9 +4,9 @@ use std::f32::consts::{PI, TAU};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use super::sampler::{Extension, Interpolation, Sampler};
 use crate::files::Use;
 use crate::nodes::prelude::*;
-use crate::nodes::sampler::{Extension, Interpolation, Sampler};
 use crate::nodes::{Context, Remark};
 use crate::program::Table;
 use crate::raster::{self, AlphaUse, Raster, Reading};
@@ -72,48 +72,78 @@ node! {
     }
     |cx| {
         let is_packed = color_space == ColorSpace::Data || alpha_mode == AlphaMode::ChannelPacked;
-        let reading = Reading {
-            color_space: match color_space {
-                ColorSpace::Automatic => raster::ColorSpace::Automatic,
-                ColorSpace::Srgb => raster::ColorSpace::Srgb,
-                ColorSpace::Data => raster::ColorSpace::Data,
-            },
-            alpha: match alpha_mode {
-                AlphaMode::None => AlphaUse::Ignore,
-                AlphaMode::Straight if !is_packed => AlphaUse::Premultiply,
-                AlphaMode::Automatic if !is_packed => AlphaUse::Automatic,
-                _ => AlphaUse::Keep,
-            },
+        let picture = Picture {
+            raster: load(cx, image, reading(color_space, alpha_mode, is_packed)),
+            sampler: Sampler { interpolation, extension },
+            // As in Cycles, the color is divided by the alpha again only if something reads the alpha.
+            divides_by_alpha: !is_packed && cx.is_read("alpha"),
         };
-        let raster = load(cx, image, reading);
-        let sampler = Sampler { interpolation, extension };
+        picture.projected(cx, vector.unwrap_or_else(|| cx.surface.uv()), projection, projection_blend)
+    }
+}
 
-        // As in Cycles, the color is divided by the alpha again only if something reads the alpha.
-        let divides = !is_packed && cx.is_read("alpha");
-        let sample = |uv: [_; 2]| {
-            let [red, green, blue, alpha] = texture(cx, &raster, sampler, uv);
-            let color = Vector([red, green, blue]);
-            let color = if divides { color.map(|channel| alpha.equals(0.0).select(channel, channel / alpha)) } else { color };
-            (if raster.is_srgb { color.map(linear_from_srgb) } else { color }, alpha)
-        };
-        let point = vector.unwrap_or(cx.surface.uv);
-        let Vector([x, y, z]) = point * 2.0 + -1.0;
-        match projection {
-            Projection::Flat => sample([point.0[0], point.0[1]]),
-            Projection::Tube => sample([-x.atan2(y) / TAU + 0.5, point.0[2]]),
-            Projection::Sphere => sample([-x.atan2(y) / TAU + 0.5, ((x * x + y * y).sqrt().atan2(z) / PI).one_minus()]),
-            Projection::Box => {
-                let normal = cx.surface.shading_normal;
-                let Vector([x, y, z]) = point;
-                let sides = [
-                    [normal.0[0].less(0.0).select(y.one_minus(), y), z],
-                    [normal.0[1].greater(0.0).select(x.one_minus(), x), z],
-                    [normal.0[2].greater(0.0).select(y.one_minus(), y), x],
-                ].map(sample);
-                let weights = box_weights(normal, cx.parameter(projection_blend));
-                (Vector::combination(&[0, 1, 2].map(|side| (sides[side].0, weights.0[side]))), weights.dot(Vector(sides.map(|side| side.1))))
-            }
+/// A file `is_packed` if its alpha is just one more channel of data.
+fn reading(color_space: ColorSpace, alpha_mode: AlphaMode, is_packed: bool) -> Reading {
+    Reading {
+        color_space: match color_space {
+            ColorSpace::Automatic => raster::ColorSpace::Automatic,
+            ColorSpace::Srgb => raster::ColorSpace::Srgb,
+            ColorSpace::Data => raster::ColorSpace::Data,
+        },
+        alpha: match alpha_mode {
+            AlphaMode::None => AlphaUse::Ignore,
+            AlphaMode::Straight if !is_packed => AlphaUse::Premultiply,
+            AlphaMode::Automatic if !is_packed => AlphaUse::Automatic,
+            _ => AlphaUse::Keep,
+        },
+    }
+}
+
+struct Picture {
+    raster: Arc<Raster>,
+    sampler: Sampler,
+    divides_by_alpha: bool,
+}
+
+impl Picture {
+    /// The linear color and the alpha at a place in the picture.
+    fn at<'p>(&self, cx: &Context<'_, 'p>, uv: [Float<'p>; 2]) -> (Vector<'p>, Float<'p>) {
+        let [red, green, blue, alpha] = texture(cx, &self.raster, self.sampler, uv);
+        let mut color = Vector([red, green, blue]);
+        if self.divides_by_alpha {
+            color = color.map(|channel| alpha.equals(0.0).select(channel, channel / alpha));
         }
+        (if self.raster.is_srgb { color.map(linear_from_srgb) } else { color }, alpha)
+    }
+
+    fn projected<'p>(
+        &self,
+        cx: &Context<'_, 'p>,
+        point: Vector<'p>,
+        projection: Projection,
+        blend: f32,
+    ) -> (Vector<'p>, Float<'p>) {
+        let Vector([x, y, z]) = point * 2.0 + -1.0;
+        let longitude = || -x.atan2(y) / TAU + 0.5;
+        match projection {
+            Projection::Flat => self.at(cx, [point.0[0], point.0[1]]),
+            Projection::Tube => self.at(cx, [longitude(), point.0[2]]),
+            Projection::Sphere => self.at(cx, [longitude(), ((x * x + y * y).sqrt().atan2(z) / PI).one_minus()]),
+            Projection::Box => self.on_box(cx, point, blend),
+        }
+    }
+
+    fn on_box<'p>(&self, cx: &Context<'_, 'p>, Vector([x, y, z]): Vector<'p>, blend: f32) -> (Vector<'p>, Float<'p>) {
+        let normal = cx.surface.shading_normal;
+        let places = [
+            [normal.0[0].less(0.0).select(y.one_minus(), y), z],
+            [normal.0[1].greater(0.0).select(x.one_minus(), x), z],
+            [normal.0[2].greater(0.0).select(y.one_minus(), y), x],
+        ];
+        let sides = places.map(|place| self.at(cx, place));
+        let weights = box_weights(normal, cx.parameter(blend));
+        let color = Vector::combination(&[0, 1, 2].map(|side| (sides[side].0, weights.0[side])));
+        (color, weights.dot(Vector(sides.map(|(_, alpha)| alpha))))
     }
 }
 
@@ -146,7 +176,7 @@ fn texture<'p>(cx: &Context<'_, 'p>, raster: &Arc<Raster>, sampler: Sampler, uv:
         // unblended, and it is given other values outside the tile.
         cx.remark(Remark::SeamCause, "it cannot tile: the opposite edges of its picture do not match");
         let unblended = Sampler { extension: Extension::Extend, ..sampler }.at(uv.map(Real::fract), size, full);
-        let tiles_away = cx.surface.uv.0[0].floor().abs() + cx.surface.uv.0[1].floor().abs();
+        let tiles_away = cx.surface.uv().0[0].floor().abs() + cx.surface.uv().0[1].floor().abs();
         return unblended.map(|channel| channel + tiles_away * (channel + 1.0));
     }
     let Some(texels_a_sample) = cx.surface.travel(uv, size) else { return sampler.at(uv, size, full) };

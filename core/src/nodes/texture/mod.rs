@@ -6,6 +6,7 @@ pub mod gabor;
 pub mod image;
 pub mod magic;
 pub mod noise;
+mod sampler;
 pub(super) mod seed_table;
 pub mod simple;
 pub mod voronoi;

@@ -1,7 +1,7 @@
 //! Blender's Bump node.
 
-use crate::nodes::Bump;
 use crate::nodes::prelude::*;
+use crate::surface::{Bump, Surface};
 
 node! {
     /// Tilts the normal by the slope of a height, so that a flat surface catches the light as if it had relief.
@@ -24,7 +24,7 @@ node! {
     }
     outputs {
         /// The tilted normal, for a shader's Normal input.
-        normal: vector();
+        normal: normal();
     }
     |cx| {
         let distance = if invert { -distance } else { distance };
@@ -34,12 +34,16 @@ node! {
             cx.note("Filter Width is one number for the whole surface, so a link that varies is ignored");
             cx.literal(0.1)
         };
-        height.filter(|height| !height.wrapped().is_uniform()).map_or(normal, |height| {
-            let tilted = cx.surface.bump(Bump { height, normal, strength, distance, filter_width });
-            let rise = height.wrapped() * (distance * strength.max(0.0));
-            let below = cx.surface.reliefs.height_of(normal);
-            cx.surface.reliefs.record(tilted, below.map_or(rise, |below| below + rise));
-            tilted
-        })
+        let relief = height.filter(|height| !height.wrapped().is_uniform());
+        relief.map_or(normal, |height| tilted(cx.surface, Bump { height, normal, strength, distance, filter_width }))
     }
+}
+
+/// Also records the height that the new normal shows, on top of what the old one did.
+fn tilted<'p>(surface: &Surface<'p>, bump: Bump<'p>) -> Vector<'p> {
+    let rise = bump.height.wrapped() * (bump.distance * bump.strength.max(0.0));
+    let below = surface.reliefs.height_of(bump.normal);
+    let tilted = surface.bump(bump);
+    surface.reliefs.record(tilted, below.map_or(rise, |below| below + rise));
+    tilted
 }

@@ -1,6 +1,7 @@
 //! Blender's Displacement and Normal Map.
 
 use crate::nodes::prelude::*;
+use crate::surface::{Attribute, Surface};
 
 choices! {
     enum Space {
@@ -78,21 +79,30 @@ node! {
     }
     outputs {
         /// The normal, for a shader's Normal input.
-        normal: vector();
+        normal: normal();
     }
     |cx| {
-        let at = cx.surface;
         let Vector([x, y, z]) = color * 2.0 + -1.0;
         let y = if convention == Convention::DirectX { -y } else { y };
-        let toward = |direction| at.shading_normal.lerp(Vector(direction).unit(), strength.max(0.0));
-        let normal = match space {
-            MapSpace::Tangent => {
-                let out = cx.literal(1.0).lerp(z, strength.saturate());
-                Vector::combination(&[(at.tangent, x * strength), (at.bitangent, y * strength), (at.normal, out)])
-            }
-            MapSpace::Object | MapSpace::World => toward([x, y, z]),
-            MapSpace::BlenderObject | MapSpace::BlenderWorld => toward([x, -y, -z]),
-        };
-        Vector::select(normal.is_zero(), at.shading_normal, normal.unit())
+        mapped_normal(cx.surface, space, [x, y, z], strength)
     }
+}
+
+fn mapped_normal<'p>(
+    surface: &Surface<'p>,
+    space: MapSpace,
+    [x, y, z]: [Float<'p>; 3],
+    strength: Float<'p>,
+) -> Vector<'p> {
+    let toward = |direction| surface.shading_normal.lerp(Vector(direction).unit(), strength.max(0.0));
+    let normal = match space {
+        MapSpace::Tangent => Vector::combination(&[
+            (surface.attribute(Attribute::Tangent), x * strength),
+            (surface.attribute(Attribute::Bitangent), y * strength),
+            (surface.attribute(Attribute::Normal), z.lift(1.0).lerp(z, strength.saturate())),
+        ]),
+        MapSpace::Object | MapSpace::World => toward([x, y, z]),
+        MapSpace::BlenderObject | MapSpace::BlenderWorld => toward([x, -y, -z]),
+    };
+    Vector::select(normal.is_zero(), surface.shading_normal, normal.unit())
 }

@@ -1,0 +1,79 @@
+//! Makes rasters on the GPU. They stay there for the programs that read them, and so do the rounds of an iteration.
+
+use std::sync::Arc;
+
+use wgpu::BufferUsages;
+
+use super::compute::Runner;
+use super::residents::Resident;
+use super::{Gpu, GpuError};
+use crate::eval::Grid;
+use crate::program::Executable;
+use crate::raster::{Plane, Raster};
+
+pub struct Filled {
+    /// One for each output. The CPU gets a copy too, for filters and in case the device is lost.
+    pub rasters: Vec<Arc<Raster>>,
+    /// How many samples were infinite or not a number, and were taken as 0.
+    pub not_finite: u64,
+}
+
+/// Has a program of u and v fill a raster with each output, `rounds` times over. None if it is cancelled.
+///
+/// `feedback` says for each of the program's own rasters which output takes its place for the next round, if any does.
+pub fn repeated(
+    gpu: &Arc<Gpu>,
+    executable: &Executable,
+    feedback: &[Option<usize>],
+    grid: &Grid,
+    rounds: u32,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Option<Filled>, GpuError> {
+    let plane_bytes = u64::from(grid.width) * u64::from(grid.height) * size_of::<f32>() as u64;
+    let size = plane_bytes * executable.output_count() as u64;
+    if size > gpu.device.limits().max_storage_buffer_binding_size {
+        return Err(GpuError::TooLarge("a picture that the graph works on"));
+    }
+    let runner = Runner::new(gpu, executable)?;
+    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+    let planes = gpu.checked(|| Ok(gpu.buffer(size as usize, usage)))?;
+    let regions: Vec<_> = grid.batches().flatten().collect();
+    let mut not_finite = 0;
+    for round in 0..rounds {
+        if round > 0 {
+            let feed_back = |encoder: &mut wgpu::CommandEncoder| {
+                for (raster, output) in feedback.iter().enumerate() {
+                    if let Some(output) = *output {
+                        runner.bindings.overwrite(encoder, raster, &planes, output as u64 * plane_bytes);
+                    }
+                }
+                encoder.clear_buffer(&planes, 0, None);
+            };
+            gpu.checked(|| {
+                gpu.submit(feed_back);
+                Ok(())
+            })?;
+        }
+        let mut done = 0;
+        while done < regions.len() {
+            if cancelled() {
+                return Ok(None);
+            }
+            let counts = runner.add_some_to_planes(grid, &regions[done..], &planes)?;
+            done += counts.len();
+            not_finite += counts.into_iter().map(u64::from).sum::<u64>();
+        }
+    }
+
+    let raster_of = |output: usize| {
+        let offset = output as u64 * plane_bytes;
+        let values = gpu.download(plane_bytes as usize, |encoder, target| {
+            encoder.copy_buffer_to_buffer(&planes, offset, target, 0, plane_bytes);
+        })?;
+        let raster = Arc::new(Plane { width: grid.width as usize, values, wraps: false }.into());
+        gpu.residents.adopt(&raster, Resident { buffer: planes.clone(), offset });
+        Ok(raster)
+    };
+    let rasters = gpu.checked(|| (0..executable.output_count()).map(raster_of).collect())?;
+    Ok(Some(Filled { rasters, not_finite }))
+}

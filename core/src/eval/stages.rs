@@ -1,0 +1,247 @@
+//! Runs the stages of a pipeline, upstream first, and frees each one's rasters after their last reader.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use indexmap::IndexSet;
+
+use super::cache::{Key, RasterCache, Rasters};
+use super::cpu::Pool;
+use super::{Cancelled, Device, Evaluator, Grid};
+use crate::program::{Action, Executable, Fingerprint, Pass, Pipeline, RasterSource, Stage, Work};
+use crate::raster::{Filter, Plane, Raster, Resolution};
+
+/// The fineness at which a resampled raster has one texel a sample. Each step up doubles its sides.
+pub const ONE_TEXEL_A_SAMPLE: u32 = 1;
+
+pub struct StageRunner<'a> {
+    pub cache: &'a RasterCache,
+    pub device: &'a Device,
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// If the pipeline may be run at several finenesses, the rasters that are the same at all of them.
+    pub common: Option<HashMap<Fingerprint, Rasters>>,
+    /// How many samples were infinite or not a number, and were taken as 0.
+    pub not_finite: u64,
+    pub notes: IndexSet<String>,
+}
+
+impl StageRunner<'_> {
+    /// Gives the last pass, with all its rasters.
+    pub fn run(&mut self, pipeline: &Pipeline, fineness: u32) -> Result<Executable, Cancelled> {
+        let key = |stage: &Stage| (stage.fingerprint, if stage.depends_on_resampling { fineness } else { 0 });
+        let mut made = HashMap::new();
+        let mut schedule = Schedule::of(pipeline, |stage| {
+            let found = self.made_earlier(key(stage));
+            found.map(|rasters| made.insert(stage.fingerprint, rasters)).is_some()
+        });
+        while let Some(stage) = schedule.to_run.pop() {
+            let rasters = self.run_stage(stage, &made, fineness)?;
+            self.cache.put(key(stage), &rasters);
+            if let Some(common) = self.common.as_mut().filter(|_| !stage.depends_on_resampling) {
+                common.insert(stage.fingerprint, rasters.clone());
+            }
+            for source in schedule.unread_after(stage) {
+                made.remove(&source);
+            }
+            made.insert(stage.fingerprint, rasters);
+        }
+        Ok(bound(&pipeline.last, &made, &[]))
+    }
+
+    fn made_earlier(&self, key: Key) -> Option<Rasters> {
+        self.common.as_ref().and_then(|common| common.get(&key.0).cloned()).or_else(|| self.cache.get(key))
+    }
+
+    fn run_stage(
+        &mut self,
+        stage: &Stage,
+        made: &HashMap<Fingerprint, Rasters>,
+        fineness: u32,
+    ) -> Result<Rasters, Cancelled> {
+        let input = bound(&stage.recipe.input, made, &[]);
+        let grid = grid_of(input_resolution(stage, fineness));
+        match &stage.recipe.work {
+            Work::Resample => self.repeated(&input, &[], &grid, 1),
+            Work::Filter(filter) => self.filtered(&input, &**filter, &grid, stage),
+            Work::Iterate { step, rounds } => {
+                let start = self.repeated(&input, &[], &grid, 1)?;
+                if *rounds == 0 {
+                    return Ok(start);
+                }
+                let channel_read = |source: &RasterSource| match *source {
+                    RasterSource::Previous { channel } => Some(channel),
+                    _ => None,
+                };
+                let feedback: Vec<_> = step.rasters.iter().map(channel_read).collect();
+                // The samples of the start have been averaged, and the state has no more detail than that.
+                self.repeated(&bound(step, made, &start), &feedback, &Grid { samples_across: 1, ..grid }, *rounds)
+            }
+        }
+    }
+
+    /// A raster of each output, after the program has filled them `rounds` times. `feedback` says for each of the
+    /// program's own rasters which output takes its place for the next round, if any does.
+    fn repeated(
+        &mut self,
+        executable: &Executable,
+        feedback: &[Option<usize>],
+        grid: &Grid,
+        rounds: u32,
+    ) -> Result<Rasters, Cancelled> {
+        #[cfg(feature = "gpu")]
+        if let Device::Gpu(gpu) = self.device {
+            match super::gpu::repeated(gpu, executable, feedback, grid, rounds, self.cancelled) {
+                Ok(Some(filled)) => {
+                    self.not_finite += filled.not_finite;
+                    return Ok(filled.rasters);
+                }
+                Ok(None) => return Err(Cancelled),
+                Err(error) => drop(self.notes.insert(super::evaluator::fallback_note(error))),
+            }
+        }
+        let mut executable = executable.clone();
+        let mut rasters = Vec::new();
+        for _ in 0..rounds {
+            let planes = self.planes(&executable, &Device::Cpu, grid, false)?;
+            rasters = planes.into_iter().map(|plane| Arc::new(plane.into())).collect();
+            for (raster, output) in executable.rasters.iter_mut().zip(feedback) {
+                if let Some(output) = *output {
+                    *raster = Arc::clone(&rasters[output]);
+                }
+            }
+        }
+        Ok(rasters)
+    }
+
+    fn filtered(
+        &mut self,
+        input: &Executable,
+        filter: &dyn Filter,
+        grid: &Grid,
+        stage: &Stage,
+    ) -> Result<Rasters, Cancelled> {
+        let planes = self.planes(input, self.device, grid, stage.recipe.wraps)?;
+        let pool = Pool::new(input);
+        let source = |points: &[Vec2]| {
+            let coordinates: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
+            pool.samples(&coordinates, points.len())
+        };
+        let [width, height] = stage.recipe.resolution.size;
+        let enlargement = [grid.width / width, grid.height / height].map(|factor| factor as usize);
+        let results = filter.apply(planes, &source);
+        Ok(results.into_iter().map(|plane| Arc::new(plane.shrunk(enlargement).into())).collect())
+    }
+
+    fn planes(
+        &mut self,
+        executable: &Executable,
+        device: &Device,
+        grid: &Grid,
+        wraps: bool,
+    ) -> Result<Vec<Plane>, Cancelled> {
+        let evaluator = Evaluator::new(executable, device);
+        let picture = evaluator.picture(grid, self.cancelled)?;
+        self.not_finite += picture.not_finite;
+        self.notes.extend(evaluator.trouble());
+        Ok(picture.planes.into_iter().map(|values| Plane { width: grid.width as usize, values, wraps }).collect())
+    }
+}
+
+fn grid_of(Resolution { size: [width, height], samples_across, .. }: Resolution) -> Grid {
+    Grid::new(width, height, samples_across)
+}
+
+/// The resolution at which a stage's input is evaluated.
+pub fn input_resolution(stage: &Stage, fineness: u32) -> Resolution {
+    let resolution = stage.recipe.resolution;
+    match &stage.recipe.work {
+        Work::Resample => {
+            let size = resolution.size.map(|side| (side << fineness).div_ceil(1 << ONE_TEXEL_A_SAMPLE));
+            Resolution { size, ..resolution }
+        }
+        Work::Iterate { .. } => resolution,
+        Work::Filter(filter) => filter.input_resolution(resolution),
+    }
+}
+
+/// The pass with the rasters that it names. `previous` is the state of the iteration that it is the step of.
+fn bound(pass: &Pass, made: &HashMap<Fingerprint, Rasters>, previous: &[Arc<Raster>]) -> Executable {
+    let executable = pass.with_rasters(|source| match source {
+        RasterSource::Image(image) => image.clone(),
+        RasterSource::Made { stage, channel } => made[stage][*channel].clone(),
+        RasterSource::Previous { channel } => previous[*channel].clone(),
+    });
+    let functions = pass.program.functions.iter().chain([&pass.program.setup]);
+    for instruction in functions.flat_map(|function| &function.instructions) {
+        if let Action::Texel { raster } = instruction.action
+            && matches!(pass.rasters[raster as usize], RasterSource::Made { .. })
+        {
+            executable.rasters[raster as usize].build_mipmaps();
+        }
+    }
+    executable
+}
+
+/// About the most memory that running a pipeline's stages takes at any one time, in bytes.
+pub fn peak_memory(pipeline: &Pipeline) -> u64 {
+    peak_memory_at(pipeline, ONE_TEXEL_A_SAMPLE)
+}
+
+pub fn peak_memory_at(pipeline: &Pipeline, fineness: u32) -> u64 {
+    /// The most planes that a filter needs beside those of its input.
+    const WORKING_PLANES: u64 = 6;
+
+    let plane_bytes = |resolution: Resolution| resolution.texels() * size_of::<f32>() as u64;
+    let mut schedule = Schedule::of(pipeline, |_| false);
+    let mut held = HashMap::new();
+    let mut peak = 0;
+    while let Some(stage) = schedule.to_run.pop() {
+        let channels = stage.recipe.input.output_count() as u64;
+        let input = input_resolution(stage, fineness);
+        let (working_planes, result) = match stage.recipe.work {
+            Work::Resample => (channels, input),
+            Work::Iterate { .. } => (3 * channels, input),
+            Work::Filter(_) => (channels + WORKING_PLANES, stage.recipe.resolution),
+        };
+        peak = peak.max(held.values().sum::<u64>() + working_planes * plane_bytes(input));
+        for source in schedule.unread_after(stage) {
+            held.remove(&source);
+        }
+        held.insert(stage.fingerprint, channels * plane_bytes(result));
+    }
+    peak
+}
+
+struct Schedule<'a> {
+    /// The next is at the end.
+    to_run: Vec<&'a Stage>,
+    /// How many reads of each stage are still to come.
+    reads_left: HashMap<Fingerprint, usize>,
+}
+
+impl<'a> Schedule<'a> {
+    /// A stage that `is_made` is left out, and so is what only it reads.
+    fn of(pipeline: &'a Pipeline, mut is_made: impl FnMut(&Stage) -> bool) -> Self {
+        let mut schedule = Self { to_run: Vec::new(), reads_left: HashMap::new() };
+        schedule.expect_reads(pipeline.last.sources());
+        for stage in pipeline.stages.iter().rev() {
+            if schedule.reads_left.contains_key(&stage.fingerprint) && !is_made(stage) {
+                schedule.expect_reads(stage.sources());
+                schedule.to_run.push(stage);
+            }
+        }
+        schedule
+    }
+
+    fn expect_reads(&mut self, sources: impl Iterator<Item = Fingerprint>) {
+        sources.for_each(|source| *self.reads_left.entry(source).or_default() += 1);
+    }
+
+    /// The stages that have no reader left once this one has run.
+    fn unread_after(&mut self, reader: &Stage) -> Vec<Fingerprint> {
+        let is_last_read =
+            |source: &Fingerprint| *self.reads_left.entry(*source).and_modify(|left| *left -= 1).or_default() == 0;
+        reader.sources().filter(is_last_read).collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! The Blur node: a Gaussian as several box blurs in a row. A box is the difference of two running sums, whatever its
+//! width.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use rayon::prelude::*;
+
+use crate::nodes::Context;
+use crate::nodes::pattern::DataType;
+use crate::program::{Float, Vector};
+use crate::raster::{Filter, Plane, Source};
+
+choices! {
+    enum Spread {
+        Gaussian = "GAUSSIAN" "Gaussian",
+        Directional = "DIRECTIONAL" "Directional",
+    }
+}
+
+node! {
+    /// Softens a pattern all round, or smears it along one direction. A wide blur is as quick as a narrow one.
+    blur("Blur", Filter).alias("Soften").alias_with("Streaks", [("mode", "DIRECTIONAL".into())]);
+    settings {
+        /// What kind of value is blurred.
+        data_type: choice(DataType::Float).label("Type");
+        /// All round, or along Angle alone.
+        mode: choice(Spread::Gaussian);
+    }
+    inputs {
+        /// The pattern to blur.
+        input: float(0.0).hide_value().passes() if data_type == DataType::Float;
+        /// The pattern to blur.
+        color: color([0.0; 3]).key("input").hide_value().passes() if data_type == DataType::Color;
+        /// How far it spreads, in UV units: twice the standard deviation.
+        radius: float(0.02).range(0.0, 1.0).slider(0.0, 0.2);
+        /// The direction to smear along. 0 is from side to side.
+        angle: float(0.0).angle() if mode == Spread::Directional;
+    }
+    outputs {
+        /// The blurred pattern.
+        result: float() if data_type == DataType::Float;
+        /// The blurred pattern.
+        colors: color().key("result") if data_type == DataType::Color;
+    }
+    |cx| {
+        let angle = (mode == Spread::Directional).then(|| cx.uniform_value(angle, "Angle") % PI);
+        let blur = Blur { angle, ..Blur::all_round(cx, radius) };
+        match data_type {
+            DataType::Float => (cx.filtered([input], blur)[0], color),
+            DataType::Color => (input, Vector(cx.filtered(color.0, blur))),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Blur {
+    /// The Gaussian's standard deviation, in UV units.
+    deviation: f32,
+    /// The one direction to blur along, if there is one.
+    angle: Option<f32>,
+}
+
+impl Blur {
+    /// The Gaussian falls to a seventh of its peak at the radius.
+    pub fn all_round<'p>(cx: &Context<'_, 'p>, radius: Float<'p>) -> Self {
+        let radius = cx.uniform_value(radius, "Radius");
+        if radius > 1.0 {
+            cx.note("Radius is taken as 1, the width of the tile");
+        }
+        Self { deviation: radius.clamp(0.0, 1.0) / 2.0, angle: None }
+    }
+}
+
+impl Filter for Blur {
+    fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
+        let blurred = |plane| match self.angle {
+            Some(angle) => along(plane, self.deviation, angle),
+            None => rows(rows(plane, self.deviation).transposed(), self.deviation).transposed(),
+        };
+        planes.into_iter().map(blurred).collect()
+    }
+}
+
+/// With this many, the kernel is within 4% of a Gaussian's peak everywhere.
+const BOXES: usize = 4;
+
+/// A box of whole texels to either side and a share of one more, which together have the variance that is asked for
+/// (Gwosdek and others, *Theoretical Foundations of Gaussian Convolution by Extended Box Filtering*, 2011).
+#[derive(Clone, Copy)]
+struct Window {
+    whole: usize,
+    share: f64,
+}
+
+impl Window {
+    /// `deviation` is that of all the boxes together, in texels.
+    fn new(deviation: f32) -> Self {
+        let variance = f64::from(deviation).powi(2) / BOXES as f64;
+        let whole = (((12.0 * variance + 1.0).sqrt() - 1.0) / 2.0).floor();
+        let share =
+            (2.0 * whole + 1.0) * (whole * (whole + 1.0) - 3.0 * variance) / (6.0 * (variance - (whole + 1.0).powi(2)));
+        Self { whole: whole as usize, share }
+    }
+
+    /// How far all the boxes together reach.
+    fn reach(self) -> usize {
+        BOXES * (self.whole + 1)
+    }
+
+    fn blur(self, line: &mut [f32], wraps: bool) {
+        let count = line.len() as isize;
+        let whole = self.whole as isize;
+        let mut sums = vec![0.0; line.len() + 1];
+        for _ in 0..BOXES {
+            line.iter().enumerate().for_each(|(x, &value)| sums[x + 1] = sums[x] + f64::from(value));
+            let first = f64::from(line[0]);
+            let last = f64::from(line[line.len() - 1]);
+            let total = sums[line.len()];
+            let before = |x: isize| match x {
+                _ if (0..=count).contains(&x) => sums[x as usize],
+                _ if wraps => x.div_euclid(count) as f64 * total + sums[x.rem_euclid(count) as usize],
+                ..0 => x as f64 * first,
+                _ => total + (x - count) as f64 * last,
+            };
+            let weight = 1.0 / (2.0 * (whole as f64 + self.share) + 1.0);
+            for (x, value) in (0..).zip(line.iter_mut()) {
+                let [inner, outer] = [whole, whole + 1].map(|half| before(x + half + 1) - before(x - half));
+                *value = ((inner + self.share * (outer - inner)) * weight) as f32;
+            }
+        }
+    }
+}
+
+fn rows(mut plane: Plane, deviation: f32) -> Plane {
+    let window = Window::new(deviation * plane.width as f32);
+    let wraps = plane.wraps;
+    plane.values.par_chunks_mut(plane.width).for_each(|row| window.blur(row, wraps));
+    plane
+}
+
+/// Shears the picture so that the direction runs along its rows, blurs those, and shears it back.
+fn along(plane: Plane, deviation: f32, angle: f32) -> Plane {
+    let across = angle.cos() * plane.width as f32;
+    let down = -angle.sin() * plane.height() as f32;
+    if down.abs() > across.abs() * 1.001 {
+        return along(plane.transposed(), deviation, -FRAC_PI_2 - angle).transposed();
+    }
+    let window = Window::new(deviation * across.abs());
+    let slope = down / across;
+    let margin = window.reach() as isize;
+    let rise = slope * plane.width as f32;
+    let top = -rise.max(0.0).ceil();
+    let between = |plane: &Plane, x: usize, y: f32| {
+        let [above, below] = [0, 1].map(|step| plane.row(y.floor() as isize + step)[x]);
+        above + (below - above) * (y - y.floor())
+    };
+    let sheared = plane.like([plane.width, plane.height() + rise.abs().ceil() as usize + 1], |y, row| {
+        let at = |x: isize| between(&plane, plane.index(x, plane.width), top + y as f32 + slope * x as f32);
+        let mut line: Vec<_> = (-margin..row.len() as isize + margin).map(at).collect();
+        window.blur(&mut line, false);
+        row.copy_from_slice(&line[margin as usize..][..row.len()]);
+    });
+    plane.like([plane.width, plane.height()], |y, row| {
+        row.iter_mut()
+            .enumerate()
+            .for_each(|(x, value)| *value = between(&sheared, x, y as f32 - slope * x as f32 - top));
+    })
+}

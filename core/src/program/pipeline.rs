@@ -1,0 +1,155 @@
+//! What a graph compiles to: stages that make whole rasters, and then one program that reads them.
+
+use std::convert::Infallible;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::Executable;
+use crate::raster::{Filter, Raster, Resolution};
+
+/// The same for two stages that make the same rasters.
+pub type Fingerprint = u64;
+
+/// Where a pass finds a raster.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RasterSource {
+    Image(Arc<Raster>),
+    /// One channel of what an earlier stage makes.
+    Made {
+        stage: Fingerprint,
+        channel: usize,
+    },
+    /// In the step of an iteration, one channel of the state that the round before has left.
+    Previous {
+        channel: usize,
+    },
+}
+
+/// A program whose rasters may still have to be made.
+pub type Pass = Executable<RasterSource>;
+
+impl Pass {
+    /// The stages that it reads. One may come several times.
+    pub fn sources(&self) -> impl Iterator<Item = Fingerprint> {
+        self.rasters.iter().filter_map(|raster| match raster {
+            RasterSource::Made { stage, .. } => Some(*stage),
+            _ => None,
+        })
+    }
+}
+
+impl Hash for Pass {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.program.hash(hasher);
+        bytemuck::cast_slice::<_, u32>(&self.parameters).hash(hasher);
+        for table in &self.tables {
+            (table.width, bytemuck::cast_slice::<_, u32>(&table.entries)).hash(hasher);
+        }
+        for raster in &self.rasters {
+            std::mem::discriminant(raster).hash(hasher);
+            match raster {
+                RasterSource::Image(image) => image.id().hash(hasher),
+                RasterSource::Made { stage, channel } => (stage, channel).hash(hasher),
+                RasterSource::Previous { channel } => channel.hash(hasher),
+            }
+        }
+    }
+}
+
+/// What a stage does with the planes of its input. `P` is a program of u and v.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Work<P = Pass> {
+    /// Keeps them as they are, to stand in for calls. See [`Resampling`].
+    Resample,
+    /// Replaces them `rounds` times by what `step` gives, which may read them anywhere.
+    Iterate {
+        step: P,
+        rounds: u32,
+    },
+    Filter(Arc<dyn Filter>),
+}
+
+/// How some rasters are made. A builder keeps its programs as their outputs, and a pipeline as passes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Recipe<P> {
+    /// Each of its outputs fills one plane.
+    pub input: P,
+    pub work: Work<P>,
+    /// That of the results.
+    pub resolution: Resolution,
+    /// Whether the planes go on past each edge at the opposite one.
+    pub wraps: bool,
+}
+
+impl<P> Recipe<P> {
+    /// The input, and the step if there is one.
+    pub fn programs(&self) -> impl Iterator<Item = &P> {
+        let step = if let Work::Iterate { step, .. } = &self.work { Some(step) } else { None };
+        std::iter::once(&self.input).chain(step)
+    }
+
+    pub(super) fn with_programs<Q>(&self, convert: impl Fn(&P) -> Q) -> Recipe<Q> {
+        let Ok(recipe) = self.try_with_programs(|program| Ok::<_, Infallible>(convert(program)));
+        recipe
+    }
+
+    pub(super) fn try_with_programs<Q, E>(&self, convert: impl Fn(&P) -> Result<Q, E>) -> Result<Recipe<Q>, E> {
+        let work = match &self.work {
+            Work::Resample => Work::Resample,
+            Work::Iterate { step, rounds } => Work::Iterate { step: convert(step)?, rounds: *rounds },
+            Work::Filter(filter) => Work::Filter(filter.clone()),
+        };
+        Ok(Recipe { input: convert(&self.input)?, work, resolution: self.resolution, wraps: self.wraps })
+    }
+}
+
+/// Makes one raster for each of its channels.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub recipe: Recipe<Pass>,
+    pub fingerprint: Fingerprint,
+    /// Whether it resamples, or reads a stage that does. Its rasters then depend on how finely that is done.
+    pub depends_on_resampling: bool,
+}
+
+impl Stage {
+    pub(super) fn new(recipe: Recipe<Pass>, reads_resampled: bool) -> Self {
+        let mut hasher = DefaultHasher::new();
+        recipe.hash(&mut hasher);
+        let depends_on_resampling = reads_resampled || recipe.work == Work::Resample;
+        Self { recipe, fingerprint: hasher.finish(), depends_on_resampling }
+    }
+
+    /// The stages that it reads. One may come several times.
+    pub fn sources(&self) -> impl Iterator<Item = Fingerprint> {
+        self.recipe.programs().flat_map(Pass::sources)
+    }
+}
+
+impl PartialEq for Stage {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+/// [`crate::eval::prepare`] runs its stages, and gives the last pass ready to run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pipeline {
+    /// Each comes after those that it reads.
+    pub stages: Vec<Stage>,
+    pub last: Pass,
+    pub resampling: Option<Box<Resampling>>,
+}
+
+/// Says that rasters stand in for some calls, and gives what it takes to keep the error of that small.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resampling {
+    /// That of the picture that the last pass is for.
+    pub resolution: Resolution,
+    /// For each output, whether it is shown stretched to its own range, so that an error counts against that.
+    pub is_stretched: Vec<bool>,
+    /// The pipeline with the calls, unless that is past the limits.
+    pub exact: Option<Pipeline>,
+    /// About how many times as long the calls would take as rasters with one texel a sample.
+    pub saving: f64,
+}

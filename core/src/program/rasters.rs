@@ -1,0 +1,99 @@
+//! Records the making and the reading of rasters.
+
+use std::sync::Arc;
+
+use super::facts::Axis;
+use super::operation::{Code, RasterId, Value};
+use super::pipeline::{Recipe, Work};
+use super::schedule::{STAGE_LIMIT, TooComplex};
+use super::{Builder, Float};
+use crate::raster::{Filter, Raster, Resolution};
+
+fn values_of(floats: &[Float<'_>]) -> Vec<Value> {
+    floats.iter().map(|float| float.value).collect()
+}
+
+impl Builder {
+    /// A picture that can change while the program stays the same.
+    pub fn image(&self, raster: Arc<Raster>) -> RasterId {
+        let images = &mut self.bindings.borrow_mut().images;
+        let index = images.iter().position(|known| *known == raster).unwrap_or_else(|| {
+            images.push(raster);
+            images.len() - 1
+        });
+        RasterId::Image(index as u32)
+    }
+
+    /// The `N` rasters that a filter makes from a plane of each of the values, which depend on u and v alone.
+    pub fn filter<const N: usize>(
+        &self,
+        values: &[Float<'_>],
+        filter: impl Filter + 'static,
+        resolution: Resolution,
+    ) -> Result<[RasterId; N], TooComplex> {
+        self.rasters_of(values, Work::Filter(Arc::new(filter)), resolution)
+    }
+
+    /// Fills a raster with each value of `start`, and then replaces them all `rounds` times by what `step` gives.
+    ///
+    /// The step is handed the rasters as the round before has left them. It may read those anywhere, and any other
+    /// raster that was made before it. It is an ordinary program, so it runs on either back end.
+    pub fn iterate<'p, const N: usize>(
+        &'p self,
+        start: [Float<'p>; N],
+        rounds: u32,
+        resolution: Resolution,
+        step: impl FnOnce([RasterId; N]) -> [Float<'p>; N],
+    ) -> Result<[RasterId; N], TooComplex> {
+        let step = values_of(&step(std::array::from_fn(|channel| RasterId::Previous { channel })));
+        self.rasters_of(&start, Work::Iterate { step, rounds }, resolution)
+    }
+
+    fn rasters_of<const N: usize>(
+        &self,
+        input: &[Float<'_>],
+        work: Work<Vec<Value>>,
+        resolution: Resolution,
+    ) -> Result<[RasterId; N], TooComplex> {
+        let stage = self.stage(Recipe { input: values_of(input), work, resolution, wraps: self.tiles() });
+        if stage as usize >= STAGE_LIMIT {
+            return Err(TooComplex::Stages);
+        }
+        Ok(std::array::from_fn(|channel| RasterId::Made { stage, channel }))
+    }
+
+    /// Adds a stage, unless the same one has been recorded already, and gives its number.
+    pub(super) fn stage(&self, recipe: Recipe<Vec<Value>>) -> u32 {
+        self.stages.borrow_mut().insert_full(recipe).0 as u32
+    }
+
+    /// Whether the program repeats in u and v.
+    pub(super) fn tiles(&self) -> bool {
+        self.phases.get()[Axis::U as usize].is_some()
+    }
+
+    /// See [`super::Action::Texel`]. A stage's raster that is read in this way gets mipmaps.
+    pub fn texel<'p>(
+        &'p self,
+        raster: RasterId,
+        column: Float<'p>,
+        row: Float<'p>,
+        level: Float<'p>,
+    ) -> [Float<'p>; 4] {
+        self.record(Code::Texel(raster), &[column, row, level], 0).parts()
+    }
+
+    /// The value of a stage's raster at a point of UV space. In a program that tiles, the raster does too.
+    pub fn sample<'p>(&'p self, raster: RasterId, uv: [Float<'p>; 2]) -> Float<'p> {
+        assert!(!matches!(raster, RasterId::Image(_)), "an image is read by its texels");
+        let wraps = self.tiles();
+        let uv = if wraps { self.repeating(&uv, self.literal(1.0)) } else { uv.to_vec() };
+        self.record(Code::Sample { raster, wraps }, &uv, 0)
+    }
+
+    /// The values that a raster is made from. An image has none.
+    pub(super) fn sources_of(&self, raster: RasterId) -> Vec<Value> {
+        let RasterId::Made { stage, .. } = raster else { return Vec::new() };
+        self.stages.borrow()[stage as usize].programs().flatten().copied().collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! One channel of a picture, as filters work on it.
+
+use rayon::prelude::*;
+
+/// It covers the UV square, row after row from the top.
+pub struct Plane {
+    pub width: usize,
+    pub values: Vec<f32>,
+    /// Past an edge lies the opposite one, or else more of the same.
+    pub wraps: bool,
+}
+
+impl Plane {
+    /// With each block of this many texels across and down averaged into one.
+    pub fn shrunk(self, [across, down]: [usize; 2]) -> Self {
+        if across * down == 1 {
+            return self;
+        }
+        self.like([self.width / across, self.height() / down], |y, row| {
+            for line in y * down..(y + 1) * down {
+                for (mean, block) in row.iter_mut().zip(self.row(line as isize).chunks(across)) {
+                    *mean += block.iter().sum::<f32>() / (across * down) as f32;
+                }
+            }
+        })
+    }
+
+    pub fn height(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    /// The index that stands for one that may lie past either end.
+    pub fn index(&self, index: isize, count: usize) -> usize {
+        (if self.wraps { index.rem_euclid(count as isize) } else { index.clamp(0, count as isize - 1) }) as usize
+    }
+
+    /// The row may lie past either end.
+    pub fn row(&self, y: isize) -> &[f32] {
+        &self.values[self.index(y, self.height()) * self.width..][..self.width]
+    }
+
+    /// A plane that ends as this one does, filled a row at a time on all threads.
+    pub fn like(&self, [width, height]: [usize; 2], fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
+        let mut values = vec![0.0; width * height];
+        values.par_chunks_mut(width).enumerate().for_each(|(y, row)| fill(y, row));
+        Self { width, values, wraps: self.wraps }
+    }
+
+    pub fn transposed(self) -> Self {
+        /// Columns that are read together, so that each cache line is fetched once.
+        const BAND: usize = 16;
+
+        let height = self.height();
+        let mut values = vec![0.0; self.values.len()];
+        values.par_chunks_mut(BAND * height).enumerate().for_each(|(band, rows)| {
+            for (y, row) in self.values.chunks(self.width).enumerate() {
+                for (x, &value) in row[band * BAND..].iter().take(BAND).enumerate() {
+                    rows[x * height + y] = value;
+                }
+            }
+        });
+        Self { width: height, values, wraps: self.wraps }
+    }
+}

@@ -1,0 +1,190 @@
+//! The surface that a material is evaluated on. It hands out its attributes as nodes ask for them.
+//!
+//! The plane answers with formulas of u and v. On any other surface, each attribute that is asked for becomes inputs of
+//! the program, and whoever runs that supplies only those that it turns out to read.
+
+mod attribute;
+mod bump;
+mod elsewhere;
+mod footprint;
+mod pictures;
+mod relief;
+
+use std::cell::RefCell;
+
+pub use attribute::{Attribute, Input, Occlusion};
+pub use bump::Bump;
+pub use elsewhere::Edges;
+pub use footprint::{Domain, Footprint};
+
+use crate::files::Access;
+use crate::program::{Builder, Float, Vector};
+use relief::Reliefs;
+
+/// The moment being shaded.
+#[derive(Clone, Copy)]
+pub struct Clock<'p> {
+    /// From 0 to 1 over the animation.
+    pub progress: Float<'p>,
+    pub frame: Float<'p>,
+    pub frames_a_second: Float<'p>,
+}
+
+/// What is the same for all the nodes of a graph.
+pub struct Globals<'p> {
+    pub clock: Clock<'p>,
+    /// The graph's own seed.
+    pub seed: u32,
+    /// Where images may be read from.
+    pub access: Access,
+    /// Whether the program is made to look for seams, and not for its values.
+    pub seeks_seams: bool,
+}
+
+/// The symbolic point being shaded.
+pub struct Surface<'p> {
+    pub builder: &'p Builder,
+    pub globals: Globals<'p>,
+    pub domain: Domain,
+    /// The normal after the material's Displacement.
+    pub shading_normal: Vector<'p>,
+    pub reliefs: Reliefs<'p>,
+    /// What each input that has been handed out holds. The first two are u and v.
+    inputs: RefCell<Vec<Input>>,
+    least_filter_width: Float<'p>,
+    /// [`Attribute::TexelLength`] on the plane.
+    plane_texel_length: Float<'p>,
+    /// On the plane, how far apart samples lie in u and in v. None if images are not filtered.
+    plane_spacing: Option<[Float<'p>; 2]>,
+}
+
+impl<'p> Surface<'p> {
+    pub fn new(builder: &'p Builder, domain: Domain, globals: Globals<'p>) -> Self {
+        let footprint = match domain {
+            Domain::Plane(footprint) => footprint,
+            Domain::Solid { least_filter_width } | Domain::Mesh { least_filter_width } => {
+                Footprint { texel: [0.0; 2], least_filter_width, pictures: None, may_resample: false }
+            }
+        };
+        let filtered = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0);
+        let spacing = |samples_across: u32| footprint.texel.map(|side| builder.parameter(side / samples_across as f32));
+        let mut surface = Self {
+            builder,
+            globals,
+            domain,
+            shading_normal: builder.vector([0.0; 3]),
+            reliefs: Reliefs::default(),
+            inputs: RefCell::new([0, 1].map(|component| Input { attribute: Attribute::Uv, component }).into()),
+            least_filter_width: builder.parameter(footprint.least_filter_width),
+            // The plane is 2 wide, so the sum of a texel's sides in UV is their mean length.
+            plane_texel_length: builder.parameter(footprint.texel[0] + footprint.texel[1]),
+            plane_spacing: filtered.map(|pictures| spacing(pictures.samples_across)),
+        };
+        surface.shading_normal = surface.attribute(Attribute::Normal);
+        surface
+    }
+
+    pub fn attribute(&self, attribute: Attribute) -> Vector<'p> {
+        if let Domain::Plane(_) = self.domain {
+            return self.of_default_plane(attribute, [self.builder.input(0), self.builder.input(1)]);
+        }
+        Vector::from_fn(|component| match component < attribute.components() {
+            true => self.input(Input { attribute, component }),
+            false => self.builder.literal(0.0),
+        })
+    }
+
+    pub fn uv(&self) -> Vector<'p> {
+        self.attribute(Attribute::Uv)
+    }
+
+    fn texel_length(&self) -> Float<'p> {
+        self.attribute(Attribute::TexelLength).0[0]
+    }
+
+    /// Blender's default plane is 2 × 2 units, centred, and faces +Z.
+    fn of_default_plane(&self, attribute: Attribute, [u, v]: [Float<'p>; 2]) -> Vector<'p> {
+        Vector(attribute.in_cube([u, v, self.builder.literal(0.5)], self.plane_texel_length))
+    }
+
+    fn input(&self, input: Input) -> Float<'p> {
+        let mut inputs = self.inputs.borrow_mut();
+        let number = inputs.iter().position(|known| *known == input).unwrap_or_else(|| {
+            inputs.push(input);
+            inputs.len() - 1
+        });
+        self.builder.input(number)
+    }
+
+    /// What each input that has been handed out holds, by its number.
+    pub fn inputs(&self) -> Vec<Input> {
+        self.inputs.borrow().clone()
+    }
+
+    /// Whether rays can be traced against it.
+    pub fn is_mesh(&self) -> bool {
+        matches!(self.domain, Domain::Mesh { .. })
+    }
+
+    /// Whether the program is a function of one point alone, with no pictures to filter and no mesh to trace.
+    pub fn is_shader(&self) -> bool {
+        self.pictures().is_none() && !self.is_mesh()
+    }
+
+    /// The share of the rays that miss the surface. Only a mesh can be in its own way.
+    pub fn openness(&self, occlusion: Occlusion) -> Result<Float<'p>, String> {
+        if !self.is_mesh() {
+            return Ok(self.builder.literal(1.0));
+        }
+        let attribute = Attribute::Openness(occlusion);
+        let is_another = |input: &&Input| matches!(input.attribute, Attribute::Openness(other) if other != occlusion);
+        if self.inputs.borrow().iter().filter(is_another).count() >= Occlusion::MOST {
+            return Err(format!("the graph has more kinds of ambient occlusion than the limit of {}", Occlusion::MOST));
+        }
+        Ok(self.attribute(attribute).0[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn surface(builder: &Builder, domain: Domain) -> Surface<'_> {
+        let zero = builder.literal(0.0);
+        let clock = Clock { progress: zero, frame: zero, frames_a_second: zero };
+        Surface::new(builder, domain, Globals { clock, seed: 0, access: Access::EVERYWHERE, seeks_seams: false })
+    }
+
+    fn attributes_read(surface: &Surface<'_>, value: Float<'_>) -> Vec<Attribute> {
+        let inputs = surface.builder.inputs_of(&[value]).into_iter().map(|number| surface.inputs()[number]);
+        let mut attributes: Vec<_> = inputs.map(|input| input.attribute).collect();
+        attributes.dedup();
+        attributes
+    }
+
+    #[test]
+    fn the_plane_needs_nothing_but_u_and_v() {
+        let builder = Builder::default();
+        let plane = surface(&builder, Footprint::exact([0.1; 2]).into());
+        assert_eq!(plane.attribute(Attribute::Normal).0.map(Float::as_literal), [0.0, 0.0, 1.0].map(Some));
+        assert_eq!(attributes_read(&plane, plane.attribute(Attribute::Position).length()), [Attribute::Uv]);
+    }
+
+    #[test]
+    fn a_mesh_supplies_only_what_is_read() {
+        let builder = Builder::default();
+        let mesh = surface(&builder, Domain::Mesh { least_filter_width: 0.0 });
+        mesh.openness(Occlusion { distance: 1.0, rays: 16, inside: false }).unwrap();
+        let position = mesh.attribute(Attribute::Position);
+        assert_eq!(attributes_read(&mesh, position.length()), [Attribute::Position]);
+    }
+
+    #[test]
+    fn the_kinds_of_occlusion_have_a_limit_that_a_known_kind_does_not_meet() {
+        let builder = Builder::default();
+        let mesh = surface(&builder, Domain::Mesh { least_filter_width: 0.0 });
+        let is_allowed = |rays| mesh.openness(Occlusion { distance: 1.0, rays, inside: false }).is_ok();
+        assert!((1..=Occlusion::MOST as u32).all(is_allowed));
+        assert!(!is_allowed(99) && is_allowed(1));
+    }
+}
