@@ -9,6 +9,9 @@ use super::{Formula, Lanes, Mask, Real, Site, Word};
 
 /// How many entries the permutation and the gradients take.
 pub const SEED_ENTRIES: usize = 512;
+/// Places among the kernel's results.
+const FIRST_GRADIENT_RESULT: u32 = 2;
+const TRUE_SLOPE_RESULT: u32 = 6;
 
 /// How one octave is made from what its lattice points hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +65,38 @@ fn held_at<L: Lanes, const D: usize>(lanes: &mut L, lattice: Lattice<L>, cell: [
     lanes.entry(hash + 256)
 }
 
+arguments! {
+    FamilyArguments {
+        octaves,
+        lacunarity,
+        persistence,
+        /// How far the slopes so far push the point of each Swiss octave.
+        warp,
+    }
+}
+
+/// The noise of one octave.
+struct Octave<F> {
+    value: F,
+    gradient: [F; 4],
+    /// How fast the gradient changes as the point moves.
+    gradient_change: [F; 4],
+}
+
+/// A loop carries its state as a plain array.
+impl<F: Copy> Octave<F> {
+    #[inline(always)]
+    fn from_array([value, x, y, z, w, gradient_change @ ..]: [F; 9]) -> Self {
+        Self { value, gradient: [x, y, z, w], gradient_change }
+    }
+
+    #[inline(always)]
+    fn into_array(self) -> [F; 9] {
+        let Self { value, gradient: [x, y, z, w], gradient_change: [dx, dy, dz, dw] } = self;
+        [value, x, y, z, w, dx, dy, dz, dw]
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Family<const D: usize> {
     pub blend: Blend,
@@ -71,16 +106,16 @@ pub struct Family<const D: usize> {
 impl<const D: usize> Family<D> {
     #[inline(always)]
     fn needs_gradient<L: Lanes>(self, lanes: &L) -> bool {
-        self.sum == Sum::Swiss || lanes.wanted() >> 2 != 0
+        self.sum == Sum::Swiss || lanes.wanted() >> FIRST_GRADIENT_RESULT != 0
     }
 
     /// Each Swiss octave is warped by the slopes before it, so its rate of change needs their curvature too.
     #[inline(always)]
     fn needs_curvature<L: Lanes>(self, lanes: &L) -> bool {
-        self.sum == Sum::Swiss && lanes.wanted() >> 6 != 0
+        self.sum == Sum::Swiss && lanes.wanted() >> TRUE_SLOPE_RESULT != 0
     }
 
-    /// The value, its gradient (4), and how fast that changes as the point moves by `motion` (4).
+    /// `motion` is how the point moves.
     #[inline(always)]
     fn on_cubes<L: Lanes>(
         self,
@@ -89,7 +124,7 @@ impl<const D: usize> Family<D> {
         point: [L::Float; D],
         motion: [L::Float; D],
         fade: Fade,
-    ) -> [L::Float; 9] {
+    ) -> Octave<L::Float> {
         let cell = each![axis < D => point[axis].floor()];
         let within = each![axis < D => point[axis] - cell[axis]];
         let upper = each![axis < D => if fade == Fade::Cubic { within[axis].ease() } else { within[axis].quintic() }];
@@ -99,7 +134,7 @@ impl<const D: usize> Family<D> {
         }];
         let zero = lanes.float(0.0);
         let holds_values = matches!(self.blend, Blend::Values(_));
-        lanes.fold_window(
+        let sum = lanes.fold_window(
             (lattice.round, 0, cell, zero),
             [0, 1],
             #[inline(always)]
@@ -109,17 +144,19 @@ impl<const D: usize> Family<D> {
             },
             [zero; 9],
             #[inline(always)]
-            |lanes, mut sum, Site { position: corner, payload }| {
+            |lanes, sum, Site { position: corner, payload }| {
+                let mut sum = Octave::from_array(sum);
                 let slope = each![axis < D => if holds_values { zero } else { payload[axis] }];
                 let value =
                     if holds_values { payload[0] } else { dot(slope, each![axis < D => within[axis] - corner[axis]]) };
                 let shares = each![axis < D => corner[axis].equals(0.0).select(upper[axis].one_minus(), upper[axis])];
                 let weight = product_without(shares, D);
-                sum[0] = weight.mul_add(value, sum[0]);
+                sum.value = weight.mul_add(value, sum.value);
                 if self.needs_gradient(lanes) {
                     for axis in 0..D {
                         let weight_rate = rate[axis] * corner[axis].mul_add(2.0, -1.0) * product_without(shares, axis);
-                        sum[1 + axis] = weight_rate.mul_add(value, weight.mul_add(slope[axis], sum[1 + axis]));
+                        sum.gradient[axis] =
+                            weight_rate.mul_add(value, weight.mul_add(slope[axis], sum.gradient[axis]));
                     }
                 }
                 if self.needs_curvature(lanes) {
@@ -134,13 +171,15 @@ impl<const D: usize> Family<D> {
                             bend * motion[axis] * others + rate[axis] * change_of_product(shares, changes, axis);
                         let by_weights =
                             sides[axis] * (weight_rate_change * value + rate[axis] * others * dot(slope, motion));
-                        sum[5 + axis] =
-                            sum[5 + axis] + by_weights + change_of_product(shares, changes, D) * slope[axis];
+                        sum.gradient_change[axis] = sum.gradient_change[axis]
+                            + by_weights
+                            + change_of_product(shares, changes, D) * slope[axis];
                     }
                 }
-                sum
+                sum.into_array()
             },
-        )
+        );
+        Octave::from_array(sum)
     }
 
     /// A reach² of ½ ends at the far side of a simplex, so the noise has no steps.
@@ -151,7 +190,7 @@ impl<const D: usize> Family<D> {
         lattice: Lattice<L>,
         point: [L::Float; D],
         motion: [L::Float; D],
-    ) -> [L::Float; 9] {
+    ) -> Octave<L::Float> {
         let cell = each![axis < D => point[axis].floor()];
         let within = each![axis < D => point[axis] - cell[axis]];
         // The way across the cube takes the axes in order of how far along each the point is.
@@ -162,7 +201,7 @@ impl<const D: usize> Family<D> {
                 (place[a], place[b]) = (place[a] + comes_later, place[b] + comes_later.one_minus());
             }
         }
-        let mut sum = [lanes.float(0.0); 9];
+        let mut sum = Octave::from_array([lanes.float(0.0); 9]);
         for number in 0..=D {
             let corner = each![axis < D => place[axis].less(number as f32).select(1.0, 0.0)];
             let at = each![axis < D => cell[axis] + corner[axis]];
@@ -180,16 +219,16 @@ impl<const D: usize> Family<D> {
             let room = (-dot(offset, offset) + 0.5).max(0.0);
             let value = dot(slope, offset);
             let cube = room * room * room;
-            sum[0] = (cube * room).mul_add(value, sum[0]);
+            sum.value = (cube * room).mul_add(value, sum.value);
             for axis in 0..D {
-                sum[1 + axis] = cube.mul_add(room * slope[axis] - value * offset[axis] * 8.0, sum[1 + axis]);
+                sum.gradient[axis] = cube.mul_add(room * slope[axis] - value * offset[axis] * 8.0, sum.gradient[axis]);
             }
             if self.needs_curvature(lanes) {
                 let room_change = dot(offset, motion) * -2.0;
                 for axis in 0..D {
                     let with_room =
                         room_change * room * room * (room * slope[axis] * 4.0 - value * offset[axis] * 24.0);
-                    sum[5 + axis] = sum[5 + axis] + with_room
+                    sum.gradient_change[axis] = sum.gradient_change[axis] + with_room
                         - cube * (dot(slope, motion) * offset[axis] + value * motion[axis]) * 8.0;
                 }
             }
@@ -276,7 +315,7 @@ impl<F: Real> Running<F> {
 impl<const D: usize> Formula for Family<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
-        let [octaves, lacunarity, persistence, warp] = each![i < 4 => lanes.argument(D + i)];
+        let FamilyArguments { octaves, lacunarity, persistence, warp } = FamilyArguments::read(lanes, D);
         let start = Running::before_first_octave(lanes.float(0.0));
         let end = lanes.repeat(
             octaves,
@@ -285,7 +324,7 @@ impl<const D: usize> Formula for Family<D> {
             |lanes, round, index, state| {
                 let mut running = Running::from_array(state);
                 let Running { amplitude, damping, frequency, damping_change, .. } = running;
-                let direction = each![axis < D => lanes.argument(D + 4 + axis)];
+                let direction = each![axis < D => lanes.argument(D + FamilyArguments::<()>::COUNT + axis)];
                 let motion =
                     each![axis < D => warp.mul_add(running.gradient_change[axis], direction[axis]) * frequency];
                 let mut point = each![axis < D => lanes.argument(axis)];
@@ -296,7 +335,7 @@ impl<const D: usize> Formula for Family<D> {
                 }
                 let lattice = Lattice { round, start: SEED_ENTRIES };
                 let point = lattice.sheared(lanes, each![axis < D => point[axis] * frequency]);
-                let [noise, slope @ ..] = match self.blend {
+                let Octave { value: noise, gradient: slope, gradient_change: slope_change } = match self.blend {
                     Blend::Gradients(fade) | Blend::Values(fade) => self.on_cubes(lanes, lattice, point, motion, fade),
                     Blend::Simplex => self.on_simplices(lanes, lattice, point, motion),
                 };
@@ -323,7 +362,7 @@ impl<const D: usize> Formula for Family<D> {
                     running.sum_change = running.sum_change + share_change * value + share * value_change;
                     for axis in 0..D {
                         let change = (share_change * noise + share * noise_change) * slope[axis]
-                            + share * noise * slope[4 + axis];
+                            + share * noise * slope_change[axis];
                         running.gradient_change[axis] = running.gradient_change[axis] - change;
                     }
                     let is_unclamped = running.sum.greater(0.0) & running.sum.less(1.0);

@@ -15,6 +15,17 @@ pub enum FractalKind {
     HeteroTerrain,
 }
 
+arguments! {
+    FractalArguments {
+        /// One less than the number of octaves.
+        detail,
+        roughness,
+        lacunarity,
+        offset,
+        gain,
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Fractal<const D: usize> {
     pub kind: FractalKind,
@@ -34,8 +45,7 @@ impl<const D: usize> Fractal<D> {
         if matches!(self.kind, Fbm | NormalizedFbm) {
             return [amplitude.mul_add(sample, value), carry + amplitude];
         }
-        let offset = lanes.argument(D + 3);
-        let gain = lanes.argument(D + 4);
+        let FractalArguments { offset, gain, .. } = FractalArguments::read(lanes, D);
         let first = octave.equals(0.0);
         match self.kind {
             HeteroTerrain => {
@@ -56,7 +66,7 @@ impl<const D: usize> Fractal<D> {
     }
 
     #[inline(always)]
-    fn finish<F: Real>(self, value: F, carry: F) -> F {
+    fn normalized<F: Real>(self, value: F, carry: F) -> F {
         if self.kind == FractalKind::NormalizedFbm { (value / carry).mul_add(0.5, 0.5) } else { value }
     }
 }
@@ -65,7 +75,7 @@ impl<const D: usize> Formula for Fractal<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let point = each![axis < D => lanes.argument(axis)];
-        let [mut detail, roughness, lacunarity] = each![i < 3 => lanes.argument(D + i)];
+        let FractalArguments { mut detail, roughness, lacunarity, .. } = FractalArguments::read(lanes, D);
         if self.kind == FractalKind::RidgedMultifractal {
             detail = detail.floor();
         }
@@ -81,8 +91,8 @@ impl<const D: usize> Formula for Fractal<D> {
                 [next, next_carry, value, carry, amplitude * roughness, frequency * lacunarity]
             },
         );
-        let all = self.finish(value, carry);
+        let all = self.normalized(value, carry);
         let part = (detail + 1.0).fract();
-        lanes.give(0, part.equals(0.0).select(all, self.finish(value_before, carry_before).lerp(all, part)));
+        lanes.give(0, part.equals(0.0).select(all, self.normalized(value_before, carry_before).lerp(all, part)));
     }
 }

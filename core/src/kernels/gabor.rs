@@ -8,6 +8,18 @@ use super::lattice::Lattice;
 use super::real::dot;
 use super::{Formula, Lanes, Mask, Real, Site};
 
+arguments! {
+    GaborArguments {
+        frequency,
+        /// Over how wide an angle the ripples' directions are spread.
+        spread,
+        /// In 2D their mean direction, and in 3D its angle from the z axis.
+        first_angle,
+        /// In 3D, its angle round the z axis.
+        second_angle,
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Gabor<const D: usize> {}
 
@@ -37,7 +49,7 @@ impl<const D: usize> Gabor<D> {
         offset: [L::Float; D],
         [sign, first_turn, second_turn, _]: [L::Float; 4],
     ) -> [L::Float; 2] {
-        let [frequency, spread, first_angle, second_angle] = each![i < 4 => lanes.argument(D + i)];
+        let GaborArguments { frequency, spread, first_angle, second_angle } = GaborArguments::read(lanes, D);
         let (sine, cosine) = sin_cos::<L>(first_turn.mul_add(spread, first_angle));
         let direction = if D == 2 {
             [cosine, sine, sine]

@@ -20,6 +20,32 @@ macro_rules! each {
     }};
 }
 
+/// Declares the arguments that a kernel takes after its point, so that its node and its code agree on them by name.
+macro_rules! arguments {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<F> {
+            $($(#[$field_doc])* pub $field: F,)*
+        }
+
+        impl<F: Copy> $name<F> {
+            const COUNT: usize = [$(stringify!($field)),*].len();
+
+            pub fn in_order(self) -> Vec<F> {
+                vec![$(self.$field),*]
+            }
+
+            /// Those that are not used are never loaded.
+            #[inline(always)]
+            fn read(lanes: &impl $crate::kernels::Lanes<Float = F>, dimensions: usize) -> Self {
+                let [$($field),*] = each![index < $name::<()>::COUNT => lanes.argument(dimensions + index)];
+                Self { $($field),* }
+            }
+        }
+    };
+}
+
 pub mod color;
 mod elementary;
 mod family;
@@ -34,14 +60,15 @@ mod single;
 mod voronoi;
 
 pub use elementary::Elementary;
-pub use family::{Blend, Fade, Sum, skew};
-pub use fractal::FractalKind;
+pub use family::{Blend, Fade, FamilyArguments, Sum, skew};
+pub use fractal::{FractalArguments, FractalKind};
+pub use gabor::GaborArguments;
 pub use lanes::{Lanes, MAX_ROUNDS, Site, Word};
 pub use lattice::Entry;
 pub use real::{Mask, Operand, Real, Scalar};
 pub(crate) use real::{constant_operators, operators};
 pub use single::Single;
-pub use voronoi::{Feature, Metric};
+pub use voronoi::{Feature, Metric, VoronoiArguments};
 
 /// A computation too large or too branchy to spell out as basic operations.
 ///
@@ -52,19 +79,19 @@ pub enum Kernel {
     Elementary(Elementary),
     /// Point, amplitude, offset → amplitude × gradient noise at their sum. Free where the amplitude is 0.
     Perlin { dimensions: usize },
-    /// Point, detail, roughness, lacunarity, offset, gain → a sum of octaves of gradient noise.
+    /// Point, [`FractalArguments`] → a sum of octaves of gradient noise.
     Fractal { dimensions: usize, kind: FractalKind },
-    /// Point, detail, roughness, lacunarity, smoothness, exponent, randomness →
+    /// Point, [`VoronoiArguments`] →
     /// distance, total amplitude or range, color (3), position (4), which may be `relative` to the point.
     Voronoi { dimensions: usize, feature: Feature, metric: Metric, relative: bool },
-    /// Point (2D to 4D), octaves, lacunarity, persistence, warp, a direction → sum, total amplitude, gradient (4).
+    /// Point (2D to 4D), [`FamilyArguments`], a direction → sum, total amplitude, gradient (4).
     /// For the Swiss sum that gradient is only what warps it, and one more result is its true slope along the direction.
     Family { dimensions: usize, blend: Blend, sum: Sum },
     /// A whole point → its counterpart in the first tile.
     Reduce { dimensions: usize },
     /// Point → a random color (3) made from the point's bits.
     WhiteNoise { dimensions: usize },
-    /// Point (2D or 3D), frequency, spread of directions, two angles → the real and imaginary sum of the impulses.
+    /// Point (2D or 3D), [`GaborArguments`] → the real and imaginary sum of the impulses.
     Gabor { dimensions: usize },
     /// Column, row → a random number for that brick.
     BrickTint,
@@ -123,7 +150,9 @@ impl Kernel {
             Self::Family { dimensions: 3, blend, sum } => runner.run(family::Family::<3> { blend, sum }),
             Self::Family { blend, sum, .. } => runner.run(family::Family::<4> { blend, sum }),
             Self::Voronoi { dimensions, feature, metric, relative } => match feature {
-                Feature::F1 if metric == Metric::Euclidean && runner.wanted_results() >> 2 == 0 => {
+                Feature::F1
+                    if metric == Metric::Euclidean && runner.wanted_results() >> voronoi::FIRST_SITE_RESULT == 0 =>
+                {
                     in_dimensions!(dimensions, voronoi::Nearest {})
                 }
                 Feature::DistanceToEdge => in_dimensions!(dimensions, voronoi::Edges {}),

@@ -25,6 +25,65 @@ pub enum Metric {
     Minkowski,
 }
 
+arguments! {
+    VoronoiArguments {
+        /// One less than the number of layers.
+        detail,
+        roughness,
+        lacunarity,
+        smoothness,
+        /// That of the Minkowski metric.
+        exponent,
+        randomness,
+    }
+}
+
+/// The place among the kernel's results of the first that describes a site: its color, and then its position.
+pub const FIRST_SITE_RESULT: u32 = 2;
+
+/// What a search finds: one site, or a blend of several.
+#[derive(Clone, Copy)]
+struct Found<F> {
+    distance: F,
+    color: [F; 3],
+    position: [F; 4],
+}
+
+/// Loops and branches carry their state as a plain array.
+impl<F: Copy> Found<F> {
+    #[inline(always)]
+    fn from_array([distance, red, green, blue, position @ ..]: [F; 8]) -> Self {
+        Self { distance, color: [red, green, blue], position }
+    }
+
+    #[inline(always)]
+    fn into_array(self) -> [F; 8] {
+        let Self { distance, color: [red, green, blue], position: [x, y, z, w] } = self;
+        [distance, red, green, blue, x, y, z, w]
+    }
+}
+
+/// What one layer hands to the next.
+struct Layers<F> {
+    sum: Found<F>,
+    total_amplitude: F,
+    amplitude: F,
+    frequency: F,
+}
+
+impl<F: Copy> Layers<F> {
+    #[inline(always)]
+    fn from_array([total_amplitude, amplitude, frequency, sum @ ..]: [F; 11]) -> Self {
+        Self { sum: Found::from_array(sum), total_amplitude, amplitude, frequency }
+    }
+
+    #[inline(always)]
+    fn into_array(self) -> [F; 11] {
+        let [distance, red, green, blue, x, y, z, w] = self.sum.into_array();
+        [self.total_amplitude, self.amplitude, self.frequency, distance, red, green, blue, x, y, z, w]
+    }
+}
+
 /// Farther than any site.
 const FAR: f32 = 1e30;
 
@@ -45,7 +104,14 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
         let point = Lattice::of(round).sheared(lanes, each![axis < D => lanes.argument(axis) * frequency]);
         let cell = each![axis < D => point[axis].floor()];
         let home = Lattice::of(round).home(lanes, cell, 2.0);
-        Self { round, place: 0, cell, home, within: minus(point, cell), randomness: lanes.argument(D + 5) }
+        Self {
+            round,
+            place: 0,
+            cell,
+            home,
+            within: minus(point, cell),
+            randomness: VoronoiArguments::read(lanes, D).randomness,
+        }
     }
 
     /// The site of the cell at `offset`, with its color as the payload, and that cell's counterpart in the first tile.
@@ -133,29 +199,27 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
         [distance, number]
     }
 
-    /// Distance, color (3) and position (4) of the site with this number. The position is from the
+    /// The site with this number, as a [`Found`]. The position is from the
     /// layer's cell; unless it is `relative`, it is that of the site's counterpart in the first tile.
     #[inline(always)]
     fn describe(&self, lanes: &mut L, distance: L::Float, number: L::Float, relative: bool) -> [L::Float; 8] {
-        let mut found = [lanes.float(0.0); 8];
-        found[0] = distance;
+        let mut found = Found { distance, ..Found::from_array([lanes.float(0.0); 8]) };
         if wants_site(lanes) {
             let offset = offset_of(number);
             let (site, wrapped) = self.site_and_cell(lanes, offset);
             let shift = minus(minus(wrapped, offset), self.cell);
-            found[1..4].copy_from_slice(&site.payload[..3]);
-            found[4..4 + D].copy_from_slice(
-                &each![axis < D => if relative { site.position[axis] } else { site.position[axis] + shift[axis] }],
-            );
+            let position =
+                each![axis < D => if relative { site.position[axis] } else { site.position[axis] + shift[axis] }];
+            found.color = each![channel < 3 => site.payload[channel]];
+            found.position[..D].copy_from_slice(&position);
         }
-        found
+        found.into_array()
     }
 
     /// The same for a running smooth minimum over a wider window. The order of the sites matters.
     #[inline(always)]
     fn smooth_nearest(&self, lanes: &mut L, ruler: Ruler<L>, smoothness: L::Float) -> [L::Float; 8] {
-        let mut start = [lanes.float(0.0); 8];
-        start[0] = lanes.float(FAR);
+        let start = Found { distance: lanes.float(FAR), ..Found::from_array([lanes.float(0.0); 8]) }.into_array();
         let steepness = lanes.float(0.5) / smoothness;
         lanes.fold_window(
             (self.round, 2, self.cell, self.randomness),
@@ -166,7 +230,8 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
             #[inline(always)]
             |lanes, state, site| {
                 let distance = ruler.length(minus(site.position, self.within));
-                let pull = (state[0] - distance).mul_add(steepness, 0.5);
+                let so_far = Found::from_array(state);
+                let pull = (so_far.distance - distance).mul_add(steepness, 0.5);
                 lanes.when(
                     pull.greater(0.0),
                     state,
@@ -174,16 +239,16 @@ impl<L: Lanes, const D: usize> Layer<L, D> {
                     |lanes| {
                         let pull = pull.ease();
                         let dent = smoothness * pull * pull.one_minus();
-                        let mut next = state;
-                        next[0] = state[0].blend(distance, pull) - dent;
+                        let mut next = Found { distance: so_far.distance.blend(distance, pull) - dent, ..so_far };
                         if wants_site(lanes) {
                             let dent = dent / smoothness.mul_add(3.0, 1.0);
-                            for i in 0..3 + D {
-                                let target = if i < 3 { site.payload[i] } else { site.position[i - 3] };
-                                next[1 + i] = state[1 + i].lerp(target, pull) - dent;
-                            }
+                            next.color =
+                                each![channel < 3 => so_far.color[channel].lerp(site.payload[channel], pull) - dent];
+                            let position =
+                                each![axis < D => so_far.position[axis].lerp(site.position[axis], pull) - dent];
+                            next.position[..D].copy_from_slice(&position);
                         }
-                        next
+                        next.into_array()
                     },
                 )
             },
@@ -244,7 +309,7 @@ fn offset_of<F: Real, const D: usize>(mut number: F) -> [F; D] {
 
 #[inline(always)]
 fn wants_site<L: Lanes>(lanes: &L) -> bool {
-    lanes.wanted() >> 2 != 0
+    lanes.wanted() >> FIRST_SITE_RESULT != 0
 }
 
 struct Ruler<L: Lanes> {
@@ -300,7 +365,7 @@ impl<L: Lanes> Ruler<L> {
 /// Detail, roughness and lacunarity. Without roughness the layers after the first are left out.
 #[inline(always)]
 fn layering<L: Lanes>(lanes: &L, dimensions: usize) -> [L::Float; 3] {
-    let [detail, roughness, lacunarity] = each![i < 3 => lanes.argument(dimensions + i)];
+    let VoronoiArguments { detail, roughness, lacunarity, .. } = VoronoiArguments::read(lanes, dimensions);
     [roughness.equals(0.0).select(0.0, detail), roughness, lacunarity]
 }
 
@@ -319,7 +384,11 @@ impl<const D: usize> Cells<D> {
             let [distance, number] = layer.second_nearest(lanes, ruler);
             return layer.describe(lanes, distance, number, self.relative);
         }
-        let smoothness = if self.feature == Feature::SmoothF1 { lanes.argument(D + 3) } else { lanes.float(0.0) };
+        let smoothness = if self.feature == Feature::SmoothF1 {
+            VoronoiArguments::read(lanes, D).smoothness
+        } else {
+            lanes.float(0.0)
+        };
         let sharp = smoothness.equals(0.0);
         let found = lanes.when(
             sharp,
@@ -346,37 +415,40 @@ impl<const D: usize> Formula for Cells<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let [detail, roughness, lacunarity] = layering(lanes, D);
-        let ruler =
-            Ruler { metric: if D == 1 { Metric::Manhattan } else { self.metric }, exponent: lanes.argument(D + 4) };
-        // The nine results, then the layer's amplitude and frequency.
-        let mut start = [lanes.float(0.0); 11];
-        start[9..].fill(lanes.float(1.0));
-        let results = lanes.repeat(
+        let metric = if D == 1 { Metric::Manhattan } else { self.metric };
+        let ruler = Ruler { metric, exponent: VoronoiArguments::read(lanes, D).exponent };
+        let one = lanes.float(1.0);
+        let start = Layers { amplitude: one, frequency: one, ..Layers::from_array([lanes.float(0.0); 11]) };
+        let end = lanes.repeat(
             detail + 1.0,
-            start,
+            start.into_array(),
             #[inline(always)]
-            |lanes, round, index, mut state| {
-                let [.., amplitude, frequency] = state;
+            |lanes, round, index, state| {
+                let Layers { mut sum, total_amplitude, amplitude, frequency } = Layers::from_array(state);
                 let layer = Layer::new(lanes, round, frequency);
-                let found = self.search(lanes, &layer, ruler);
+                let found = Found::from_array(self.search(lanes, &layer, ruler));
                 let weight = amplitude * (detail + 1.0 - index).min(1.0);
-                state[0] = weight.mul_add(found[0], state[0]);
-                state[1] = state[1] + weight;
+                sum.distance = weight.mul_add(found.distance, sum.distance);
                 if wants_site(lanes) {
-                    for i in 0..3 {
-                        state[2 + i] = weight.mul_add(found[1 + i], state[2 + i]);
-                    }
+                    sum.color = each![channel < 3 => weight.mul_add(found.color[channel], sum.color[channel])];
                     for axis in 0..D {
                         let origin = if self.relative { -layer.within[axis] } else { layer.cell[axis] };
-                        state[5 + axis] = state[5 + axis].lerp((found[4 + axis] + origin) / frequency, weight);
+                        sum.position[axis] =
+                            sum.position[axis].lerp((found.position[axis] + origin) / frequency, weight);
                     }
                 }
-                state[9] = amplitude * roughness;
-                state[10] = frequency * lacunarity;
-                state
+                let next = Layers {
+                    sum,
+                    total_amplitude: total_amplitude + weight,
+                    amplitude: amplitude * roughness,
+                    frequency: frequency * lacunarity,
+                };
+                next.into_array()
             },
         );
-        for (index, &result) in results[..9].iter().enumerate() {
+        let Layers { sum, total_amplitude, .. } = Layers::from_array(end);
+        let [distance, red, green, blue, x, y, z, w] = sum.into_array();
+        for (index, &result) in [distance, total_amplitude, red, green, blue, x, y, z, w].iter().enumerate() {
             lanes.give(index, result);
         }
     }
@@ -415,7 +487,7 @@ impl<const D: usize> Formula for Edges<D> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let [detail, roughness, lacunarity] = layering(lanes, D);
-        let widest = lanes.argument(D + 5).mul_add(0.5, 0.5);
+        let widest = VoronoiArguments::read(lanes, D).randomness.mul_add(0.5, 0.5);
         let one = lanes.float(1.0);
         let [distance, range, ..] = lanes.repeat(
             detail + 1.0,

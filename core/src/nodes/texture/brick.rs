@@ -1,9 +1,9 @@
 //! Blender's Brick Texture.
 
 use crate::kernels::Kernel;
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
-use crate::program::Fitting;
-use crate::program::gcd;
+use crate::program::{Fitting, gcd};
 
 node! {
     /// Rows of bricks with mortar between them: walls, tiles, planks.
@@ -53,20 +53,19 @@ node! {
             squash: cx.parameter(squash),
             frequencies: [offset_frequency, squash_frequency].map(|rows| cx.parameter(rows as f32)),
         };
-        let point = (vector * scale).map(Float::wrapped);
-        let Brick { column, row, edge } = if point.0[..2].iter().any(|axis| axis.has_steps()) {
-            let counts = [offset_frequency, if squash == 1.0 { 1 } else { squash_frequency }].map(|rows| i128::from(rows.max(1)));
-            let rows = cx.parameter((counts[0] * counts[1] / gcd(counts[0], counts[1])) as f32);
-            cx.report_regular_fit(scale, &[point.0[0] / brick_width, point.0[1] / (row_height * rows)], 1.0);
-            bond.tiling_brick_at(point, rows)
-        } else {
-            bond.brick_at(point)
-        };
+        let pattern_rows = rows_in_pattern(offset_frequency, if squash == 1.0 { 1 } else { squash_frequency });
+        let Brick { column, row, edge } = bond.find(cx, vector, scale, pattern_rows);
         let [tint] = cx.builder.kernel(Kernel::BrickTint, &[column, row + cx.builder.seed()]);
         let soft = mortar_smooth.equals(0.0).select(1.0, ((edge / mortar_size).one_minus() / mortar_smooth).ease());
         let factor = edge.at_least(mortar_size).select(0.0, soft);
         (color1.lerp(color2, (tint + bias).saturate()).lerp(mortar, factor), factor)
     }
+}
+
+/// After how many rows the shifts and the squashes both come round again.
+fn rows_in_pattern(offset_frequency: i32, squash_frequency: i32) -> f32 {
+    let [shifts, squashes] = [offset_frequency, squash_frequency].map(|rows| i128::from(rows.max(1)));
+    (shifts * squashes / gcd(shifts, squashes)) as f32
 }
 
 /// How the bricks are laid.
@@ -86,6 +85,16 @@ struct Brick<'p> {
 }
 
 impl<'p> Bond<'p> {
+    fn find(&self, cx: &Context<'_, 'p>, vector: Vector<'p>, scale: Float<'p>, pattern_rows: f32) -> Brick<'p> {
+        let point = (vector * scale).map(Float::wrapped);
+        if !point.0[..2].iter().any(|axis| axis.has_steps()) {
+            return self.brick_at(point);
+        }
+        let rows = cx.parameter(pattern_rows);
+        cx.report_regular_fit(scale, &[point.0[0] / self.size[0], point.0[1] / (self.size[1] * rows)], 1.0);
+        self.tiling_brick_at(point, rows)
+    }
+
     /// The width of a row's bricks, and the share of that by which the row is shifted.
     fn course(&self, row: Float<'p>) -> (Float<'p>, Float<'p>) {
         let [is_shifted, is_squashed] = self.frequencies.map(|frequency| row.remainder(frequency).equals(0.0));
@@ -107,8 +116,12 @@ impl<'p> Bond<'p> {
             let wrapped = reduce(&[(point[0] + shift).floor(), up.floor()]);
             Vector([wrapped[0], wrapped[1].mul_add(rows, row), (point[0] + shift).fract()])
         });
-        let Vector([column, twin_row, along]) = Vector::select(width.equals(self.size[0]), plain, squashed);
-        Brick { column, row: twin_row, edge: self.edge(width, along * width, (up.fract() * rows - row) * self.size[1]) }
+        let Vector([column, wrapped_row, along]) = Vector::select(width.equals(self.size[0]), plain, squashed);
+        Brick {
+            column,
+            row: wrapped_row,
+            edge: self.edge(width, along * width, (up.fract() * rows - row) * self.size[1]),
+        }
     }
 
     fn brick_at(&self, Vector([x, y, _]): Vector<'p>) -> Brick<'p> {

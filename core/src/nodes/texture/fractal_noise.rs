@@ -1,9 +1,9 @@
 //! The Fractal Noise node: the noises that Blender lacks.
 
 use super::seed_table::{Basis, folded, seed_table};
-use crate::kernels::{Blend, Fade, Kernel, Sum, skew};
+use crate::kernels::{Blend, Fade, FamilyArguments, Kernel, Sum, skew};
 use crate::nodes::prelude::*;
-use crate::nodes::{Choice, NodeType};
+use crate::nodes::{Choice, Context, NodeType};
 use crate::program::Octaves;
 
 const MAX_OCTAVES: f32 = 16.0;
@@ -77,37 +77,83 @@ node! {
         gradient: vector();
     }
     |cx| {
-        let count = dimensions as usize + 2;
-        let is_cubic = fade == FadeChoice::Cubic || fade == FadeChoice::Automatic && basis == Basis::OriginalPerlin;
-        let fade = if is_cubic { Fade::Cubic } else { Fade::Quintic };
-        let blend = match basis {
-            Basis::Value => Blend::Values(fade),
-            _ if is_simplex(basis) => Blend::Simplex,
-            _ => Blend::Gradients(fade),
-        };
         let seed = cx.large_seed(seed).unwrap_or_else(|| cx.uniform_value(seed, "Seed") as i128);
-        let table = seed_table(basis, count, folded(seed).wrapping_add(i64::from(cx.surface.globals.seed) << 32));
-        let axes = if basis == Basis::OpenSimplex2 && count == 3 { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] };
-        let axes = axes.map(|axis| cx.builder.vector(axis));
-        let Vector([x, y, z]) = Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], vector.0[axis] * scale)));
-        let point = &[x, y, z, w * scale][..count];
-        let shift = point[1..].iter().fold(x, |sum, &axis| sum + axis) * skew(count);
-        let point: Vec<_> = point.iter().map(|&axis| if is_simplex(basis) { axis + shift } else { axis }).collect();
-        let octaves = Octaves { count: octaves.clamp(1.0, MAX_OCTAVES), lacunarity };
-        let evaluate = |Vector([x, y, z])| {
-            let rest = [octaves.count, lacunarity, persistence, warp, x, y, z, cx.literal(0.0)];
-            let kernel = Kernel::Family { dimensions: count, blend, sum };
-            cx.builder.on_lattice::<7>(kernel, &point, &rest[..4 + count], Some(octaves), &table)
+        let arguments = FamilyArguments { octaves: octaves.clamp(1.0, MAX_OCTAVES), lacunarity, persistence, warp };
+        let noise = Noise { dimensions: dimensions as usize + 2, basis, fade, sum, normalize, seed, scale, arguments };
+        noise.at(cx, vector, w)
+    }
+}
+
+struct Noise<'p> {
+    dimensions: usize,
+    basis: Basis,
+    fade: FadeChoice,
+    sum: Sum,
+    normalize: bool,
+    seed: i128,
+    scale: Float<'p>,
+    arguments: FamilyArguments<Float<'p>>,
+}
+
+impl<'p> Noise<'p> {
+    fn blend(&self) -> Blend {
+        let is_cubic = match self.fade {
+            FadeChoice::Automatic => self.basis == Basis::OriginalPerlin,
+            chosen => chosen == FadeChoice::Cubic,
         };
-        cx.report_fit(scale, &point, 1.0);
+        let fade = if is_cubic { Fade::Cubic } else { Fade::Quintic };
+        match self.basis {
+            Basis::Value => Blend::Values(fade),
+            basis if is_simplex(basis) => Blend::Simplex,
+            _ => Blend::Gradients(fade),
+        }
+    }
+
+    /// Where x, y and z point in the noise's own space.
+    fn axes(&self) -> [[f32; 3]; 3] {
+        let is_turned = self.basis == Basis::OpenSimplex2 && self.dimensions == 3;
+        if is_turned { DIAGONAL_UP } else { [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] }
+    }
+
+    fn lattice_point(&self, axes: [Vector<'p>; 3], vector: Vector<'p>, w: Float<'p>) -> Vec<Float<'p>> {
+        let Vector([x, y, z]) = Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], vector.0[axis] * self.scale)));
+        let point = &[x, y, z, w * self.scale][..self.dimensions];
+        if !is_simplex(self.basis) {
+            return point.to_vec();
+        }
+        let shift = point[1..].iter().fold(x, |sum, &axis| sum + axis) * skew(self.dimensions);
+        point.iter().map(|&axis| axis + shift).collect()
+    }
+
+    /// The value and its gradient.
+    fn at(&self, cx: &Context<'_, 'p>, vector: Vector<'p>, w: Float<'p>) -> (Float<'p>, Vector<'p>) {
+        let Self { dimensions, sum, arguments, .. } = *self;
+        let seed = folded(self.seed).wrapping_add(i64::from(cx.surface.globals.seed) << 32);
+        let table = seed_table(self.basis, dimensions, seed);
+        let axes = self.axes().map(|axis| cx.builder.vector(axis));
+        let point = self.lattice_point(axes, vector, w);
+        cx.report_fit(self.scale, &point, 1.0);
+
+        let kernel = Kernel::Family { dimensions, blend: self.blend(), sum };
+        let octaves = Some(Octaves { count: arguments.octaves, lacunarity: arguments.lacunarity });
+        let evaluate = |Vector([x, y, z])| {
+            let direction = &[x, y, z, cx.literal(0.0)][..dimensions];
+            cx.builder.on_lattice::<7>(kernel, &point, &[&arguments.in_order(), direction].concat(), octaves, &table)
+        };
         let [value, total, x, y, z, ..] = evaluate(cx.builder.vector([0.0; 3]));
-        let (gain, lift) = match (normalize, sum) {
+        let slope_along = |axis: Vector<'p>| {
+            if sum != Sum::Swiss {
+                return axis.dot(Vector([x, y, z]));
+            }
+            let [.., true_slope] = evaluate(axis);
+            true_slope
+        };
+        let (gain, lift) = match (self.normalize, sum) {
             (false, _) => (cx.literal(1.0), 0.0),
             (true, Sum::Fbm) => (cx.literal(0.5).safe_div(total), 0.5),
             (true, _) => (cx.literal(1.0).safe_div(total), 0.0),
         };
-        let slopes = axes.map(|axis| if sum == Sum::Swiss { evaluate(axis)[6] } else { axis.dot(Vector([x, y, z])) });
-        (value.mul_add(gain, lift), Vector(slopes) * (scale * gain))
+        (value.mul_add(gain, lift), Vector(axes.map(slope_along)) * (self.scale * gain))
     }
 }
 

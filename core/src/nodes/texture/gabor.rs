@@ -2,7 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_4, PI, SQRT_2, TAU};
 
-use crate::kernels::Kernel;
+use crate::kernels::{GaborArguments, Kernel};
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 
 choices! {
@@ -43,15 +44,28 @@ node! {
     }
     |cx| {
         let Vector([x, y, z]) = direction;
-        let (dimensions, angles, deviation) = match gabor_type {
-            GaborType::Flat => (2, [orientation; 2], 6.0),
-            GaborType::Solid => (3, [(x * x + y * y).sqrt().atan2(z), y.atan2(x)], 5.045_378_5),
+        let (dimensions, [first_angle, second_angle]) = match gabor_type {
+            GaborType::Flat => (2, [orientation; 2]),
+            GaborType::Solid => (3, [(x * x + y * y).sqrt().atan2(z), y.atan2(x)]),
         };
-        let shape = [frequency.max(0.001), anisotropy.saturate().one_minus() * PI, angles[0], angles[1]];
+        let spread = anisotropy.saturate().one_minus() * PI;
         let point = &(vector * scale).0[..dimensions];
         cx.report_fit(scale, point, 1.0);
-        let [real, imaginary] = cx.builder.on_lattice(Kernel::Gabor { dimensions }, point, &shape, None, &[]);
-        let intensity = (real * real + imaginary * imaginary).sqrt() / deviation;
-        (imaginary.mul_add(0.5 / deviation, 0.5), (imaginary.atan2(real) + PI) / TAU, intensity)
+        ripples(cx, point, GaborArguments { frequency: frequency.max(0.001), spread, first_angle, second_angle })
     }
+}
+
+/// The value, the phase and the intensity.
+fn ripples<'p>(
+    cx: &Context<'_, 'p>,
+    point: &[Float<'p>],
+    arguments: GaborArguments<Float<'p>>,
+) -> (Float<'p>, Float<'p>, Float<'p>) {
+    let dimensions = point.len();
+    // What Blender divides the sum of the impulses by.
+    let divisor = if dimensions == 2 { 6.0 } else { 5.045_378_5 };
+    let [real, imaginary] =
+        cx.builder.on_lattice(Kernel::Gabor { dimensions }, point, &arguments.in_order(), None, &[]);
+    let intensity = (real * real + imaginary * imaginary).sqrt() / divisor;
+    (imaginary.mul_add(0.5 / divisor, 0.5), (imaginary.atan2(real) + PI) / TAU, intensity)
 }

@@ -43,17 +43,21 @@ node! {
     |cx| {
         cx.report_regular_fit(scale, &(vector * scale).0, TAU / 5.0);
         let point = cx.builder.repeating(&(vector * scale).0, cx.literal(TAU / 5.0));
-        let [x, y, z] = [0, 1, 2].map(|axis| point[axis].remainder(TAU));
-        let mut state = Vector([((x + y + z) * 5.0).sin(), ((-x + y - z) * 5.0).cos(), -((-x - y + z) * 5.0).cos()]);
-        if turbulence_depth > 0 {
-            state = state * distortion;
-        }
-        for (channel, sign, is_sine, signs) in STEPS.into_iter().take(turbulence_depth.max(0) as usize) {
-            let sum = state.dot(cx.builder.vector(signs));
-            state.0[channel] = if is_sine { sum.sin() } else { sum.cos() } * (distortion * sign);
-        }
-        let divisor = distortion.equals(0.0).select(1.0, distortion * 2.0);
-        let color = state.map(|channel| -(channel / divisor) + 0.5);
+        let color = swirl(Vector::from_slice(&point), turbulence_depth.max(0) as usize, distortion);
         (color, (color.0[0] + color.0[1] + color.0[2]) / 3.0)
     }
+}
+
+fn swirl<'p>(point: Vector<'p>, depth: usize, distortion: Float<'p>) -> Vector<'p> {
+    let Vector([x, y, z]) = point.map(|coordinate| coordinate.remainder(TAU));
+    let mut waves = Vector([((x + y + z) * 5.0).sin(), ((-x + y - z) * 5.0).cos(), -((-x - y + z) * 5.0).cos()]);
+    if depth > 0 {
+        waves = waves * distortion;
+    }
+    for (channel, sign, is_sine, signs) in STEPS.into_iter().take(depth) {
+        let sum = waves.dot(x.origin().vector(signs));
+        waves.0[channel] = if is_sine { sum.sin() } else { sum.cos() } * (distortion * sign);
+    }
+    let divisor = distortion.equals(0.0).select(1.0, distortion * 2.0);
+    waves.map(|channel| -(channel / divisor) + 0.5)
 }

@@ -1,7 +1,8 @@
 //! Blender's Noise Texture.
 
 use super::{Dimensions, MAX_DETAIL, octave_count};
-use crate::kernels::{FractalKind, Kernel};
+use crate::kernels::{FractalArguments, FractalKind, Kernel};
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 use crate::program::Octaves;
 
@@ -57,23 +58,40 @@ node! {
         color: color();
     }
     |cx| {
-        let dimensions = noise_dimensions.count();
         let point: Vec<_> = noise_dimensions.point(vector, w).into_iter().map(|axis| axis * scale).collect();
         cx.report_fit(scale, &point, 1.0);
-        let distorted: Vec<_> = (0..dimensions).map(|axis| {
-            // The kernel adds the offset itself, so that a Distortion of 0 skips that too.
-            let rest: Vec<_> = [distortion].into_iter().chain(offset_of(dimensions, axis).iter().map(|&offset| cx.literal(offset))).collect();
-            let [push] = cx.builder.on_lattice(Kernel::Perlin { dimensions }, &point, &rest, None, &[]);
-            point[axis].wrapped() + push
-        }).collect();
-
-        let fractal = Kernel::Fractal { dimensions, kind: fractal_kind(noise_type, normalize) };
-        let rest = [detail.clamp(0.0, MAX_DETAIL), roughness.max(0.0), lacunarity, offset, gain];
-        let octaves = Some(Octaves { count: rest[0] + 1.0, lacunarity });
-        let points = [distorted.clone(), shifted(&distorted, dimensions), shifted(&distorted, dimensions + 1)];
-        let color = Vector(points.map(|point| cx.builder.on_lattice::<1>(fractal, &point, &rest, octaves, &[])[0]));
+        let detail = detail.clamp(0.0, MAX_DETAIL);
+        let arguments = FractalArguments { detail, roughness: roughness.max(0.0), lacunarity, offset, gain };
+        let color = noise_color(cx, &distorted(cx, &point, distortion), fractal_kind(noise_type, normalize), arguments);
         (color.0[0], color)
     }
+}
+
+/// The point, pushed along each axis by a noise of its own.
+fn distorted<'p>(cx: &Context<'_, 'p>, point: &[Float<'p>], distortion: Float<'p>) -> Vec<Float<'p>> {
+    let dimensions = point.len();
+    let pushed = |axis: usize| {
+        // The kernel adds the offset itself, so that a Distortion of 0 skips that too.
+        let offset = offset_of(dimensions, axis).iter().map(|&offset| cx.literal(offset));
+        let arguments: Vec<_> = std::iter::once(distortion).chain(offset).collect();
+        let [push] = cx.builder.on_lattice(Kernel::Perlin { dimensions }, point, &arguments, None, &[]);
+        point[axis].wrapped() + push
+    };
+    (0..dimensions).map(pushed).collect()
+}
+
+/// Red is the noise at the point, and green and blue are the same noise at two places far from it.
+fn noise_color<'p>(
+    cx: &Context<'_, 'p>,
+    point: &[Float<'p>],
+    kind: FractalKind,
+    arguments: FractalArguments<Float<'p>>,
+) -> Vector<'p> {
+    let dimensions = point.len();
+    let kernel = Kernel::Fractal { dimensions, kind };
+    let octaves = Some(Octaves { count: arguments.detail + 1.0, lacunarity: arguments.lacunarity });
+    let points = [point.to_vec(), shifted(point, dimensions), shifted(point, dimensions + 1)];
+    Vector(points.map(|point| cx.builder.on_lattice::<1>(kernel, &point, &arguments.in_order(), octaves, &[])[0]))
 }
 
 fn fractal_kind(noise_type: NoiseType, normalize: bool) -> FractalKind {

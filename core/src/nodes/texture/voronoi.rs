@@ -1,7 +1,8 @@
 //! Blender's Voronoi Texture.
 
 use super::{Dimensions, MAX_DETAIL, octave_count};
-use crate::kernels::{Feature, Kernel, Metric};
+use crate::kernels::{Feature, Kernel, Metric, VoronoiArguments};
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 use crate::program::Octaves;
 
@@ -75,39 +76,87 @@ node! {
         radius: float() if feature == Feature::NSphereRadius;
     }
     |cx| {
-        let dimensions = voronoi_dimensions.count();
-        let randomness = randomness.saturate();
-        let unscaled = voronoi_dimensions.point(vector, w);
-        let point: Vec<_> = unscaled.iter().map(|&axis| axis * scale).collect();
-        cx.report_fit(scale, &point, 1.0);
-        let detail = detail.clamp(0.0, MAX_DETAIL);
-        let rest = [detail, roughness.saturate(), lacunarity, smoothness.saturate() * 0.5, exponent, randomness];
-        let octaves = (feature != Feature::NSphereRadius).then(|| Octaves { count: detail + 1.0, lacunarity });
-        let search = |relative| {
-            let kernel = Kernel::Voronoi { dimensions, feature, metric: distance, relative };
-            cx.builder.on_lattice::<9>(kernel, &point, &rest, octaves, &[])
+        let arguments = VoronoiArguments {
+            detail: detail.clamp(0.0, MAX_DETAIL),
+            roughness: roughness.saturate(),
+            lacunarity,
+            smoothness: smoothness.saturate() * 0.5,
+            exponent,
+            randomness: randomness.saturate(),
         };
-        let [mut length, total, red, green, blue, site @ ..] = search(false);
+        let voronoi = Voronoi { feature, metric: distance, unscaled: voronoi_dimensions.point(vector, w), scale, arguments };
+        let Outputs { distance, color, position, w } = voronoi.outputs(cx, normalize);
+        (distance, color, position, w, distance)
+    }
+}
 
-        let mut color = Vector([red, green, blue]);
-        if normalize && finds_a_site(feature) {
-            let farthest = diagonal(distance, dimensions, exponent) * randomness.mul_add(0.5, 0.5);
-            length = length / (total * farthest * if feature == Feature::F2 { 2.0 } else { 1.0 });
+struct Voronoi<'p> {
+    feature: Feature,
+    metric: Metric,
+    /// The point, with one component for each dimension.
+    unscaled: Vec<Float<'p>>,
+    scale: Float<'p>,
+    arguments: VoronoiArguments<Float<'p>>,
+}
+
+struct Outputs<'p> {
+    /// Or the radius.
+    distance: Float<'p>,
+    color: Vector<'p>,
+    position: Vector<'p>,
+    w: Float<'p>,
+}
+
+/// The kernel's results.
+struct Found<'p> {
+    distance: Float<'p>,
+    /// What the layers would add up to if each gave 1.
+    total: Float<'p>,
+    color: Vector<'p>,
+    site: [Float<'p>; 4],
+}
+
+impl<'p> Voronoi<'p> {
+    fn point(&self) -> Vec<Float<'p>> {
+        self.unscaled.iter().map(|&axis| axis * self.scale).collect()
+    }
+
+    /// The site's position may be `relative` to the point.
+    fn search(&self, cx: &Context<'_, 'p>, relative: bool) -> Found<'p> {
+        let Self { feature, metric, arguments, .. } = *self;
+        let layers = Octaves { count: arguments.detail + 1.0, lacunarity: arguments.lacunarity };
+        let layers = (feature != Feature::NSphereRadius).then_some(layers);
+        let kernel = Kernel::Voronoi { dimensions: self.unscaled.len(), feature, metric, relative };
+        let [distance, total, red, green, blue, site @ ..] =
+            cx.builder.on_lattice::<9>(kernel, &self.point(), &arguments.in_order(), layers, &[]);
+        Found { distance, total, color: Vector([red, green, blue]), site }
+    }
+
+    fn outputs(&self, cx: &Context<'_, 'p>, normalize: bool) -> Outputs<'p> {
+        let dimensions = self.unscaled.len();
+        cx.report_fit(self.scale, &self.point(), 1.0);
+        let Found { mut distance, total, mut color, site } = self.search(cx, false);
+        if normalize && finds_a_site(self.feature) {
+            let reach = self.arguments.randomness.mul_add(0.5, 0.5);
+            let farthest = diagonal(self.metric, dimensions, self.arguments.exponent) * reach;
+            distance = distance / (total * farthest * if self.feature == Feature::F2 { 2.0 } else { 1.0 });
             color = color.map(|channel| channel / total);
-        } else if normalize && feature == Feature::DistanceToEdge {
-            length = length / total;
+        } else if normalize && self.feature == Feature::DistanceToEdge {
+            distance = distance / total;
         }
-        // In a sum with coordinates, Position moves on from tile to tile as they do. Elsewhere it repeats,
-        // unless it is a blend of several sites, which would jump at the edge.
-        let [x, y, z, fourth] = [0, 1, 2, 3].map(|axis| match unscaled.get(axis).map(|axis| axis.wrapped()) {
-            Some(input) if input.has_steps() => {
-                let moving = input + search(true)[5 + axis].safe_div(scale);
-                if feature == Feature::SmoothF1 { moving } else { moving.with_wrapped(site[axis].safe_div(scale)) }
-            }
-            _ => site[axis].safe_div(scale),
-        });
+        let [x, y, z, fourth] = [0, 1, 2, 3].map(|axis| self.position_along(cx, axis, site[axis]));
         let position = Vector([x, y, if dimensions == 2 { cx.literal(0.0) } else { z }]);
-        (length, color, position, if dimensions == 1 { x } else { fourth }, length)
+        Outputs { distance, color, position, w: if dimensions == 1 { x } else { fourth } }
+    }
+
+    /// In a sum with coordinates, Position moves on from tile to tile as they do. Elsewhere it repeats,
+    /// unless it is a blend of several sites, which would jump at the edge.
+    fn position_along(&self, cx: &Context<'_, 'p>, axis: usize, site: Float<'p>) -> Float<'p> {
+        let in_first_tile = site.safe_div(self.scale);
+        let coordinate = self.unscaled.get(axis).map(|coordinate| coordinate.wrapped());
+        let Some(coordinate) = coordinate.filter(|coordinate| coordinate.has_steps()) else { return in_first_tile };
+        let moving = coordinate + self.search(cx, true).site[axis].safe_div(self.scale);
+        if self.feature == Feature::SmoothF1 { moving } else { moving.with_wrapped(in_first_tile) }
     }
 }
 

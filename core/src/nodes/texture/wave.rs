@@ -3,7 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use super::{MAX_DETAIL, nudged, octave_count};
-use crate::kernels::{FractalKind, Kernel};
+use crate::kernels::{FractalArguments, FractalKind, Kernel};
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 use crate::program::Octaves;
 
@@ -77,27 +78,60 @@ node! {
     }
     |cx| {
         let point = nudged(vector * scale);
-        let angle = match (wave_type, bands_direction) {
-            (WaveType::Bands, Bands::Diagonal) => (point.0[0] + point.0[1] + point.0[2]) * 10.0,
-            (WaveType::Bands, axis) => point.0[axis as usize] * 20.0,
-            _ => Vector::from_fn(|axis| if axis == rings_direction as usize { cx.literal(0.0) } else { point.0[axis] }).length() * 20.0,
+        let angle = match wave_type {
+            WaveType::Bands => bands_direction.angle_at(point),
+            WaveType::Rings => rings_direction.angle_at(point),
         };
-        // A Detail of −1 is no octaves at all, so an undistorted wave costs nothing.
-        let is_straight = distortion.equals(0.0);
-        let detail = is_straight.select(-1.0, detail.less(0.0).select(detail + 1.0, detail));
-        let rest = [detail, detail_roughness, cx.literal(2.0), cx.literal(0.0), cx.literal(0.0)];
-        let fbm = Kernel::Fractal { dimensions: 3, kind: FractalKind::NormalizedFbm };
-        let octaves = Octaves { count: detail + 1.0, lacunarity: rest[2] };
-        let [noise] = cx.builder.on_lattice(fbm, &(point * detail_scale).0, &rest, Some(octaves), &[]);
+        let wobble = wobble(cx, point * detail_scale, distortion, detail, detail_roughness);
         cx.report_regular_fit(scale, &[angle], TAU);
-        let angle = (angle + phase_offset).repeating(TAU) + is_straight.select(0.0, distortion * noise.mul_add(2.0, -1.0));
-
-        let turns = angle / TAU;
-        let factor = match wave_profile {
-            Profile::Sine => (angle - FRAC_PI_2).sin().mul_add(0.5, 0.5),
-            Profile::Saw => turns.fract(),
-            Profile::Triangle => (turns - (turns + 0.5).floor()).abs() * 2.0,
-        };
+        let factor = wave_profile.height_at((angle + phase_offset).repeating(TAU) + wobble);
         (Vector::splat(factor), factor)
     }
+}
+
+impl Bands {
+    fn angle_at(self, Vector([x, y, z]): Vector<'_>) -> Float<'_> {
+        match self {
+            Self::Diagonal => (x + y + z) * 10.0,
+            axis => [x, y, z][axis as usize] * 20.0,
+        }
+    }
+}
+
+impl Rings {
+    fn angle_at(self, point: Vector<'_>) -> Float<'_> {
+        let from_axis =
+            Vector::from_fn(|axis| if axis == self as usize { point.0[0].lift(0.0) } else { point.0[axis] });
+        from_axis.length() * 20.0
+    }
+}
+
+impl Profile {
+    fn height_at(self, angle: Float<'_>) -> Float<'_> {
+        let turns = angle / TAU;
+        match self {
+            Self::Sine => (angle - FRAC_PI_2).sin().mul_add(0.5, 0.5),
+            Self::Saw => turns.fract(),
+            Self::Triangle => (turns - (turns + 0.5).floor()).abs() * 2.0,
+        }
+    }
+}
+
+/// What the distortion adds to the wave's angle.
+fn wobble<'p>(
+    cx: &Context<'_, 'p>,
+    point: Vector<'p>,
+    distortion: Float<'p>,
+    detail: Float<'p>,
+    roughness: Float<'p>,
+) -> Float<'p> {
+    // A Detail of −1 is no octaves at all, so an undistorted wave costs nothing.
+    let is_straight = distortion.equals(0.0);
+    let detail = is_straight.select(-1.0, detail.less(0.0).select(detail + 1.0, detail));
+    let lacunarity = cx.literal(2.0);
+    let arguments = FractalArguments { detail, roughness, lacunarity, offset: cx.literal(0.0), gain: cx.literal(0.0) };
+    let fbm = Kernel::Fractal { dimensions: 3, kind: FractalKind::NormalizedFbm };
+    let octaves = Octaves { count: detail + 1.0, lacunarity };
+    let [noise] = cx.builder.on_lattice(fbm, &point.0, &arguments.in_order(), Some(octaves), &[]);
+    is_straight.select(0.0, distortion * noise.mul_add(2.0, -1.0))
 }
