@@ -1,7 +1,25 @@
 //! Procedural materials with the same values as Blender's shader nodes.
 //!
-//! Build a [`Graph`](graph::Graph), [load](graph::Graph::load) one or take one from the [`library`]. Then
-//! [`bake`](bake::bake) it to files, or [`sample`](bake::sample) it at points:
+//! A game loads a [`Material`] once, sets the parameters of an [`Instance`], and renders that to memory or samples it:
+//!
+//! ```
+//! use noiseloom::{Map, Material, Request};
+//!
+//! let material = Material::load("library:rust")?;
+//! let mut instance = material.instance();
+//! instance.set("rust_amount", 0.7)?.seed(7);
+//!
+//! let maps = instance.render(&Request::new(64, 64))?;
+//! assert_eq!(maps.get(Map::BaseColor).map(|image| image.values.len()), Some(64 * 64 * 3));
+//!
+//! let sampler = instance.sampler(&[Map::Metallic, Map::Roughness])?;
+//! let mut values = [0.0; 4];
+//! sampler.sample(&[[0.25, 0.5], [0.75, 0.5]], &mut values)?;
+//! # Ok::<(), noiseloom::Error>(())
+//! ```
+//!
+//! A tool builds a [`Graph`](graph::Graph), [loads](graph::Graph::load) one or takes one from the [`library`]. Then it
+//! can [`bake`](bake::bake) that to files, or [`sample`](bake::sample) any node's output at points:
 //!
 //! ```
 //! use noiseloom::Map;
@@ -35,6 +53,9 @@ pub mod editor;
 pub mod import;
 
 pub mod library;
+mod runtime;
+
+pub use runtime::{Error, Image, Instance, Maps, Material, Parameter, Request, Sampler};
 
 #[doc(inline)]
 pub use noiseloom_core::{
@@ -43,6 +64,6 @@ pub use noiseloom_core::{
     eval::{Cancelled, Device},
     files::{Access, Denied, Refusal},
     graph, limits,
-    material::Map,
+    material::{Content, Map},
     nodes::{Stop, Value},
 };

@@ -20,7 +20,7 @@ pub mod graph;
 #[warn(missing_docs)]
 pub mod limits;
 pub mod material;
-mod memory;
+pub mod memory;
 mod mesh;
 pub mod nodes;
 mod painter;

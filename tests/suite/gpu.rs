@@ -31,6 +31,11 @@ pub fn gpu() -> Option<Arc<Gpu>> {
     SHARED.clone()
 }
 
+/// The CPU, and the GPU if there is one.
+pub fn devices() -> Vec<Device> {
+    std::iter::once(Device::Cpu).chain(gpu().map(Device::Gpu)).collect()
+}
+
 /// The [`differing_share`] of the two back ends.
 pub fn disagreement(executable: &Executable, gpu: &Arc<Gpu>, grid: &Grid, tolerance: f32) -> f32 {
     let [ours, theirs] = [Device::Cpu, Device::Gpu(gpu.clone())].map(|device| raw_picture(executable, &device, grid));

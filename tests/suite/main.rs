@@ -3,6 +3,7 @@
 mod access;
 mod baking;
 mod blender;
+mod calls;
 mod command_line;
 mod editor;
 mod engine_files;
@@ -30,8 +31,10 @@ mod release;
 mod render;
 mod replacing;
 mod resolution;
+mod runtime;
 mod seams;
 mod shaders;
 mod simd;
+mod stages;
 mod support;
 mod tiling;

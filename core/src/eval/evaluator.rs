@@ -16,7 +16,16 @@ pub enum Device {
     #[default]
     Cpu,
     #[cfg(feature = "gpu")]
+    /// See [`Device::open_gpu`].
     Gpu(std::sync::Arc<gpu::Gpu>),
+}
+
+#[cfg(feature = "gpu")]
+impl Device {
+    /// The fastest graphics adapter, if there is any. Clones share it, and the shaders that it has compiled.
+    pub fn open_gpu() -> Option<Self> {
+        gpu::Gpu::open().ok().map(Self::Gpu)
+    }
 }
 
 /// A program whose inputs are u and v, ready to fill pictures.
