@@ -1,11 +1,9 @@
 //! Fills tiles from a compiled graph, on the plane or on a model.
 
-use rayon::prelude::*;
-
 #[cfg(feature = "gpu")]
 use crate::eval::Picture;
 use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Device, Evaluator, Grid, Region, Tile};
+use crate::eval::{Cancelled, Device, Evaluator, Grid, Region, Tile, on_all_threads};
 use crate::mesh::Atlas;
 use crate::program::Executable;
 use crate::surface::Input;
@@ -34,11 +32,9 @@ impl<'a> Painter<'a> {
     ) -> Result<Vec<T>, Cancelled> {
         match self {
             Self::Plane(evaluator) => evaluator.tiles(grid, regions, cancelled, consume),
-            Self::Mesh(pool, inputs, atlas) => regions
-                .par_iter()
-                .with_max_len(1)
-                .map(|&region| consume(atlas.tile(pool, inputs, region, cancelled)?))
-                .collect(),
+            Self::Mesh(pool, inputs, atlas) => {
+                on_all_threads(regions, &|region| consume(atlas.tile(pool, inputs, region, cancelled)?))
+            }
         }
     }
 

@@ -1,6 +1,9 @@
 //! The library, as a wall of pictures to start from.
 
+use std::io::Cursor;
+
 use eframe::egui::{self, Align2, Color32, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use image::codecs::jpeg::JpegDecoder;
 use noiseloom_core::files::LIBRARY_PREFIX;
 use noiseloom_core::nodes::title_case;
 
@@ -74,11 +77,13 @@ impl Card {
                 egui::TextureOptions::LINEAR,
             )
         };
+        // `image::load_from_memory` would compile a decoder for every format into this crate.
+        let decode = |jpeg: &[u8]| image::DynamicImage::from_decoder(JpegDecoder::new(Cursor::new(jpeg))?);
         let jpeg = THUMBNAILS.iter().find(|(owner, _)| *owner == name);
         Self {
             name,
             description: library::material(name).map(|graph| graph.description).unwrap_or_default(),
-            thumbnail: jpeg.and_then(|(_, jpeg)| image::load_from_memory(jpeg).ok()).map(upload),
+            thumbnail: jpeg.and_then(|(_, jpeg)| decode(jpeg).ok()).map(upload),
         }
     }
 

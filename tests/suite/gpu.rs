@@ -15,6 +15,13 @@ use crate::baking::{bsdf, material, settings};
 use crate::command_line::{Run, command, workspace};
 use crate::support::{compiled, differing_share, every_mode, in_repository, output, picture, raw_picture};
 
+/// Mesa's software adapter would spend most of the tests' time optimising shaders that then fill a few hundred texels.
+#[ctor::ctor(unsafe)]
+fn skip_optimising_software_shaders() {
+    // SAFETY: this runs before `main`, when there is no other thread.
+    unsafe { std::env::set_var("GALLIVM_PERF", "nopt") };
+}
+
 /// A device of the caller's own. Without an adapter the test is skipped, except in CI.
 pub fn own_gpu() -> Option<Arc<Gpu>> {
     let gpu = Gpu::open();

@@ -80,11 +80,8 @@ impl Evaluator {
                 Err(error) => drop(self.failure.set(error.to_string())),
             }
         }
-        let rest = regions[finished.len()..]
-            .par_iter()
-            .with_max_len(1)
-            .map(|&region| consume(self.cpu.tile(grid, region, cancelled)?));
-        finished.extend(rest.collect::<Result<Vec<_>, _>>()?);
+        let rest = &regions[finished.len()..];
+        finished.extend(on_all_threads(rest, &|region| consume(self.cpu.tile(grid, region, cancelled)?))?);
         Ok(finished)
     }
 
@@ -94,6 +91,14 @@ impl Evaluator {
             self.tiles(grid, regions, cancelled, |tile| if cancelled() { Err(Cancelled) } else { Ok(tile) })
         })
     }
+}
+
+/// Each region is a task of its own, since their costs can differ widely.
+pub(crate) fn on_all_threads<T: Send>(
+    regions: &[Region],
+    work: &(dyn Fn(Region) -> Result<T, Cancelled> + Sync),
+) -> Result<Vec<T>, Cancelled> {
+    regions.par_iter().with_max_len(1).map(|&region| work(region)).collect()
 }
 
 pub(super) fn fallback_note(failure: impl std::fmt::Display) -> String {

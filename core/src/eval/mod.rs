@@ -14,6 +14,7 @@ pub mod wgsl;
 pub use cache::RasterCache;
 pub use cancel::Cancelled;
 pub(crate) use cancel::StopCheck;
+pub(crate) use evaluator::on_all_threads;
 pub use evaluator::{Device, Evaluator};
 pub use grid::{Grid, Picture, Region, TILE, Tile};
 pub use prepare::{Prepared, prepare, prepare_on_cpu};

@@ -103,6 +103,6 @@ fn relative_to_mesh(mut png: File, sheet: &Mesh) -> Result<File, ExportError> {
         texel.0 = ((on_sheet + 1.0) * 127.5).round().to_array().map(|channel| channel as u8);
     }
     let mut png = BufWriter::new(tempfile::tempfile()?);
-    map.write_to(&mut png, image::ImageFormat::Png)?;
+    map.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))?;
     Ok(png.into_inner().map_err(io::Error::from)?)
 }

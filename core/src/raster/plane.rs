@@ -42,7 +42,7 @@ impl Plane {
     /// A plane that ends as this one does, filled a row at a time on all threads.
     pub fn like(&self, [width, height]: [usize; 2], fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
         let mut values = vec![0.0; width * height];
-        values.par_chunks_mut(width).enumerate().for_each(|(y, row)| fill(y, row));
+        for_each_chunk(&mut values, width, &fill);
         Self { width, values, wraps: self.wraps }
     }
 
@@ -52,7 +52,7 @@ impl Plane {
 
         let height = self.height();
         let mut values = vec![0.0; self.values.len()];
-        values.par_chunks_mut(BAND * height).enumerate().for_each(|(band, rows)| {
+        for_each_chunk(&mut values, BAND * height, &|band, rows| {
             for (y, row) in self.values.chunks(self.width).enumerate() {
                 for (x, &value) in row[band * BAND..].iter().take(BAND).enumerate() {
                     rows[x * height + y] = value;
@@ -61,4 +61,9 @@ impl Plane {
         });
         Self { width: height, values, wraps: self.wraps }
     }
+}
+
+/// On all threads, with each chunk's number. It is not generic, so that rayon is compiled once for all the filters.
+fn for_each_chunk(values: &mut [f32], length: usize, fill: &(dyn Fn(usize, &mut [f32]) + Sync)) {
+    values.par_chunks_mut(length).enumerate().for_each(|(number, chunk)| fill(number, chunk));
 }
