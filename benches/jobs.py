@@ -68,22 +68,26 @@ def run(command: list[str]) -> tuple[float, int, int]:
         return seconds, int(done.stderr.split()[-1]) * 1024, sum(file.stat().st_size for file in Path(out).iterdir())
 
 
+def print_best_runs(program: str, chosen: dict[str, list[str]]) -> None:
+    """Bakes with each job's options up to 20 times, or for 15 seconds."""
+    runs: dict[str, list[tuple[float, int, int]]] = {name: [] for name in chosen}
+    # The jobs take turns, so that a slow spell of the machine does not fall on one alone.
+    for _ in range(20):
+        for name, options in chosen.items():
+            if sum(seconds for seconds, _, _ in runs[name]) < 15:
+                runs[name].append(run([program, "bake", *options]))
+    for name, results in runs.items():
+        seconds, peak, written = min(results)
+        print(f"{name:<48} {seconds * 1e3:8.1f} ms {peak / 1e6:5.0f} MB peak {written / 1e6:7.2f} MB written")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a part of the jobs' names")
     parser.add_argument("--bin", default="target/release/noiseloom")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        chosen = {name: options for name, options in jobs(Path(folder)) if args.only in name}
-        runs: dict[str, list[tuple[float, int, int]]] = {name: [] for name in chosen}
-        # The jobs take turns, so that a slow spell of the machine does not fall on one alone.
-        for _ in range(20):
-            for name, options in chosen.items():
-                if sum(seconds for seconds, _, _ in runs[name]) < 15:
-                    runs[name].append(run([args.bin, "bake", *options]))
-    for name, results in runs.items():
-        seconds, peak, written = min(results)
-        print(f"{name:<48} {seconds * 1e3:8.1f} ms {peak / 1e6:5.0f} MB peak {written / 1e6:7.2f} MB written")
+        print_best_runs(args.bin, {name: options for name, options in jobs(Path(folder)) if args.only in name})
 
 
 if __name__ == "__main__":

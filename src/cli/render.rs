@@ -1,6 +1,5 @@
 //! `noiseloom render`
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use noiseloom_core::bake::{BakeError, Size, review};
@@ -146,12 +145,18 @@ fn notes(graph: &Graph) -> Result<Vec<String>, BakeError> {
     Ok(review.notes)
 }
 
-/// In the format that the path's extension names.
+/// As a PNG or a JPEG, whichever the path's extension names.
 pub fn write_picture(destination: &Destination, picture: image::DynamicImage) -> Result<(), Failed> {
+    use image::ImageFormat;
+    use image::codecs::{jpeg::JpegEncoder, png::PngEncoder};
+
     let path = destination.path();
-    let mut bytes = Cursor::new(Vec::new());
-    image::ImageFormat::from_path(path)
-        .and_then(|format| picture.write_to(&mut bytes, format))
-        .map_err(|error| fail(path, error))?;
-    write(destination, bytes.get_ref())
+    let mut bytes = Vec::new();
+    let encoded = match ImageFormat::from_path(path) {
+        Ok(ImageFormat::Png) => picture.write_with_encoder(PngEncoder::new(&mut bytes)),
+        Ok(ImageFormat::Jpeg) => picture.write_with_encoder(JpegEncoder::new(&mut bytes)),
+        _ => return Err(fail(path, "the picture's name must end in .png or .jpg")),
+    };
+    encoded.map_err(|error| fail(path, error))?;
+    write(destination, &bytes)
 }

@@ -6,18 +6,21 @@ mod outputs;
 mod pack;
 mod plan;
 mod preset;
+mod progress;
 mod quantize;
 mod ranges;
 mod run;
 mod settings;
 mod tres;
+mod writer;
 
 use std::path::{Path, PathBuf};
 
 pub use pack::{Channel, Pack};
 pub use plan::Plan;
 pub use preset::Preset;
-pub use run::{Progress, Report};
+pub use progress::Progress;
+pub use run::Report;
 pub use settings::{BakeSettings, Format, Frames, Samples, Size};
 
 use crate::compile::{self, CompileError, Review, Target};

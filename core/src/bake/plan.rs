@@ -197,6 +197,10 @@ impl Plan {
         }
     }
 
+    pub(super) fn texels(&self) -> u64 {
+        u64::from(self.grid.width) * u64::from(self.grid.height)
+    }
+
     fn graph_at(&self, frame: u32) -> Graph {
         Graph { frame: frame as i32, ..self.graph.clone() }
     }

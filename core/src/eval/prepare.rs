@@ -1,7 +1,7 @@
 //! From a pipeline to a program that is ready to run. This is where the error of resampling is kept in bounds.
 //!
-//! The exact result may be out of reach, so it cannot be compared with. But halving the texels of the rasters at least
-//! halves the error. So they are made finer and finer, and the last change in the result bounds the error that is left.
+//! The exact result may be out of reach, so it cannot be compared with. Instead the rasters are made finer and finer.
+//! Each step changes the result by less than the one before, and the changes that would still follow add up to the error.
 
 use std::collections::HashMap;
 
@@ -58,27 +58,24 @@ fn fine_enough(
     resampling: &Resampling,
 ) -> Result<Executable, Cancelled> {
     runner.common = Some(HashMap::new());
-    let mut coarser = probe(&runner.run(pipeline, ONE_TEXEL_A_SAMPLE - 1)?, resampling);
-    let mut fineness = ONE_TEXEL_A_SAMPLE;
+    let mut coarser = probe(&runner.run(pipeline, 0)?, resampling);
+    let mut last_change = 0.0;
+    let mut fineness = 1;
     loop {
         let executable = runner.run(pipeline, fineness)?;
         let finer = probe(&executable, resampling);
-        let error = greatest_mean_change(&coarser, &finer, &resampling.is_stretched);
-        if std::env::var("FINE").is_ok() {
-            eprintln!(
-                "fineness {fineness} stages {} saving {} change {}",
-                pipeline.stages.len(),
-                resampling.saving,
-                error * 255.0
-            );
-        }
-        if std::env::var("FINE").map_or(error <= TOLERANCE, |fine| fine == fineness.to_string()) {
+        let change = greatest_mean_change(&coarser, &finer, &resampling.is_stretched);
+        let error = error_left(last_change, change);
+        if fineness >= ONE_TEXEL_A_SAMPLE && error <= TOLERANCE {
             return Ok(executable);
         }
+        last_change = change;
         fineness += 1;
-        let growth = 4f64.powi((fineness - ONE_TEXEL_A_SAMPLE) as i32);
-        match (&resampling.exact, fits(pipeline, fineness)) {
-            (Some(exact), fits) if !fits || growth > resampling.saving => {
+        // Twice its cost, since this step may not be the last either.
+        let price = 2.0 * 4f64.powi((fineness - ONE_TEXEL_A_SAMPLE) as i32);
+        let can_go_on = fineness <= ONE_TEXEL_A_SAMPLE || fits(pipeline, fineness);
+        match (&resampling.exact, can_go_on) {
+            (Some(exact), _) if !can_go_on || price > resampling.saving => {
                 drop(executable);
                 return runner.run(exact, ONE_TEXEL_A_SAMPLE);
             }
@@ -92,6 +89,18 @@ fn fine_enough(
             _ => coarser = finer,
         }
     }
+}
+
+/// The sum of all the changes to come, if they go on shrinking as the last two have.
+///
+/// They halve at hard edges, and fall to a quarter where all is smooth. A rate outside these bounds is not believed.
+fn error_left(last_change: f32, change: f32) -> f32 {
+    const SLOWEST_RATE: f32 = 1.5;
+    const FASTEST_RATE: f32 = 3.0;
+
+    let rate =
+        if last_change > SLOWEST_RATE * change { (last_change / change).min(FASTEST_RATE) } else { SLOWEST_RATE };
+    change / (rate - 1.0)
 }
 
 fn fits(pipeline: &Pipeline, fineness: u32) -> bool {

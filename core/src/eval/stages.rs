@@ -13,7 +13,7 @@ use crate::program::{Action, Executable, Fingerprint, Pass, Pipeline, RasterSour
 use crate::raster::{Filter, Plane, Raster, Resolution};
 
 /// The fineness at which a resampled raster has one texel a sample. Each step up doubles its sides.
-pub const ONE_TEXEL_A_SAMPLE: u32 = 1;
+pub const ONE_TEXEL_A_SAMPLE: u32 = 2;
 
 pub struct StageRunner<'a> {
     pub cache: &'a RasterCache,

@@ -39,7 +39,7 @@ impl Builder {
         let roots: Vec<_> = outputs.iter().map(|output| output.value).collect();
         let Some(cuts) = choose_cuts(self, &roots) else { return exact };
         let saving = cuts.exact_cost / cuts.resampled_cost;
-        if exact.is_ok() && saving < super::workload::tune("SAVING", LEAST_SAVING) {
+        if exact.is_ok() && saving < LEAST_SAVING {
             return exact;
         }
         let copy = self.with_same_bindings();

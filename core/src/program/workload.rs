@@ -71,9 +71,7 @@ pub fn choose_cuts(builder: &Builder, outputs: &[Value]) -> Option<Cuts> {
         let uncut: Vec<_> =
             call.roots.iter().copied().filter(|root| may_cut(root) && !resampled.cut.contains(root)).collect();
         let load = resampled.load(&uncut);
-        if load.call_depth >= DEEPEST_CALL
-            || load.cost > tune("REP", MOST_REPETITION) * resampled.cost_without_repetition(&uncut)
-        {
+        if load.call_depth >= DEEPEST_CALL || load.cost > MOST_REPETITION * resampled.cost_without_repetition(&uncut) {
             if stages.len() == STAGE_LIMIT {
                 return None;
             }
@@ -206,8 +204,4 @@ impl<'a> Estimate<'a> {
             }
         }
     }
-}
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
 }

@@ -4,7 +4,8 @@ use fearless_simd::Level;
 
 use super::jobs::{KernelRun, Sampling, Task, on_level};
 use super::lanes::CellCache;
-use super::memory::{BLOCKS, Block, Column, LANES, Memory};
+use super::memory::{BLOCKS, Column, LANES, Memory};
+use super::transfer::{Condition, CopyIn, CopyOut, Fill, Gather, Route, Test};
 use crate::program::{Action, Executable, Function, Instruction, KernelUse, Slot};
 
 /// One thread's working memory for a program.
@@ -107,28 +108,17 @@ impl<'a> Machine<'a> {
 
     /// The calls take turns a block at a time. A Bump's two lie so close that the second mostly finds the lattice cells
     /// of the first.
-    fn call_together(&mut self, Crossing { caller, callee, blocks }: Crossing, calls: &[Instruction]) {
+    fn call_together(&mut self, crossing: Crossing, calls: &[Instruction]) {
         let at_once = BLOCKS / calls.len();
-        for start in (0..blocks).step_by(at_once) {
-            let part = start..blocks.min(start + at_once);
-            // Each block of the caller's, with its place among the callee's.
-            let places = |turn: usize| part.clone().zip((turn..).step_by(calls.len()));
-            let [outer, inner] = self.memory.frames([caller, callee]);
+        for start in (0..crossing.blocks).step_by(at_once) {
+            let part = start..crossing.blocks.min(start + at_once);
+            let route = |turn: usize| Route::new(part.clone().zip((turn..).step_by(calls.len())));
             for (turn, call) in calls.iter().enumerate() {
-                for (register, &argument) in (0..).zip(&call.arguments) {
-                    let from = outer.column(argument);
-                    let to = inner.column(Slot::Register(register));
-                    places(turn).for_each(|(block, place)| to.at(place).set(from.at(block).get()));
-                }
+                self.pass_arguments(crossing, &route(turn), 0, call.arguments.iter().copied());
             }
-            self.run_function(callee, part.len() * calls.len());
-            let [outer, inner] = self.memory.frames([caller, callee]);
+            self.run_function(crossing.callee, part.len() * calls.len());
             for (turn, call) in calls.iter().enumerate() {
-                for (&result, &register) in self.functions[callee].results.iter().zip(&call.results) {
-                    let from = inner.column(result);
-                    let to = outer.result(register);
-                    places(turn).for_each(|(block, place)| to.at(block).set(from.at(place).get()));
-                }
+                self.take_results(crossing, &route(turn), call, None);
             }
         }
     }
@@ -136,90 +126,82 @@ impl<'a> Machine<'a> {
     fn call_guarded(&mut self, crossing: Crossing, call: &Instruction) {
         let [outer] = self.memory.frames([crossing.caller]);
         for &register in &call.results {
-            let result = outer.result(register);
-            (0..crossing.blocks).for_each(|block| result.at(block).set(Block::default()));
+            on_level(self.level, Fill { register: outer.result(register), blocks: crossing.blocks, value: 0.0 });
         }
-        let arguments = (0..).zip(call.arguments[1..].iter().copied());
-        self.call_where(crossing, call, arguments, |guard| guard != 0.0);
+        let route = self.gather(crossing, call, Test::NotZero);
+        if route.block_count() > 0 {
+            self.pass_arguments(crossing, &route, 0, call.arguments[1..].iter().copied());
+            self.run_function(crossing.callee, route.block_count());
+            self.take_results(crossing, &route, call, Some(Test::NotZero));
+        }
     }
 
     /// The state lives in the instruction's own results from one round to the next.
     fn repeat(&mut self, crossing: Crossing, call: &Instruction, most_rounds: u32) {
         let (start, invariants) = call.arguments[1..].split_at(call.results.len());
         let [outer] = self.memory.frames([crossing.caller]);
+        let route = &Route::new((0..crossing.blocks).zip(0..));
         for (&first, &register) in start.iter().zip(&call.results) {
-            let from = outer.column(first);
-            let to = outer.result(register);
-            (0..crossing.blocks).for_each(|block| to.at(block).set(from.at(block).get()));
+            on_level(self.level, CopyIn { route, outer: outer.column(first), inner: outer.result(register) });
         }
+        let mut blocks_before = 0;
         for round in (0..most_rounds).map(|round| round as f32) {
-            self.memory.register_mut(crossing.callee, 0)[..crossing.blocks * LANES].fill(round);
-            let state = call.results.iter().flatten().map(|&register| Slot::Register(register));
-            let arguments = (1..).zip(state.chain(invariants.iter().copied()));
-            if !self.call_where(crossing, call, arguments, |count| round < count) {
+            let route = self.gather(crossing, call, Test::Above(round));
+            let blocks = route.block_count();
+            if blocks == 0 {
                 break;
             }
-        }
-    }
-
-    /// Makes a call for the samples whose first argument `passes`, and leaves the results of the others as they are.
-    /// Gives whether there were any. `arguments` pairs the callee's registers with the caller's slots.
-    ///
-    /// The blocks that hold such a sample are gathered, so that the callee has a shorter batch.
-    fn call_where(
-        &mut self,
-        Crossing { caller, callee, blocks }: Crossing,
-        call: &Instruction,
-        arguments: impl Iterator<Item = (u32, Slot)>,
-        passes: impl Fn(f32) -> bool,
-    ) -> bool {
-        let [outer, inner] = self.memory.frames([caller, callee]);
-        let condition = outer.column(call.arguments[0]);
-        let mut gathered = [Gathered::default(); BLOCKS];
-        let mut count = 0;
-        for block in 0..blocks {
-            let passing: u32 = condition.at(block).get().0.iter().map(|&lane| u32::from(passes(lane))).sum();
-            gathered[count] = Gathered { block: block as u8, is_whole: passing == LANES as u32 };
-            count += usize::from(passing > 0);
-        }
-        if count == 0 {
-            return false;
-        }
-        let gathered = || gathered[..count].iter().enumerate();
-        for (register, argument) in arguments {
-            let from = outer.column(argument);
-            let to = inner.column(Slot::Register(register));
-            gathered().for_each(|(place, gathered)| to.at(place).set(from.at(gathered.block.into()).get()));
-        }
-
-        self.run_function(callee, count);
-
-        let [outer, inner] = self.memory.frames([caller, callee]);
-        let condition = outer.column(call.arguments[0]);
-        for (&result, &register) in self.functions[callee].results.iter().zip(&call.results) {
-            let from = inner.column(result);
-            let to = outer.result(register);
-            for (place, &Gathered { block, is_whole }) in gathered() {
-                let mut new = from.at(place).get();
-                if !is_whole {
-                    let old = to.at(block.into()).get();
-                    let condition = condition.at(block.into()).get();
-                    new =
-                        Block(each![lane < LANES => if passes(condition.0[lane]) { new.0[lane] } else { old.0[lane] }]);
-                }
-                to.at(block.into()).set(new);
+            let [inner] = self.memory.frames([crossing.callee]);
+            on_level(self.level, Fill { register: inner.column(Slot::Register(0)), blocks, value: round });
+            self.pass_arguments(crossing, &route, 1, call.results.iter().flatten().map(|&state| Slot::Register(state)));
+            // Blocks only ever drop out, so as many as before are the same ones, and still have the invariants.
+            if std::mem::replace(&mut blocks_before, blocks) != blocks {
+                self.pass_arguments(crossing, &route, 1 + start.len() as u32, invariants.iter().copied());
             }
+            self.run_function(crossing.callee, blocks);
+            self.take_results(crossing, &route, call, Some(Test::Above(round)));
         }
-        true
     }
-}
 
-/// One of a caller's blocks that takes part in a call.
-#[derive(Clone, Copy, Default)]
-struct Gathered {
-    block: u8,
-    /// Whether all of its samples do.
-    is_whole: bool,
+    /// The blocks that have a sample which passes the test.
+    fn gather(&mut self, Crossing { caller, blocks, .. }: Crossing, call: &Instruction, test: Test) -> Route {
+        let [outer] = self.memory.frames([caller]);
+        let mut route = Route::new(std::iter::empty());
+        on_level(
+            self.level,
+            Gather {
+                condition: Condition { test, values: outer.column(call.arguments[0]) },
+                blocks,
+                route: &mut route,
+            },
+        );
+        route
+    }
+
+    fn pass_arguments(
+        &mut self,
+        crossing: Crossing,
+        route: &Route,
+        first_register: u32,
+        arguments: impl Iterator<Item = Slot>,
+    ) {
+        let [outer, inner] = self.memory.frames([crossing.caller, crossing.callee]);
+        for (register, argument) in (first_register..).map(Slot::Register).zip(arguments) {
+            on_level(self.level, CopyIn { route, outer: outer.column(argument), inner: inner.column(register) });
+        }
+    }
+
+    /// Samples that fail the test keep what their registers held.
+    fn take_results(&mut self, crossing: Crossing, route: &Route, call: &Instruction, test: Option<Test>) {
+        let [outer, inner] = self.memory.frames([crossing.caller, crossing.callee]);
+        let condition = test.map(|test| Condition { test, values: outer.column(call.arguments[0]) });
+        for (&result, &register) in self.functions[crossing.callee].results.iter().zip(&call.results) {
+            on_level(
+                self.level,
+                CopyOut { route, outer: outer.result(register), inner: inner.column(result), condition },
+            );
+        }
+    }
 }
 
 /// Whether the later instruction can begin before the earlier has its results.

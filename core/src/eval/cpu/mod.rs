@@ -6,6 +6,7 @@ mod machine;
 mod memory;
 mod pool;
 mod simd;
+mod transfer;
 
 use fearless_simd::Level;
 
