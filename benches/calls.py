@@ -1,14 +1,12 @@
 """Times bakes whose cost lies in calls, hidden layers or large images. It needs a release build, and GNU time."""
 
-import argparse
 import json
 import struct
-import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from jobs import print_best_runs
+from jobs import main
 
 Nodes = dict[str, dict[str, object]]
 
@@ -113,14 +111,5 @@ def jobs(folder: Path) -> Iterator[tuple[str, list[str]]]:
     yield job("three 8K grey images", three_images(folder))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="a part of the jobs' names")
-    parser.add_argument("--bin", default="target/release/noiseloom")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        print_best_runs(args.bin, {name: options for name, options in jobs(Path(folder)) if args.only in name})
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, jobs)

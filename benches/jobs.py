@@ -5,7 +5,7 @@ import json
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 GRAPHS = Path(__file__).resolve().parent.parent / "blender" / "checks" / "graphs"
@@ -81,14 +81,15 @@ def print_best_runs(program: str, chosen: dict[str, list[str]]) -> None:
         print(f"{name:<48} {seconds * 1e3:8.1f} ms {peak / 1e6:5.0f} MB peak {written / 1e6:7.2f} MB written")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(description: str | None, jobs_in: Callable[[Path], Iterator[tuple[str, list[str]]]]) -> None:
+    """`jobs_in` gives the name and the options of each job, and may keep files in the folder that it is given."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("only", nargs="?", default="", help="a part of the jobs' names")
     parser.add_argument("--bin", default="target/release/noiseloom")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        print_best_runs(args.bin, {name: options for name, options in jobs(Path(folder)) if args.only in name})
+        print_best_runs(args.bin, {name: options for name, options in jobs_in(Path(folder)) if args.only in name})
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, jobs)
