@@ -1,14 +1,15 @@
 //! Calls, guards and loops on both back ends, and the rasters that stand in for long chains of calls.
 
-use noiseloom::bake::sample;
+use noiseloom::bake::{BakeSettings, bake, sample};
 use noiseloom::graph::{Graph, Node};
 use noiseloom::{Map, Target, library};
 use noiseloom_core::compile::compile;
-use noiseloom_core::eval::{Device, Grid, Picture, prepare_on_cpu};
+use noiseloom_core::eval::{Device, Grid, Picture, peak_memory, prepare_on_cpu};
 use noiseloom_core::kernels::{Kernel, Real};
 use noiseloom_core::program::{Action, Builder, Float, KernelUse, Program};
 use noiseloom_core::surface::{Domain, Footprint};
 
+use crate::baking::settings;
 use crate::gpu::devices;
 use crate::support::{assert_close, compiled, mean, output, picture, ready};
 
@@ -160,6 +161,37 @@ fn a_resampled_chain_is_within_one_level_in_255_of_the_exact_one() {
         assert_eq!((none, rasters > 0), (0, reads_rasters));
         assert!(mean(&errors) < 1.0 / 255.0, "{} in 255 for {}", mean(&errors) * 255.0, start.kind);
     }
+}
+
+#[test]
+fn a_resampled_height_is_stretched_to_the_range_that_its_file_has() {
+    let graph = smeared(Node::new("noise_texture").input("detail", 1.0), 9, true)
+        .with("lift", Node::new("displacement").input("scale", 0.05).link("height", "end.output"))
+        .with("out", Node::new("material_output").link("displacement", "lift.displacement"));
+    let folder = tempfile::tempdir().unwrap();
+    let maps = BakeSettings { maps: vec![Map::Height, Map::Normal], ..settings(24, 24) };
+    let heights = image::open(&bake(&graph, &maps, &folder).unwrap().files[0]).unwrap().into_luma16();
+    let count = |level| heights.iter().filter(|&&height| height == level).count();
+    assert_eq!([count(0), count(u16::MAX)], [1, 1]);
+}
+
+#[test]
+fn a_chain_that_never_settles_stops_and_says_how_far_off_it_may_be() {
+    let graph = smeared(Node::new("noise_texture").input("scale", 5000.0).input("detail", 0.0), 24, true);
+    let folder = tempfile::tempdir().unwrap();
+    let chain = BakeSettings { nodes: vec!["end.output".into()], ..settings(8, 8) };
+    let notes = bake(&graph, &chain, &folder).unwrap().notes;
+    assert!(notes.iter().any(|note| note.contains("was resampled, which may be off by")), "{notes:?}");
+}
+
+#[test]
+fn a_chain_needs_no_memory_if_its_calls_can_do_without() {
+    let huge = Footprint::covering([1.0 / 65536.0; 2], 2);
+    let pipeline =
+        compile(&smeared(Node::new("noise_texture"), 10, false), &[output("end.output")], huge).unwrap().pipeline;
+    assert!(!pipeline.stages.is_empty());
+    assert_eq!(peak_memory(&pipeline), 0);
+    assert_eq!(prepare_on_cpu(&pipeline).rasters, []);
 }
 
 #[test]

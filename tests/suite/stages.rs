@@ -40,7 +40,10 @@ fn an_iteration_moves_a_bar_one_texel_a_round_and_wraps_it_if_the_program_tiles(
         let rasters = builder.iterate([bar, builder.literal(0.0)], 5, RESOLUTION, |[bar, trail]| {
             [builder.sample(bar, [u - 1.0 / 70.0, v]), builder.sample(trail, [u, v]) + builder.sample(bar, [u, v])]
         });
-        let found = planes(&builder, &rasters.unwrap().map(|raster| builder.sample(raster, [u, v])), device);
+        let results = rasters.unwrap().map(|raster| builder.sample(raster, [u, v]));
+        // The search for seams evaluates these alone, which a step cannot be.
+        assert_eq!(planes(&builder, &builder.repeated_sources(&results), &Device::Cpu).len(), 2);
+        let found = planes(&builder, &results, device);
         assert_close(&found[0], &by_column(|column| f32::from(tiles && column == 2)), 1e-3);
         assert_close(&found[1], &by_column(|column| f32::from(column >= 67 || tiles && column < 2)), 1e-3);
     }

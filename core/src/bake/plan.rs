@@ -58,6 +58,8 @@ pub struct Plan {
     pub(super) lacking_for_material: Option<(MaterialFile, Map)>,
     /// About the most bytes that the stages take at once.
     pub(super) stage_memory: u64,
+    /// Whether rasters stand in for calls. It is decided once, for all the targets together.
+    pub(super) resamples: bool,
     /// Those in nodes that no output needs.
     harmless_faults: Vec<Fault>,
     notes: Vec<String>,
@@ -99,6 +101,7 @@ impl Plan {
             material_file: settings.preset.and_then(|preset| preset.material),
             lacking_for_material: None,
             stage_memory: 0,
+            resamples: true,
             harmless_faults: Vec::new(),
             notes: Vec::new(),
         };
@@ -124,6 +127,7 @@ impl Plan {
             }
         }
         plan.stage_memory = peak_memory(&compiled.pipeline) * u64::from(plan.sheets[0].columns());
+        plan.resamples = compiled.pipeline.resampling.is_some();
         plan.check_limits()?;
 
         if plan.model.as_ref().is_some_and(Atlas::overflows) {
@@ -193,7 +197,7 @@ impl Plan {
         let footprint = Footprint::of_bake(self.grid.texel(), self.grid.samples_across);
         match self.model {
             Some(_) => Domain::Mesh { least_filter_width: footprint.least_filter_width },
-            None => footprint.into(),
+            None => Footprint { may_resample: self.resamples, ..footprint }.into(),
         }
     }
 
@@ -211,6 +215,17 @@ impl Plan {
         failures.retain(|failure| !self.harmless_faults.contains(failure));
         BakeError::unless_empty(failures)?;
         Ok(compiled)
+    }
+
+    /// Some of the targets, with the very values that they have in the files.
+    pub(super) fn compile_some(&self, targets: &[Target], frame: u32) -> Result<Compiled, BakeError> {
+        if !self.resamples {
+            return self.compile(targets, frame);
+        }
+        // The other targets have a say in how finely it resamples.
+        let all = self.compile(&self.targets, frame)?;
+        let channels = targets.iter().map(|target| self.channels_of(target, &all.channels)).collect();
+        Ok(Compiled { channels, ..all })
     }
 
     /// The images of one sheet, and then any material files.

@@ -26,7 +26,7 @@ impl Plan {
             .is_some_and(|target| is_color(target) && (self.is_for_viewing || matches!(target, Target::Map(_))))
     }
 
-    fn channels_of(&self, target: &Target, channels: &[Channels]) -> Channels {
+    pub(super) fn channels_of(&self, target: &Target, channels: &[Channels]) -> Channels {
         channels[self.targets.iter().position(|other| other == target).unwrap_or_default()]
     }
 

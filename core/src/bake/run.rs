@@ -65,20 +65,21 @@ impl Plan {
 
     /// One that knows the pictures of the bake in their order: first those that are measured, then those that are written.
     fn raster_cache(&self) -> RasterCache {
-        /// The rasters of an animation's height are needed twice, far apart. This many bytes of them are kept.
-        const FOR_ANIMATIONS: u64 = 1 << 30;
+        /// A height's rasters are needed for its range, and again for its files. Those of an animation's frames, and
+        /// those that resample, are kept for that up to this many bytes.
+        const SPARE_BYTES: u64 = 1 << 30;
 
-        if self.stage_memory == 0 {
+        if self.stage_memory == 0 && !self.resamples {
             return RasterCache::default();
         }
         let (measured, measured_frames) = self.to_measure();
-        let measuring = measured_frames.iter().map(|&frame| self.compile(&measured, frame));
+        let measuring = measured_frames.iter().map(|&frame| self.compile_some(&measured, frame));
         let writing =
             self.sheets.iter().flat_map(|sheet| &sheet.frames).map(|&frame| self.compile(&self.targets, frame));
         // A frame that does not compile is reported when its turn comes.
         let pipelines = measuring.chain(writing).map_while(Result::ok).map(|compiled| compiled.pipeline);
-        let has_room = memory::reserve(2 * self.stage_memory + FOR_ANIMATIONS).is_ok();
-        RasterCache::for_sequence(pipelines, self.stage_memory + if has_room { FOR_ANIMATIONS } else { 0 })
+        let has_room = memory::reserve(2 * self.stage_memory + SPARE_BYTES).is_ok();
+        RasterCache::for_sequence(pipelines, self.stage_memory + if has_room { SPARE_BYTES } else { 0 })
     }
 
     fn write_with(

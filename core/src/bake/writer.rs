@@ -91,7 +91,7 @@ impl Writer<'_> {
         let mut found = vec![Range::EMPTY; self.measured.len()];
         let mut previous = None;
         for &frame in frames {
-            let compiled = self.plan.compile(self.measured, frame)?;
+            let compiled = self.plan.compile_some(self.measured, frame)?;
             if previous.replace(compiled.clone()).is_some_and(|previous| previous == compiled) {
                 self.meter.count(self.plan.texels() as usize)?;
                 self.turn += 1;

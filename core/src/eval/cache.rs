@@ -38,7 +38,8 @@ impl RasterCache {
         Self { capacity: 256 << 20, ..Self::default() }
     }
 
-    /// For pipelines that will be prepared in this order, one a turn. It keeps only what a later turn will read.
+    /// For pipelines that will be prepared in this order. A *turn* is a place in that order, counted from 0.
+    /// It keeps only what a later turn will read.
     pub fn for_sequence(pipelines: impl IntoIterator<Item = Pipeline>, capacity: u64) -> Self {
         let mut made = HashSet::new();
         let mut last_turns = HashMap::new();

@@ -3,10 +3,6 @@
 //! The exact result may be out of reach, so it cannot be compared with. Instead the rasters are made finer and finer.
 //! Each step changes the result by less than the one before, and the changes that would still follow add up to the error.
 
-use std::collections::HashMap;
-
-use indexmap::IndexSet;
-
 use super::cpu::Pool;
 use super::stages::{ONE_TEXEL_A_SAMPLE, StageRunner, input_resolution, peak_memory_at};
 use super::{Cancelled, Device, Grid, RasterCache};
@@ -17,6 +13,10 @@ use crate::program::{Executable, Pipeline, Resampling, Work};
 const TOLERANCE: f32 = 1.0 / 255.0;
 /// How many texels the change is measured at.
 const PROBES: usize = 16_384;
+/// The first fineness that has a coarser one to be compared with.
+const FIRST_JUDGED: u32 = 1;
+/// 64 texels a sample. A chain that has not settled by then is mostly noise, and never will.
+const FINEST: u32 = ONE_TEXEL_A_SAMPLE + 3;
 /// No resampled raster is made finer than this many texels.
 const MOST_TEXELS: u64 = 1 << 27;
 
@@ -34,16 +34,24 @@ pub fn prepare(
     device: &Device,
     cancelled: &(dyn Fn() -> bool + Sync),
 ) -> Result<Prepared, Cancelled> {
-    let mut runner = StageRunner { cache, device, cancelled, common: None, not_finite: 0, notes: IndexSet::new() };
+    let mut runner = StageRunner::new(cache, device, cancelled);
     let executable = match pipeline.resampling.as_deref() {
         Some(resampling) if !resampling.resolution.is_draft => fine_enough(&mut runner, pipeline, resampling)?,
         _ => runner.run(pipeline, ONE_TEXEL_A_SAMPLE)?,
     };
-    let StageRunner { not_finite, mut notes, .. } = runner;
+    let not_finite = runner.not_finite();
+    let mut notes = runner.notes;
     if not_finite > 0 {
-        notes.insert(format!("the filters: {not_finite} samples were infinite or not a number, and were taken as 0"));
+        let place = if pipeline.resampling.is_some() { "the filters and Warps" } else { "the filters" };
+        notes.insert(format!("{place}: {not_finite} samples were infinite or not a number, and were taken as 0"));
     }
     Ok(Prepared { executable, notes: notes.into_iter().collect() })
+}
+
+/// About the most memory that [`prepare`] cannot do without at any one time, in bytes.
+pub fn peak_memory(pipeline: &Pipeline) -> u64 {
+    let exact = pipeline.resampling.as_ref().and_then(|resampling| resampling.exact.as_ref());
+    peak_memory_at(exact.unwrap_or(pipeline), FIRST_JUDGED)
 }
 
 /// [`prepare`], for a pipeline that has no stages or only small ones.
@@ -57,37 +65,43 @@ fn fine_enough(
     pipeline: &Pipeline,
     resampling: &Resampling,
 ) -> Result<Executable, Cancelled> {
-    runner.common = Some(HashMap::new());
-    let mut coarser = probe(&runner.run(pipeline, 0)?, resampling);
+    runner.keep_across_finenesses(pipeline);
+    let mut fineness = FIRST_JUDGED;
+    if let Some(exact) = resampling.exact.as_ref().filter(|_| !fits(pipeline, fineness)) {
+        return runner.run(exact, fineness);
+    }
+    let mut coarser = probe(&runner.run(pipeline, fineness - 1)?, resampling);
     let mut last_change = 0.0;
-    let mut fineness = 1;
     loop {
         let executable = runner.run(pipeline, fineness)?;
         let finer = probe(&executable, resampling);
         let change = greatest_mean_change(&coarser, &finer, &resampling.is_stretched);
         let error = error_left(last_change, change);
-        if fineness >= ONE_TEXEL_A_SAMPLE && error <= TOLERANCE {
+        let next = fineness + 1;
+        let can_go_on = next <= FINEST && fits(pipeline, next);
+        // Coarser rasters than one texel a sample would blur detail that the mean does not notice.
+        if error <= TOLERANCE && (fineness >= ONE_TEXEL_A_SAMPLE || !can_go_on) {
             return Ok(executable);
         }
-        last_change = change;
-        fineness += 1;
-        // Twice its cost, since this step may not be the last either.
-        let price = 2.0 * 4f64.powi((fineness - ONE_TEXEL_A_SAMPLE) as i32);
-        let can_go_on = fineness <= ONE_TEXEL_A_SAMPLE || fits(pipeline, fineness);
-        match (&resampling.exact, can_go_on) {
-            (Some(exact), _) if !can_go_on || price > resampling.saving => {
+        // What the next fineness costs beside one texel a sample, doubled to allow for further ones.
+        let price = 2.0 * 4f64.powi((next - ONE_TEXEL_A_SAMPLE) as i32);
+        match &resampling.exact {
+            Some(exact) if !can_go_on || price > resampling.saving => {
                 drop(executable);
-                return runner.run(exact, ONE_TEXEL_A_SAMPLE);
+                return runner.run(exact, fineness);
             }
-            (None, false) => {
+            None if !can_go_on => {
                 runner.notes.insert(format!(
                     "a long chain of Warps or Transforms was resampled, which may be off by {:.0} in 255 on average",
                     (error * 255.0).ceil()
                 ));
                 return Ok(executable);
             }
-            _ => coarser = finer,
+            _ => {}
         }
+        coarser = finer;
+        last_change = change;
+        fineness = next;
     }
 }
 

@@ -16,17 +16,46 @@ use crate::raster::{Filter, Plane, Raster, Resolution};
 pub const ONE_TEXEL_A_SAMPLE: u32 = 2;
 
 pub struct StageRunner<'a> {
-    pub cache: &'a RasterCache,
-    pub device: &'a Device,
-    pub cancelled: &'a (dyn Fn() -> bool + Sync),
-    /// If the pipeline may be run at several finenesses, the rasters that are the same at all of them.
-    pub common: Option<HashMap<Fingerprint, Rasters>>,
-    /// How many samples were infinite or not a number, and were taken as 0.
-    pub not_finite: u64,
+    cache: &'a RasterCache,
+    device: &'a Device,
+    cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// The stages that every fineness reads and none changes, with their rasters once they are made.
+    kept_across_finenesses: HashMap<Fingerprint, Option<Rasters>>,
+    /// For each stage, how many samples of its last run were infinite or not a number, and were taken as 0.
+    not_finite: HashMap<Fingerprint, u64>,
+    /// The same for the stage that is running.
+    not_finite_so_far: u64,
     pub notes: IndexSet<String>,
 }
 
-impl StageRunner<'_> {
+impl<'a> StageRunner<'a> {
+    pub fn new(cache: &'a RasterCache, device: &'a Device, cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self {
+            cache,
+            device,
+            cancelled,
+            kept_across_finenesses: HashMap::new(),
+            not_finite: HashMap::new(),
+            not_finite_so_far: 0,
+            notes: IndexSet::new(),
+        }
+    }
+
+    /// Says that the pipeline will be run at several finenesses, so that no filter upstream of the resampling runs twice.
+    pub fn keep_across_finenesses(&mut self, pipeline: &Pipeline) {
+        let changing = || pipeline.stages.iter().filter(|stage| stage.depends_on_resampling);
+        let read = changing().flat_map(Stage::sources).chain(pipeline.last.sources());
+        self.kept_across_finenesses = read.map(|source| (source, None)).collect();
+        for stage in changing() {
+            self.kept_across_finenesses.remove(&stage.fingerprint);
+        }
+    }
+
+    /// How many samples were infinite or not a number, and were taken as 0.
+    pub fn not_finite(&self) -> u64 {
+        self.not_finite.values().sum()
+    }
+
     /// Gives the last pass, with all its rasters.
     pub fn run(&mut self, pipeline: &Pipeline, fineness: u32) -> Result<Executable, Cancelled> {
         let key = |stage: &Stage| (stage.fingerprint, if stage.depends_on_resampling { fineness } else { 0 });
@@ -38,8 +67,9 @@ impl StageRunner<'_> {
         while let Some(stage) = schedule.to_run.pop() {
             let rasters = self.run_stage(stage, &made, fineness)?;
             self.cache.put(key(stage), &rasters);
-            if let Some(common) = self.common.as_mut().filter(|_| !stage.depends_on_resampling) {
-                common.insert(stage.fingerprint, rasters.clone());
+            self.not_finite.insert(stage.fingerprint, std::mem::take(&mut self.not_finite_so_far));
+            if let Some(kept) = self.kept_across_finenesses.get_mut(&stage.fingerprint) {
+                *kept = Some(rasters.clone());
             }
             for source in schedule.unread_after(stage) {
                 made.remove(&source);
@@ -50,7 +80,7 @@ impl StageRunner<'_> {
     }
 
     fn made_earlier(&self, key: Key) -> Option<Rasters> {
-        self.common.as_ref().and_then(|common| common.get(&key.0).cloned()).or_else(|| self.cache.get(key))
+        self.kept_across_finenesses.get(&key.0).cloned().flatten().or_else(|| self.cache.get(key))
     }
 
     fn run_stage(
@@ -62,10 +92,10 @@ impl StageRunner<'_> {
         let input = bound(&stage.recipe.input, made, &[]);
         let grid = grid_of(input_resolution(stage, fineness));
         match &stage.recipe.work {
-            Work::Resample => self.repeated(&input, &[], &grid, 1),
+            Work::Resample => self.fill_rasters(&input, &[], &grid, 1),
             Work::Filter(filter) => self.filtered(&input, &**filter, &grid, stage),
             Work::Iterate { step, rounds } => {
-                let start = self.repeated(&input, &[], &grid, 1)?;
+                let start = self.fill_rasters(&input, &[], &grid, 1)?;
                 if *rounds == 0 {
                     return Ok(start);
                 }
@@ -75,14 +105,14 @@ impl StageRunner<'_> {
                 };
                 let feedback: Vec<_> = step.rasters.iter().map(channel_read).collect();
                 // The samples of the start have been averaged, and the state has no more detail than that.
-                self.repeated(&bound(step, made, &start), &feedback, &Grid { samples_across: 1, ..grid }, *rounds)
+                self.fill_rasters(&bound(step, made, &start), &feedback, &Grid { samples_across: 1, ..grid }, *rounds)
             }
         }
     }
 
     /// A raster of each output, after the program has filled them `rounds` times. `feedback` says for each of the
     /// program's own rasters which output takes its place for the next round, if any does.
-    fn repeated(
+    fn fill_rasters(
         &mut self,
         executable: &Executable,
         feedback: &[Option<usize>],
@@ -91,9 +121,9 @@ impl StageRunner<'_> {
     ) -> Result<Rasters, Cancelled> {
         #[cfg(feature = "gpu")]
         if let Device::Gpu(gpu) = self.device {
-            match super::gpu::repeated(gpu, executable, feedback, grid, rounds, self.cancelled) {
+            match super::gpu::fill_rasters(gpu, executable, feedback, grid, rounds, self.cancelled) {
                 Ok(Some(filled)) => {
-                    self.not_finite += filled.not_finite;
+                    self.not_finite_so_far += filled.not_finite;
                     return Ok(filled.rasters);
                 }
                 Ok(None) => return Err(Cancelled),
@@ -142,7 +172,7 @@ impl StageRunner<'_> {
     ) -> Result<Vec<Plane>, Cancelled> {
         let evaluator = Evaluator::new(executable, device);
         let picture = evaluator.picture(grid, self.cancelled)?;
-        self.not_finite += picture.not_finite;
+        self.not_finite_so_far += picture.not_finite;
         self.notes.extend(evaluator.trouble());
         Ok(picture.planes.into_iter().map(|values| Plane { width: grid.width as usize, values, wraps }).collect())
     }
@@ -184,10 +214,6 @@ fn bound(pass: &Pass, made: &HashMap<Fingerprint, Rasters>, previous: &[Arc<Rast
 }
 
 /// About the most memory that running a pipeline's stages takes at any one time, in bytes.
-pub fn peak_memory(pipeline: &Pipeline) -> u64 {
-    peak_memory_at(pipeline, ONE_TEXEL_A_SAMPLE)
-}
-
 pub fn peak_memory_at(pipeline: &Pipeline, fineness: u32) -> u64 {
     /// The most planes that a filter needs beside those of its input.
     const WORKING_PLANES: u64 = 6;

@@ -77,12 +77,13 @@ fn square<L: Lanes, const D: usize>(
         |lanes| {
             let lattice = Lattice::of(round);
             let home = lattice.home(lanes, cell, 1.0);
-            // As a loop, the hash is inlined once and not four times, which the build would feel.
-            let mut gradients = [cell; 4];
-            for (corner, found) in gradients.iter_mut().enumerate() {
-                *found = gradient(lanes, lattice, &home, 4 * square + corner);
-            }
-            gradients
+            // Written out, since fine noise takes half as long again with a loop here.
+            [
+                gradient(lanes, lattice, &home, 4 * square),
+                gradient(lanes, lattice, &home, 4 * square + 1),
+                gradient(lanes, lattice, &home, 4 * square + 2),
+                gradient(lanes, lattice, &home, 4 * square + 3),
+            ]
         },
     );
     let slopes = each![corner < 4 => {

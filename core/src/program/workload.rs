@@ -58,8 +58,8 @@ pub fn choose_cuts(builder: &Builder, outputs: &[Value]) -> Option<Cuts> {
     // A raster is made outside any call, so it cannot follow what a stamp's caller says.
     let may_cut = |value: &Value| {
         let inputs = operations[value.operation as usize].inputs;
-        let minds_its_caller = inputs >> FIRST_CALL_INPUT != 0 && in_stamps.contains(value);
-        resamplable.contains(value) && inputs & U_AND_V == U_AND_V && !minds_its_caller
+        let reads_call_inputs_in_a_stamp = inputs >> FIRST_CALL_INPUT != 0 && in_stamps.contains(value);
+        resamplable.contains(value) && inputs & U_AND_V == U_AND_V && !reads_call_inputs_in_a_stamp
     };
 
     let mut exact = Estimate::new(operations);
@@ -121,7 +121,7 @@ fn calls_among(operations: &IndexMap<Operation, Facts>, values: &BTreeSet<Value>
     calls
 }
 
-/// The roots of the calls that hand on other call inputs than their own.
+/// The values that are called as a Scatter's stamp or a Transform's copy is: with other call inputs than the caller's own.
 fn stamps(operations: &IndexMap<Operation, Facts>, calls: &[Call]) -> Vec<Value> {
     let is_stamp = |call: &&Call| {
         let operation = operation_of(operations, call.results[0]);

@@ -47,7 +47,7 @@ pub struct Machine<'a> {
 
 /// A function that calls, the function that it calls, and how many blocks of samples the caller has.
 #[derive(Clone, Copy)]
-struct Crossing {
+struct CallSite {
     caller: usize,
     callee: usize,
     blocks: usize,
@@ -81,7 +81,7 @@ impl<'a> Machine<'a> {
         };
         let Executable { tables, rasters, .. } = self.executable;
         let level = self.level;
-        let into = |callee: u32| Crossing { caller: function, callee: callee as usize, blocks };
+        let into = |callee: u32| CallSite { caller: function, callee: callee as usize, blocks };
         for instructions in self.functions[function].instructions.chunk_by(are_alike_calls) {
             let instruction = &instructions[0];
             let [frame] = self.memory.frames([function]);
@@ -108,63 +108,63 @@ impl<'a> Machine<'a> {
 
     /// The calls take turns a block at a time. A Bump's two lie so close that the second mostly finds the lattice cells
     /// of the first.
-    fn call_together(&mut self, crossing: Crossing, calls: &[Instruction]) {
+    fn call_together(&mut self, site: CallSite, calls: &[Instruction]) {
         let at_once = BLOCKS / calls.len();
-        for start in (0..crossing.blocks).step_by(at_once) {
-            let part = start..crossing.blocks.min(start + at_once);
+        for start in (0..site.blocks).step_by(at_once) {
+            let part = start..site.blocks.min(start + at_once);
             let route = |turn: usize| Route::new(part.clone().zip((turn..).step_by(calls.len())));
             for (turn, call) in calls.iter().enumerate() {
-                self.pass_arguments(crossing, &route(turn), 0, call.arguments.iter().copied());
+                self.pass_arguments(site, &route(turn), 0, call.arguments.iter().copied());
             }
-            self.run_function(crossing.callee, part.len() * calls.len());
+            self.run_function(site.callee, part.len() * calls.len());
             for (turn, call) in calls.iter().enumerate() {
-                self.take_results(crossing, &route(turn), call, None);
+                self.take_results(site, &route(turn), call, None);
             }
         }
     }
 
-    fn call_guarded(&mut self, crossing: Crossing, call: &Instruction) {
-        let [outer] = self.memory.frames([crossing.caller]);
+    fn call_guarded(&mut self, site: CallSite, call: &Instruction) {
+        let [outer] = self.memory.frames([site.caller]);
         for &register in &call.results {
-            on_level(self.level, Fill { register: outer.result(register), blocks: crossing.blocks, value: 0.0 });
+            on_level(self.level, Fill { register: outer.result(register), blocks: site.blocks, value: 0.0 });
         }
-        let route = self.gather(crossing, call, Test::NotZero);
+        let route = self.gather(site, call, Test::NotZero);
         if route.block_count() > 0 {
-            self.pass_arguments(crossing, &route, 0, call.arguments[1..].iter().copied());
-            self.run_function(crossing.callee, route.block_count());
-            self.take_results(crossing, &route, call, Some(Test::NotZero));
+            self.pass_arguments(site, &route, 0, call.arguments[1..].iter().copied());
+            self.run_function(site.callee, route.block_count());
+            self.take_results(site, &route, call, Some(Test::NotZero));
         }
     }
 
     /// The state lives in the instruction's own results from one round to the next.
-    fn repeat(&mut self, crossing: Crossing, call: &Instruction, most_rounds: u32) {
+    fn repeat(&mut self, site: CallSite, call: &Instruction, most_rounds: u32) {
         let (start, invariants) = call.arguments[1..].split_at(call.results.len());
-        let [outer] = self.memory.frames([crossing.caller]);
-        let route = &Route::new((0..crossing.blocks).zip(0..));
+        let [outer] = self.memory.frames([site.caller]);
+        let route = &Route::new((0..site.blocks).zip(0..));
         for (&first, &register) in start.iter().zip(&call.results) {
             on_level(self.level, CopyIn { route, outer: outer.column(first), inner: outer.result(register) });
         }
         let mut blocks_before = 0;
         for round in (0..most_rounds).map(|round| round as f32) {
-            let route = self.gather(crossing, call, Test::Above(round));
+            let route = self.gather(site, call, Test::Above(round));
             let blocks = route.block_count();
             if blocks == 0 {
                 break;
             }
-            let [inner] = self.memory.frames([crossing.callee]);
+            let [inner] = self.memory.frames([site.callee]);
             on_level(self.level, Fill { register: inner.column(Slot::Register(0)), blocks, value: round });
-            self.pass_arguments(crossing, &route, 1, call.results.iter().flatten().map(|&state| Slot::Register(state)));
+            self.pass_arguments(site, &route, 1, call.results.iter().flatten().map(|&state| Slot::Register(state)));
             // Blocks only ever drop out, so as many as before are the same ones, and still have the invariants.
             if std::mem::replace(&mut blocks_before, blocks) != blocks {
-                self.pass_arguments(crossing, &route, 1 + start.len() as u32, invariants.iter().copied());
+                self.pass_arguments(site, &route, 1 + start.len() as u32, invariants.iter().copied());
             }
-            self.run_function(crossing.callee, blocks);
-            self.take_results(crossing, &route, call, Some(Test::Above(round)));
+            self.run_function(site.callee, blocks);
+            self.take_results(site, &route, call, Some(Test::Above(round)));
         }
     }
 
     /// The blocks that have a sample which passes the test.
-    fn gather(&mut self, Crossing { caller, blocks, .. }: Crossing, call: &Instruction, test: Test) -> Route {
+    fn gather(&mut self, CallSite { caller, blocks, .. }: CallSite, call: &Instruction, test: Test) -> Route {
         let [outer] = self.memory.frames([caller]);
         let mut route = Route::new(std::iter::empty());
         on_level(
@@ -180,22 +180,22 @@ impl<'a> Machine<'a> {
 
     fn pass_arguments(
         &mut self,
-        crossing: Crossing,
+        site: CallSite,
         route: &Route,
         first_register: u32,
         arguments: impl Iterator<Item = Slot>,
     ) {
-        let [outer, inner] = self.memory.frames([crossing.caller, crossing.callee]);
+        let [outer, inner] = self.memory.frames([site.caller, site.callee]);
         for (register, argument) in (first_register..).map(Slot::Register).zip(arguments) {
             on_level(self.level, CopyIn { route, outer: outer.column(argument), inner: inner.column(register) });
         }
     }
 
     /// Samples that fail the test keep what their registers held.
-    fn take_results(&mut self, crossing: Crossing, route: &Route, call: &Instruction, test: Option<Test>) {
-        let [outer, inner] = self.memory.frames([crossing.caller, crossing.callee]);
+    fn take_results(&mut self, site: CallSite, route: &Route, call: &Instruction, test: Option<Test>) {
+        let [outer, inner] = self.memory.frames([site.caller, site.callee]);
         let condition = test.map(|test| Condition { test, values: outer.column(call.arguments[0]) });
-        for (&result, &register) in self.functions[crossing.callee].results.iter().zip(&call.results) {
+        for (&result, &register) in self.functions[site.callee].results.iter().zip(&call.results) {
             on_level(
                 self.level,
                 CopyOut { route, outer: outer.result(register), inner: inner.column(result), condition },

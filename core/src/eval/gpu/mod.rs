@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 
 pub use bindings::ProgramBindings;
 pub use compute::Runner;
-pub(super) use stages::repeated;
+pub(super) use stages::fill_rasters;
 
 use crate::program::Program;
 use residents::Residents;

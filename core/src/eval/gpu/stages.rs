@@ -21,7 +21,7 @@ pub struct Filled {
 /// Has a program of u and v fill a raster with each output, `rounds` times over. None if it is cancelled.
 ///
 /// `feedback` says for each of the program's own rasters which output takes its place for the next round, if any does.
-pub fn repeated(
+pub fn fill_rasters(
     gpu: &Arc<Gpu>,
     executable: &Executable,
     feedback: &[Option<usize>],

@@ -57,6 +57,7 @@ node! {
 
 /// How much the height would rise over a tenth of the tile along u or v, at its slope here.
 fn rise_over_a_tenth<'p>(cx: &Context<'_, 'p>, height: Float<'p>, axis: usize) -> Float<'p> {
+    cx.builder.allow_resampling(&[height.wrapped()]);
     let height_at = |step: f32| {
         let offset = [0, 1].map(|other| cx.literal(if other == axis { step } else { 0.0 }));
         cx.surface.nearby(&[height.wrapped()], offset)[0]

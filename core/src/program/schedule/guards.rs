@@ -2,9 +2,8 @@
 //!
 //! What something else needs too stays where it is, so no work is ever done twice.
 
-use std::collections::{HashMap, HashSet};
-
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tasks::{Job, Signature, Task};
 use crate::program::operation::Value;
@@ -23,21 +22,21 @@ enum Need {
 }
 
 /// The tasks and results of a function, with each guard turned into a call or else dropped.
-pub fn outline(tasks: Vec<Task>, signature: &Signature, may_call: bool) -> (Vec<Task>, Vec<Value>) {
-    let mut regions = if may_call { regions(&tasks, &signature.results) } else { HashMap::new() };
-    let given: HashSet<_> = signature.arguments.iter().flatten().copied().collect();
-    let computed: HashSet<_> = tasks.iter().flat_map(|task| task.results.iter().flatten().copied()).collect();
+pub fn extract_calls(tasks: Vec<Task>, signature: &Signature, may_call: bool) -> (Vec<Task>, Vec<Value>) {
+    let mut regions = if may_call { regions(&tasks, &signature.results) } else { FxHashMap::default() };
+    let given: FxHashSet<_> = signature.arguments.iter().flatten().copied().collect();
+    let computed: FxHashSet<_> = tasks.iter().flat_map(|task| task.results.iter().flatten().copied()).collect();
     let is_in_register = |value: &Value| given.contains(value) || computed.contains(value);
 
-    let mut calls = HashMap::new();
+    let mut calls = FxHashMap::default();
     regions.retain(|&guard, region| {
         let call = guarded_call(&tasks[guard], region.iter().map(|&place| &tasks[place]), is_in_register);
         call.map(|call| calls.insert(guard, call)).is_some()
     });
-    let moved: HashSet<_> = regions.into_values().flatten().collect();
+    let moved: FxHashSet<_> = regions.into_values().flatten().collect();
 
-    let mut originals = HashMap::new();
-    let original = |originals: &HashMap<Value, Value>, value| originals.get(&value).copied().unwrap_or(value);
+    let mut originals = FxHashMap::default();
+    let original = |originals: &FxHashMap<Value, Value>, value| originals.get(&value).copied().unwrap_or(value);
     let mut kept = Vec::new();
     for (place, task) in tasks.into_iter().enumerate().filter(|(place, _)| !moved.contains(place)) {
         let call = calls.remove(&place);
@@ -56,10 +55,10 @@ pub fn outline(tasks: Vec<Task>, signature: &Signature, may_call: bool) -> (Vec<
 }
 
 /// For the place of each outermost guard, the places of the tasks that only it needs.
-fn regions(tasks: &[Task], results: &[Value]) -> HashMap<usize, Vec<usize>> {
+fn regions(tasks: &[Task], results: &[Value]) -> FxHashMap<usize, Vec<usize>> {
     let either = |a: Need, b: Need| if a == b { a } else { Need::Always };
-    let mut needs: HashMap<Value, Need> = results.iter().map(|&result| (result, Need::Always)).collect();
-    let mut regions: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut needs: FxHashMap<Value, Need> = results.iter().map(|&result| (result, Need::Always)).collect();
+    let mut regions: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     for (place, task) in tasks.iter().enumerate().rev() {
         let of_results = task.results.iter().flatten().filter_map(|result| needs.get(result).copied());
         let own = of_results.reduce(either).unwrap_or(Need::Always);
@@ -85,7 +84,7 @@ fn guarded_call<'t>(
     if region.clone().map(cost).sum::<f64>() < LEAST_COST {
         return None;
     }
-    let inside: HashSet<_> = region.clone().flat_map(|task| task.results.iter().flatten().copied()).collect();
+    let inside: FxHashSet<_> = region.clone().flat_map(|task| task.results.iter().flatten().copied()).collect();
     let from_outside = region.flat_map(|task| &task.arguments).filter(|value| !inside.contains(value));
     let arguments: IndexSet<_> = from_outside.copied().filter(is_in_register).collect();
     let (results, roots): (Vec<_>, Vec<_>) = guard.copies().filter(|(_, root)| inside.contains(root)).unzip();
@@ -98,7 +97,7 @@ fn guarded_call<'t>(
 
 /// The condition of a guard that was dropped may have no other reader.
 fn without_unread(mut tasks: Vec<Task>, results: &[Value]) -> Vec<Task> {
-    let mut read: HashSet<_> = results.iter().copied().collect();
+    let mut read: FxHashSet<_> = results.iter().copied().collect();
     tasks.reverse();
     tasks.retain(|task| {
         let is_read = task.results.iter().flatten().any(|result| read.contains(result));

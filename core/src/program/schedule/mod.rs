@@ -8,10 +8,10 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 pub(super) use cost::STAGE_LIMIT;
 pub use cost::TooComplex;
@@ -37,7 +37,7 @@ pub(super) fn schedule(
 ) -> Result<Executable<RasterId>, TooComplex> {
     let expressions = Expressions { operations, hoists };
     let mut scheduler =
-        Scheduler { expressions, pools: Pools::default(), functions: Vec::new(), known: HashMap::new() };
+        Scheduler { expressions, pools: Pools::default(), functions: Vec::new(), known: FxHashMap::default() };
     let main = Signature { arguments: expressions.inputs(inputs.iter().copied()), results: outputs.to_vec() };
     scheduler.add_function(&main, Nesting::default())?;
 
@@ -84,7 +84,7 @@ struct Scheduler<'a> {
     /// Each comes after those that it calls.
     functions: Vec<(Function, Effort)>,
     /// The place of each function that is called.
-    known: HashMap<Signature, u32>,
+    known: FxHashMap<Signature, u32>,
 }
 
 impl Scheduler<'_> {
@@ -109,7 +109,7 @@ impl Scheduler<'_> {
 
     fn function(&mut self, signature: &Signature, nesting: Nesting) -> Result<Function, TooComplex> {
         let tasks = self.expressions.tasks(signature);
-        let (tasks, results) = guards::outline(tasks, signature, nesting.guards < DEEPEST_GUARD);
+        let (tasks, results) = guards::extract_calls(tasks, signature, nesting.guards < DEEPEST_GUARD);
         let mut registers = Registers::new(&signature.arguments, &tasks, &results);
         let mut instructions = Vec::new();
         for (place, task) in tasks.iter().enumerate() {

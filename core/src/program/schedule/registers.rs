@@ -1,14 +1,14 @@
 //! Gives each value a register for as long as something has yet to read it.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::tasks::Task;
 use crate::program::operation::Value;
 
 pub struct Registers {
-    of_value: HashMap<Value, u32>,
+    of_value: FxHashMap<Value, u32>,
     /// The place of the last task that reads each value. Results are read after all of them.
-    last_use: HashMap<Value, usize>,
+    last_use: FxHashMap<Value, usize>,
     free: Vec<u32>,
     argument_count: u32,
     count: u32,
@@ -16,7 +16,7 @@ pub struct Registers {
 
 impl Registers {
     pub fn new(arguments: &[Option<Value>], tasks: &[Task], results: &[Value]) -> Self {
-        let mut last_use = HashMap::new();
+        let mut last_use = FxHashMap::default();
         for (place, task) in tasks.iter().enumerate() {
             last_use.extend(task.arguments.iter().map(|&argument| (argument, place)));
         }

@@ -1,8 +1,9 @@
 //! Finds the operations that one function needs, and groups them into tasks, each of which becomes one instruction.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 
 use crate::program::Basic;
 use crate::program::facts::Facts;
@@ -68,7 +69,7 @@ impl<'a> Expressions<'a> {
     /// The parameters that uniform values are made from, each with its number.
     pub fn parameters_of(self, uniforms: &[Value]) -> BTreeMap<Value, u32> {
         let mut parameters = BTreeMap::new();
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let mut pending = uniforms.to_vec();
         while let Some(value) = pending.pop() {
             match self.operation(value) {
@@ -88,7 +89,7 @@ impl<'a> Expressions<'a> {
 
     /// The tasks of a function, each after those that it reads.
     pub fn tasks(self, signature: &Signature) -> Vec<Task> {
-        let given: HashSet<_> = signature.arguments.iter().flatten().copied().collect();
+        let given: FxHashSet<_> = signature.arguments.iter().flatten().copied().collect();
         let mut needed = BTreeSet::new();
         let mut pending = signature.results.clone();
         while let Some(value) = pending.pop() {
@@ -155,7 +156,7 @@ impl<'a> Expressions<'a> {
 
         let mut slots: BTreeSet<u8> = values.iter().map(|value| value.part).collect();
         let mut invariants = IndexSet::new();
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let mut pending: Vec<_> = slots.iter().map(|&slot| next[usize::from(slot)]).collect();
         while let Some(value) = pending.pop() {
             let is_inside = self.facts(value).loops >> depth != 0;
