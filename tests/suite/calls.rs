@@ -164,6 +164,18 @@ fn a_resampled_chain_is_within_one_level_in_255_of_the_exact_one() {
 }
 
 #[test]
+fn so_is_one_that_feeds_a_filter_and_cannot_be_compared_as_it_is_made() {
+    let grid = Grid::new(48, 48, 1);
+    let footprint = Footprint::exact(grid.texel());
+    let graph = smeared(Node::new("noise_texture").input("scale", 4.0).input("detail", 1.0), 10, true)
+        .with("levels", Node::new("auto_levels").link("input", "h10.value"))
+        .with("end", Node::new("reroute").link("input", "levels.result"));
+    let [exact, baked] = [footprint.for_points(), footprint].map(|footprint| picture_of(&graph, footprint, &grid).0);
+    let errors: Vec<_> = exact.planes[0].iter().zip(&baked.planes[0]).map(|(a, b)| (a - b).abs()).collect();
+    assert!(0.0 < mean(&errors) && mean(&errors) < 1.0 / 255.0, "{} in 255", mean(&errors) * 255.0);
+}
+
+#[test]
 fn a_resampled_height_is_stretched_to_the_range_that_its_file_has() {
     let graph = smeared(Node::new("noise_texture").input("detail", 1.0), 9, true)
         .with("lift", Node::new("displacement").input("scale", 0.05).link("height", "end.output"))

@@ -4,6 +4,7 @@ mod cache;
 mod cancel;
 pub mod cpu;
 mod evaluator;
+mod gauge;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod grid;

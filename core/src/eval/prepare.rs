@@ -1,18 +1,13 @@
-//! From a pipeline to a program that is ready to run. This is where the error of resampling is kept in bounds.
-//!
-//! The exact result may be out of reach, so it cannot be compared with. Instead the rasters are made finer and finer.
-//! Each step changes the result by less than the one before, and the changes that would still follow add up to the error.
+//! From a pipeline to a program that is ready to run. Resampled rasters are made finer here until they are good enough.
 
-use super::cpu::Pool;
+use super::gauge::Gauge;
 use super::stages::{ONE_TEXEL_A_SAMPLE, StageRunner, input_resolution, peak_memory_at};
-use super::{Cancelled, Device, Grid, RasterCache};
+use super::{Cancelled, Device, RasterCache};
 use crate::memory;
 use crate::program::{Executable, Pipeline, Resampling, Work};
 
 /// The most that resampling may change an output by, on average.
 const TOLERANCE: f32 = 1.0 / 255.0;
-/// How many texels the change is measured at.
-const PROBES: usize = 16_384;
 /// The first fineness that has a coarser one to be compared with.
 const FIRST_JUDGED: u32 = 1;
 /// 64 texels a sample. A chain that has not settled by then is mostly noise, and never will.
@@ -70,13 +65,21 @@ fn fine_enough(
     if let Some(exact) = resampling.exact.as_ref().filter(|_| !fits(pipeline, fineness)) {
         return runner.run(exact, fineness);
     }
-    let mut coarser = probe(&runner.run(pipeline, fineness - 1)?, resampling);
-    let mut last_change = 0.0;
+    // A filter downstream of the chain would need all of the exact picture, and not just a few texels.
+    let filters_resampled =
+        pipeline.stages.iter().any(|stage| stage.depends_on_resampling && stage.recipe.work != Work::Resample);
+    let mut gauge = match resampling.exact.as_ref().filter(|_| !filters_resampled) {
+        Some(exact) => {
+            if fits(pipeline, ONE_TEXEL_A_SAMPLE) {
+                fineness = ONE_TEXEL_A_SAMPLE;
+            }
+            Gauge::against_exact(resampling, &runner.run(exact, fineness)?)
+        }
+        None => Gauge::against_coarser(resampling, &runner.run(pipeline, fineness - 1)?),
+    };
     loop {
         let executable = runner.run(pipeline, fineness)?;
-        let finer = probe(&executable, resampling);
-        let change = greatest_mean_change(&coarser, &finer, &resampling.is_stretched);
-        let error = error_left(last_change, change);
+        let error = gauge.error_of(&executable);
         let next = fineness + 1;
         let can_go_on = next <= FINEST && fits(pipeline, next);
         // Coarser rasters than one texel a sample would blur detail that the mean does not notice.
@@ -99,61 +102,12 @@ fn fine_enough(
             }
             _ => {}
         }
-        coarser = finer;
-        last_change = change;
         fineness = next;
     }
-}
-
-/// The sum of all the changes to come, if they go on shrinking as the last two have.
-///
-/// They halve at hard edges, and fall to a quarter where all is smooth. A rate outside these bounds is not believed.
-fn error_left(last_change: f32, change: f32) -> f32 {
-    const SLOWEST_RATE: f32 = 1.5;
-    const FASTEST_RATE: f32 = 3.0;
-
-    let rate =
-        if last_change > SLOWEST_RATE * change { (last_change / change).min(FASTEST_RATE) } else { SLOWEST_RATE };
-    change / (rate - 1.0)
 }
 
 fn fits(pipeline: &Pipeline, fineness: u32) -> bool {
     let mut resampled = pipeline.stages.iter().filter(|stage| stage.recipe.work == Work::Resample);
     resampled.all(|stage| input_resolution(stage, fineness).texels() <= MOST_TEXELS)
         && memory::reserve(peak_memory_at(pipeline, fineness)).is_ok()
-}
-
-/// The values of [`PROBES`] texels that are spread evenly over the picture, one output after another.
-fn probe(executable: &Executable, resampling: &Resampling) -> Vec<f32> {
-    /// Roberts' sequence, whose points fall in step with no regular pattern.
-    const STEPS: [f64; 2] = [0.754_877_666_246_693, 0.569_840_290_998_053];
-
-    let size = resampling.resolution.size;
-    let across = resampling.resolution.samples_across;
-    let grid = Grid::new(size[0], size[1], across);
-    let texels = |axis: usize| {
-        (0..PROBES).map(move |probe| ((probe as f64 * STEPS[axis]).fract() * f64::from(size[axis])) as u32)
-    };
-    let pool = Pool::new(executable);
-    let mut means = vec![0.0; PROBES * executable.output_count()];
-    for sample in 0..across * across {
-        let u = texels(0).map(|column| grid.u(column, sample % across));
-        let v = texels(1).map(|row| grid.v(row, sample / across));
-        let values = pool.samples(&u.chain(v).collect::<Vec<_>>(), PROBES);
-        for (mean, value) in means.iter_mut().zip(values).filter(|(_, value)| value.is_finite()) {
-            *mean += value / (across * across) as f32;
-        }
-    }
-    means
-}
-
-/// Over all the outputs, as a share of the range that each is shown in.
-fn greatest_mean_change(before: &[f32], after: &[f32], is_stretched: &[bool]) -> f32 {
-    let change = |((before, after), &is_stretched): ((&[f32], &[f32]), &bool)| {
-        let spread = after.iter().copied().fold(f32::MIN, f32::max) - after.iter().copied().fold(f32::MAX, f32::min);
-        let range = if is_stretched && spread > 0.0 { spread } else { spread.max(1.0) };
-        let total: f32 = before.iter().zip(after).map(|(before, after)| (after - before).abs()).sum();
-        total / PROBES as f32 / range
-    };
-    before.chunks(PROBES).zip(after.chunks(PROBES)).zip(is_stretched).map(change).fold(0.0, f32::max)
 }

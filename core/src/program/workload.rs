@@ -10,7 +10,7 @@ use super::operation::{Code, FIRST_CALL_INPUT, Operation, U_AND_V, Value, member
 use super::schedule::STAGE_LIMIT;
 
 /// A value is resampled once its calls make it this many times as costly as doing each of its operations once.
-const MOST_REPETITION: f64 = 4.0;
+const MOST_REPETITION: f64 = 8.0;
 /// It is also resampled once its calls nest this deep, which is well inside the limit.
 const DEEPEST_CALL: u32 = 32;
 /// What storing a texel and reading it back cost, in basic operations.
