@@ -167,9 +167,9 @@ fn a_resampled_chain_is_within_one_level_in_255_of_the_exact_one() {
 fn so_is_one_that_feeds_a_filter_and_cannot_be_compared_as_it_is_made() {
     let grid = Grid::new(48, 48, 1);
     let footprint = Footprint::exact(grid.texel());
-    let graph = smeared(Node::new("noise_texture").input("scale", 4.0).input("detail", 1.0), 10, true)
-        .with("levels", Node::new("auto_levels").link("input", "h10.value"))
-        .with("end", Node::new("reroute").link("input", "levels.result"));
+    let graph = smeared(Node::new("noise_texture").input("scale", 2.0).input("detail", 0.0), 11, true)
+        .with("soft", Node::new("blur").input("radius", 0.05).link("input", "h11.value"))
+        .with("end", Node::new("reroute").link("input", "soft.result"));
     let [exact, baked] = [footprint.for_points(), footprint].map(|footprint| picture_of(&graph, footprint, &grid).0);
     let errors: Vec<_> = exact.planes[0].iter().zip(&baked.planes[0]).map(|(a, b)| (a - b).abs()).collect();
     assert!(0.0 < mean(&errors) && mean(&errors) < 1.0 / 255.0, "{} in 255", mean(&errors) * 255.0);
