@@ -56,8 +56,7 @@ impl Sampler {
     }
 
     fn fill(&self, points: &[[f32; 2]], values: &mut [f32]) {
-        let coordinates: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
-        let planes = self.pool.samples(&coordinates, points.len());
+        let planes = self.pool.at_points(points);
         for (point, values) in values.chunks_mut(self.values_per_point()).enumerate() {
             for (value, output) in values.iter_mut().zip(&self.outputs) {
                 *value = planes[output * points.len() + point];

@@ -112,8 +112,7 @@ pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> 
     let target = target.into();
     plan::check(graph, &target)?;
     let compiled = review(graph, &[target], single_points())?.compiled;
-    let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
-    let values = Pool::new(&prepare_on_cpu(&compiled.pipeline)).samples(&inputs, points.len());
+    let values = Pool::new(&prepare_on_cpu(&compiled.pipeline)).at_points(points);
     Ok((0..points.len())
         .map(|point| compiled.channels[0].outputs.map(|output| values[output * points.len() + point]))
         .collect())

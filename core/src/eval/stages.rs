@@ -153,10 +153,7 @@ impl<'a> StageRunner<'a> {
     ) -> Result<Rasters, Cancelled> {
         let planes = self.planes(input, self.device, grid, stage.recipe.wraps)?;
         let pool = Pool::new(input);
-        let source = |points: &[Vec2]| {
-            let coordinates: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
-            pool.samples(&coordinates, points.len())
-        };
+        let source = |points: &[Vec2]| pool.at_points(bytemuck::cast_slice(points));
         let [width, height] = stage.recipe.resolution.size;
         let enlargement = [grid.width / width, grid.height / height].map(|factor| factor as usize);
         let results = filter.apply(planes, &source);

@@ -1,5 +1,7 @@
 //! The nodes of the expression graph that a builder records and the scheduler reads.
 
+use indexmap::IndexMap;
+
 use super::{Basic, KernelUse};
 use crate::kernels::Kernel;
 
@@ -93,6 +95,11 @@ impl Code {
 pub(super) struct Operation {
     pub code: Code,
     pub arguments: Vec<Value>,
+}
+
+/// The operation that gives a value, among a builder's operations and their facts.
+pub(super) fn operation_of<F>(operations: &IndexMap<Operation, F>, value: Value) -> &Operation {
+    operations.get_index(value.operation as usize).expect("values come from this builder").0
 }
 
 /// The inputs that hold the [`super::CallInputs`] start here.

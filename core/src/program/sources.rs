@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::facts::{Axis, is_significant};
-use super::operation::{Code, RasterId, Value};
+use super::operation::{Code, RasterId, Value, operation_of};
 use super::{Basic, Builder, Float};
 
 /// A value that a walk has come to, and how it got there.
@@ -19,8 +19,7 @@ struct Visit {
 impl Builder {
     pub(super) fn operation_of<'p>(&'p self, value: Float<'p>) -> (Code, Vec<Float<'p>>) {
         let operations = self.operations.borrow();
-        let (operation, _) =
-            operations.get_index(value.value.operation as usize).expect("values come from this builder");
+        let operation = operation_of(&operations, value.value);
         (operation.code, operation.arguments.iter().map(|&argument| self.float(argument)).collect())
     }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Builder;
 use super::facts::Facts;
-use super::operation::{Code, FIRST_CALL_INPUT, Operation, U_AND_V, Value, members};
+use super::operation::{Code, FIRST_CALL_INPUT, Operation, U_AND_V, Value, members, operation_of};
 use super::schedule::STAGE_LIMIT;
 
 /// A value is resampled once its calls make it this many times as costly as doing each of its operations once.
@@ -39,10 +39,6 @@ pub fn everything_behind(builder: &Builder, roots: &[Value]) -> BTreeSet<Value> 
         }
     }
     found
-}
-
-fn operation_of(operations: &IndexMap<Operation, Facts>, value: Value) -> &Operation {
-    operations.get_index(value.operation as usize).expect("values come from this builder").0
 }
 
 /// None if nothing is worth resampling, or if too much is.

@@ -65,6 +65,12 @@ impl Pool {
         outputs
     }
 
+    /// [`Pool::samples`], for a program whose inputs are u and v.
+    pub fn at_points(&self, points: &[[f32; 2]]) -> Vec<f32> {
+        let inputs: Vec<_> = (0..2).flat_map(|axis| points.iter().map(move |point| point[axis])).collect();
+        self.samples(&inputs, points.len())
+    }
+
     /// Evaluates a region of a program whose inputs are u and v.
     ///
     /// It goes down strips one block wide, so that each block mostly lies in the same lattice cells as the last.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::program::Basic;
 use crate::program::facts::Facts;
-use crate::program::operation::{Code, InputSet, Operation, Value, members};
+use crate::program::operation::{Code, InputSet, Operation, Value, members, operation_of};
 
 /// What a function is given, and what it gives.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ pub struct Expressions<'a> {
 
 impl<'a> Expressions<'a> {
     pub fn operation(self, value: Value) -> &'a Operation {
-        self.operations.get_index(value.operation as usize).expect("values come from this builder").0
+        operation_of(self.operations, value)
     }
 
     fn facts(self, value: Value) -> &'a Facts {
