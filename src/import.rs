@@ -17,7 +17,7 @@ macro_rules! modules {
 
 /// The add-on's modules, so that it need not be installed.
 pub const ADD_ON: &[(&str, &str)] = modules! {
-    __init__ batch clipboard defaults exporter files graph_file helper_nodes image_export image_import importer interface
+    __init__ batch clipboard defaults exporter files flat_textures flow graph_file helper_nodes image_export image_import importer interface
     layout musgrave names node_types operators placeholder settings sockets texture_mapping values
 };
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from case_maker import Case
 from core_cases import CoreCases
 from extended_cases import ExtendedCases
+from flow_cases import FlowCases
 from surface_cases import SurfaceCases
 from wiring_cases import WiringCases
 
 SETS: dict[str, list[Callable[[int], Iterable[Case]]]] = {
     "core": [CoreCases],
-    "extended": [ExtendedCases, SurfaceCases, WiringCases],
+    "extended": [ExtendedCases, SurfaceCases, WiringCases, FlowCases],
 }
 
 

@@ -89,6 +89,42 @@ class SurfaceCases(CaseMaker):
         }
         yield "image_texture-color-and-alpha", {"version": 1, "nodes": nodes}, ["n.result"]
 
+    def directions(self) -> Iterator[Case]:
+        yield from self.modes("vector_displacement", {}, space=None)
+        yield from self.modes("vector_transform", {}, vector_type=None, convert_from=None, convert_to=None)
+        yield self.case("plain", "normal", {"direction": self.triple(-1, 1)}, {})
+        for settings in [{"axis": axis} for axis in "XYZ"] + [{"direction_type": "UV_MAP"}]:
+            # On a level plane, the rings round X and Y have no direction. So it is given a slope.
+            slope = node("vector_math", {"operation": "DOT_PRODUCT"}, {"vector_2": [0.3, -0.2, 0]}, vector="at.object")
+            nodes = {"at": node("texture_coordinate"), "slope": slope, "n": node("tangent", settings)}
+            nodes["lift"] = node("displacement", None, {"scale": 1}, height="slope.value")
+            name = f"tangent-{'-'.join(settings.values())}".lower()
+            yield name, shaded(nodes, displacement="lift.displacement"), ["n.tangent"]
+
+    def radial_tilings(self) -> Iterator[Case]:
+        for normalize, sides, roundness in itertools.product((False, True), (5, self.number(3, 9)), (0, 0.4, 1)):
+            label = f"normalize={normalize}-sides={sides}-roundness={roundness}"
+            yield self.case(label, "radial_tiling", {"normalize": normalize}, {"sides": sides, "roundness": roundness})
+
+    def spectrum(self) -> Iterator[Case]:
+        for centre in range(400, 800, 70):
+            yield self.case(f"near-{centre}", "wavelength", {}, {}, 40, centre)
+
+    def stand_ins(self) -> Iterator[Case]:
+        """Nodes that ask for more than a bake knows, and that give what Cycles does on a bare plane."""
+        for kind in ("color_attribute", "curves_info", "particle_info", "point_info", "volume_info", "ies_texture"):
+            yield from self.modes(kind, {})
+        yield from self.modes("attribute", {}, attribute_name=["UVMap", "position", "unknown"])
+        yield self.case("plain", "light_falloff", {}, {"strength": 3, "smooth": 0.5})
+        for kind, value in {"integer": -4, "boolean": True, "vector": self.triple(-1, 1)}.items():
+            yield self.case("plain", kind, {kind: value}, {})
+
+    def panoramas(self) -> Iterator[Case]:
+        for projection in options("environment_texture", "projection"):
+            name, graph, targets = self.case(projection, "environment_texture", {}, {})
+            graph["nodes"]["n"]["settings"] = {"image": textures.EXR, "projection": projection}
+            yield name, graph, targets
+
     def __iter__(self) -> Iterator[Case]:
         yield from self.blackbody()
         yield from self.view()
@@ -97,3 +133,8 @@ class SurfaceCases(CaseMaker):
         yield from self.normal_maps()
         yield from self.displacements()
         yield from self.images()
+        yield from self.directions()
+        yield from self.radial_tilings()
+        yield from self.spectrum()
+        yield from self.stand_ins()
+        yield from self.panoramas()

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from . import graph_file, interface, node_types, placeholder, settings, texture_mapping
+from . import flat_textures, flow, graph_file, interface, node_types, placeholder, settings, texture_mapping
 from .defaults import Defaults, defaults
 from .graph_file import FORMAT_VERSION, Json, Warn
+from .helper_nodes import HelperNodes
 from .image_export import ImageWriter
 from .names import FileNames, snake, unique
 from .node_types import LEGACY_MIX, kind_of
@@ -16,7 +17,12 @@ from .values import plain, short
 
 LEGACY_MIX_INPUTS = {"Fac": "Factor_Float", "Color1": "A_Color", "Color2": "B_Color"}
 # Blender hides these inputs' values, but Cycles uses them.
-HIDDEN_BUT_USED = {("gamma", "color"), ("vector_rotate", "vector"), ("map_range", "vector")}
+HIDDEN_BUT_USED = {
+    ("gamma", "color"),
+    ("vector_rotate", "vector"),
+    ("map_range", "vector"),
+    ("vector_displacement", "vector"),
+}
 
 
 def export_material(material: Any, path: Path, warn: Warn, *, name: str = "", names: FileNames | None = None) -> None:
@@ -71,8 +77,12 @@ class _TreeWriter:
             for key, socket in keyed.outputs.items()
             if not socket.is_unavailable
         }
-        links = [link for link in tree.links if link.is_valid and not link.is_muted]
-        self.sources = {link.to_socket: addresses[link.from_socket] for link in links if link.from_socket in addresses}
+        self.links = [
+            (link, addresses[link.from_socket])
+            for link in tree.links
+            if link.is_valid and not link.is_muted and link.from_socket in addresses
+        ]
+        self.sources = {link.to_socket: address for link, address in self.links}
 
     def describe(self) -> Json:
         animation = self.tree.animation_data
@@ -82,7 +92,21 @@ class _TreeWriter:
         for node, node_id in self.ids.items():
             if kind_of(node) in node_types.SUPPORTED:
                 texture_mapping.expand(node, specs, node_id, self.warn_of(node))
+        for keyed in self.keyed:
+            self.pin_flat_textures(keyed, specs)
         return specs
+
+    def pin_flat_textures(self, keyed: Keyed, specs: Json) -> None:
+        node_id = self.ids[keyed.node]
+        flat = flat_textures.flat_inputs(keyed.node)
+        for key, socket in keyed.inputs.items():
+            if socket in flat:
+                point = {"type": "vector", "settings": {"vector": interface.socket_value(socket)}}
+                specs[node_id].setdefault("links", {})[key] = HelperNodes(specs, node_id).add(key, point) + ".vector"
+                self.warn_of(keyed.node)(
+                    f"Blender shows the textures that read {socket.name.strip()} as flat, and so does the graph; "
+                    "delete the Vector node before it to get their pattern"
+                )
 
     def warn_of(self, node: Any) -> Warn:
         return lambda text: self.warn(f'node "{node.name}": {text}')
@@ -106,19 +130,30 @@ class _TreeWriter:
             "collapsed": node.hide,
             "hide_unused": _hides_unused(keyed),
             "settings": dict(sorted(own.get("settings", {}).items())),
+            "sockets": flow.describe_sockets(own["type"], keyed) if kind_of(node) in node_types.FLOW else None,
             "inputs": dict(sorted(own.get("inputs", {}).items())),
             "links": {key: self.sources[inputs[key]] for key in sorted(inputs) if inputs[key] in self.sources},
         }
+        if kind_of(node) in node_types.FLOW:
+            self.add_flow_links(node, spec)
         for loss in _losses(node):
             self.warn_of(node)(loss)
         return {key: part for key, part in spec.items() if part}
+
+    def add_flow_links(self, node: Any, spec: Json) -> None:
+        if kind_of(node) == "join_bundle":
+            joined = [(link.multi_input_sort_id, address) for link, address in self.links if link.to_node == node]
+            flow.spread_joined_links(spec, [address for _, address in sorted(joined, reverse=True)])
+        for start, start_id in self.ids.items():
+            if getattr(start, "paired_output", None) == node:
+                spec["links"][flow.ZONE] = f"{start_id}.{flow.ZONE}"
 
     def changed_settings(self, node: Any) -> Json:
         if kind_of(node) == "group":
             return {"group": self.exporter.group_key(node.node_tree)} if node.node_tree else {}
         if node.bl_idname == LEGACY_MIX:
             held = {"data_type": "RGBA", "blend_type": node.blend_type, "clamp_result": node.use_clamp}
-        elif kind_of(node) in node_types.classes():
+        elif kind_of(node) in node_types.classes() and kind_of(node) not in node_types.FLOW:
             held = settings.describe(node)
         else:
             return {}
@@ -127,7 +162,7 @@ class _TreeWriter:
         changed.pop("is_active_output", None)
         if held.get("is_active_output") and sum(other.type == node.type for other in self.ids) > 1:
             changed["is_active_output"] = True
-        if node.type == "TEX_IMAGE" and node.image:
+        if node.type in node_types.IMAGE_NODES and node.image:
             changed |= self.exporter.images.settings(node.image, self.warn_of(node))
         return changed
 
@@ -148,10 +183,16 @@ def _node_ids(nodes: Sequence[Any]) -> dict[Any, str]:
     """A name that Blender made up, such as "Noise Texture.001", becomes noise_texture_2. Others stay."""
     ids = {}
     taken = {node.name for node in nodes}
+    given: set[str] = set()
     for node in nodes:
         stem = snake(re.sub(r"\.\d{3,}$", "", node.name))
         is_made_up = stem == kind_of(node) and stem != node.name
-        ids[node] = unique(stem, taken.__contains__) if is_made_up else node.name
+        # In files from before Blender 2.7, several nodes can have one name.
+        is_repeated = node.name in given
+        ids[node] = (
+            unique(stem if is_made_up else node.name, taken.__contains__) if is_made_up or is_repeated else node.name
+        )
+        given.add(ids[node])
         taken.add(ids[node])
     return ids
 
@@ -161,6 +202,8 @@ def _keyed(node: Any) -> Keyed:
         return placeholder.keyed(node)
     if node.bl_idname == LEGACY_MIX:
         return Keyed(node, dict(zip(("factor", "a", "b"), node.inputs, strict=True)), {"result": node.outputs[0]})
+    if kind_of(node) in node_types.FLOW:
+        return flow.keyed(node)
     if node.type in ("GROUP_INPUT", "GROUP_OUTPUT"):
         return keyed_by_id(node, interface.ids_of(node.id_data))
     if kind_of(node) == "group" and node.node_tree:
@@ -187,7 +230,8 @@ def _defaults(node: Any) -> Defaults:
         return Defaults({}, interface.defaults_of(node.node_tree, "inputs") if node.node_tree else {})
     if kind == "group_output":
         return Defaults({"is_active_output": False}, interface.defaults_of(node.id_data, "outputs"))
-    return defaults(node.bl_idname) if kind in node_types.classes() else Defaults({}, {})
+    has_fixed_sockets = kind in node_types.classes() and kind not in node_types.FLOW
+    return defaults(node.bl_idname) if has_fixed_sockets else Defaults({}, {})
 
 
 def _hides_unused(keyed: Keyed) -> bool:

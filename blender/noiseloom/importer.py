@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from . import graph_file, interface, layout, musgrave, node_types, placeholder, settings
+from . import flow, graph_file, interface, layout, musgrave, node_types, placeholder, settings
 from .graph_file import GraphError, Json, Warn, field, located, shaped
 from .image_import import IMAGE_SETTINGS, ImageLoader
 from .sockets import GroupIds, Keyed, Sockets, holds_value, keyed_by_id, keyed_by_label
@@ -22,6 +22,7 @@ NODE_SHAPES: dict[str, type] = {
     "collapsed": bool,
     "hide_unused": bool,
     "settings": dict,
+    "sockets": dict,
     "inputs": dict,
     "links": dict,
 }
@@ -101,6 +102,7 @@ class _Importer:
                 tree = self.new_group(key)
                 ids = interface.build(tree, spec)
                 _TreeBuilder(self, tree, ids, lambda text: self.warn(f'group "{key}", {text}')).build(spec)
+                interface.choose_menus(tree, spec, ids)
             self.groups[self.unfinished.pop()] = tree, ids
         return self.groups[key]
 
@@ -122,8 +124,10 @@ class _TreeBuilder:
                 self.specs[node_id] = self.checked(node_id, shaped(spec, dict, "it"))
         musgrave.convert_all(self.specs)
         layout.arrange(self.specs)
-        for step in (self.create, self.connect, self.finish):
-            for node_id, spec in self.specs.items():
+        # The start of a zone takes its sockets from the end.
+        ordered = sorted(self.specs.items(), key=lambda item: item[1]["type"] in flow.ZONE_STARTS)
+        for step in (self.create, self.rekey, self.connect, self.choose_menus, self.finish):
+            for node_id, spec in ordered:
                 with located(f'node "{node_id}"'):
                     step(node_id, spec)
         return self.nodes
@@ -178,17 +182,24 @@ class _TreeBuilder:
         ids = self.ids if node.type in GROUP_ENDS else None
         if node.type == "GROUP":
             node.node_tree, ids = self.importer.group(shaped(remaining.pop("group", ""), str, 'the setting "group"'))
-        elif node.type == "TEX_IMAGE":
+        elif node.type in node_types.IMAGE_NODES:
             of_image = {key: remaining.pop(key) for key in IMAGE_SETTINGS if key in remaining}
             node.image = self.importer.images.image(of_image, self.warn_of(node_id))
         if remaining.get("is_active_output") is False:
             del remaining["is_active_output"]
-        settings.apply(node, remaining)
+        if spec["type"] != "menu":
+            settings.apply(node, remaining)
 
-        keyed = keyed_by_id(node, ids) if ids else keyed_by_label(node)
+        if spec["type"] in node_types.FLOW:
+            ends = (
+                key for key, other in self.specs.items() if other["links"].get(flow.ZONE) == f"{node_id}.{flow.ZONE}"
+            )
+            keyed = flow.build(node, spec, next((self.nodes[key].node for key in ends if key in self.nodes), None))
+        else:
+            keyed = keyed_by_id(node, ids) if ids else keyed_by_label(node)
         for key, value in spec["inputs"].items():
             socket = self.socket(node_id, keyed.node, keyed.inputs, "input", key)
-            if socket and holds_value(socket) and not socket.hide_value:
+            if socket and holds_value(socket) and not socket.hide_value and socket.type != "MENU":
                 assign(socket, "default_value", value, f'the input "{key}"')
         return keyed
 
@@ -202,9 +213,27 @@ class _TreeBuilder:
         in_use = ", ".join(key for key, socket in sockets.items() if not socket.is_unavailable)
         raise GraphError(f'{node.bl_rna.name} has no {side} "{key}"; choose from: {in_use or "none"}')
 
+    def rekey(self, node_id: str, spec: Json) -> None:
+        """Blender makes a zone's sockets anew when its other end is added."""
+        if spec["type"] in node_types.FLOW:
+            self.nodes[node_id] = flow.rekeyed(self.nodes[node_id].node, spec)
+
+    def choose_menus(self, node_id: str, spec: Json) -> None:
+        """A menu has no items until it is linked to its Menu Switch."""
+        keyed = self.nodes[node_id]
+        if spec["type"] == "menu":
+            settings.apply(keyed.node, spec["settings"])
+        for key, value in spec["inputs"].items():
+            if key in keyed.inputs and keyed.inputs[key].type == "MENU":
+                assign(keyed.inputs[key], "default_value", value, f'the input "{key}"')
+
     def connect(self, node_id: str, spec: Json) -> None:
         target = self.nodes[node_id]
-        for key, address in spec["links"].items():
+        links = [link for link in spec["links"].items() if link[0] != flow.ZONE or spec["type"] not in node_types.FLOW]
+        if spec["type"] == "join_bundle":
+            # The link that is made last comes first.
+            links.sort(key=lambda link: [*target.inputs, link[0]].index(link[0]), reverse=True)
+        for key, address in links:
             source_id, _, output = address.rpartition(".")
             if source_id not in self.nodes:
                 raise GraphError(f'the link to "{key}" comes from "{address}", but there is no such node')

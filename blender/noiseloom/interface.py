@@ -14,7 +14,11 @@ SOCKET_CLASSES = {
     "vector": "NodeSocketVector",
     "color": "NodeSocketColor",
     "shader": "NodeSocketShader",
+    "menu": "NodeSocketMenu",
+    "bundle": "NodeSocketBundle",
+    "closure": "NodeSocketClosure",
 }
+LINK_ONLY = ("shader", "bundle", "closure")
 SIDES = {"inputs": "INPUT", "outputs": "OUTPUT"}
 LIMITS = {"min": "min_value", "max": "max_value"}
 NO_LIMIT = 2**31 - 1
@@ -45,7 +49,7 @@ def socket_value(socket: Any) -> Any:
 def defaults_of(tree: Any, side: str) -> Json:
     """By Blender's identifier."""
     items = _items(tree, side)
-    return {item.identifier: socket_value(item) for item in items if _kind(item) not in (None, "shader")}
+    return {item.identifier: socket_value(item) for item in items if _kind(item) not in (None, *LINK_ONLY)}
 
 
 def _describe_socket(item: Any, socket_id: str) -> Json:
@@ -53,9 +57,9 @@ def _describe_socket(item: Any, socket_id: str) -> Json:
     if item.name != title_case(socket_id):
         spec["label"] = item.name
     spec["type"] = _kind(item)
-    if spec["type"] == "shader":
+    if spec["type"] in LINK_ONLY:
         return spec
-    if (default := socket_value(item)) not in (0, [0, 0, 0]):
+    if (default := socket_value(item)) not in (0, "", [0, 0, 0]):
         spec["default"] = default
     for key, name in LIMITS.items():
         if abs(getattr(item, name, NO_LIMIT)) < NO_LIMIT:
@@ -84,7 +88,7 @@ def _build_socket(tree: Any, side: str, spec: Json) -> Any:
     item = tree.interface.new_socket(label, in_out=SIDES[side], socket_type=SOCKET_CLASSES[kind])
     item.hide_value = field(spec, "hide_value", bool)
     for key, name in ({"default": "default_value"} | LIMITS).items():
-        if key in spec and hasattr(item, name):
+        if key in spec and hasattr(item, name) and kind != "menu":
             assign(item, name, spec[key], f'"{key}"')
     return item
 
@@ -99,3 +103,11 @@ def build(tree: Any, group: Json) -> GroupIds:
             with located(f'socket "{socket_id}"'):
                 named[_build_socket(tree, side, spec).identifier] = socket_id
     return ids
+
+
+def choose_menus(tree: Any, group: Json, ids: GroupIds) -> None:
+    """Sets the defaults of a finished group's menus, which had no items before."""
+    defaults = {spec["id"]: spec["default"] for spec in field(group, "inputs", list) if "default" in spec}
+    for item in _items(tree, "inputs"):
+        if _kind(item) == "menu" and ids.inputs[item.identifier] in defaults:
+            assign(item, "default_value", defaults[ids.inputs[item.identifier]], '"default"')

@@ -24,7 +24,9 @@ def _simple_settings(node: Any) -> tuple[Any, list[str]]:
         return node, []
     common = bpy.types.ShaderNode.bl_rna.properties
     own = [prop for prop in node.bl_rna.properties if prop.identifier not in common and not prop.is_readonly]
-    return node, [prop.identifier for prop in own if prop.type not in ("POINTER", "COLLECTION")]
+    names = [prop.identifier for prop in own if prop.type not in ("POINTER", "COLLECTION")]
+    # That one only says which row of a list is selected.
+    return node, [name for name in names if name != "active_index"]
 
 
 def describe(node: Any) -> Json:
@@ -37,6 +39,10 @@ def describe(node: Any) -> Json:
         settings["curves"] = [[_describe_point(point) for point in curve.points] for curve in owner.curves]
     elif node.type in CONSTANT_NODES:
         settings["value"] = plain(node.outputs[0].default_value)
+    elif node.type == "NORMAL":
+        settings["direction"] = plain(node.outputs[0].default_value)
+    elif node.bl_idname == "FunctionNodeInputVector":
+        settings["vector"] = [*settings["vector"], 0][:3]
     return settings
 
 
@@ -55,7 +61,7 @@ def apply(node: Any, settings: Json) -> None:
             _set_stops(owner, shaped(value, list, what))
         elif name == "curves" and node.type in CURVE_NODES:
             _set_curves(owner, shaped(value, list, what))
-        elif name == "value" and node.type in CONSTANT_NODES:
+        elif (name == "value" and node.type in CONSTANT_NODES) or (name == "direction" and node.type == "NORMAL"):
             assign(node.outputs[0], "default_value", value, what)
         else:
             raise GraphError(f'{node.bl_rna.name} has no setting "{name}"')

@@ -26,6 +26,8 @@ class GroupIds(NamedTuple):
 def by_label(sockets: Iterable[Any]) -> Sockets:
     """A repeated label gets _2, _3, and the sockets in use are counted first."""
     keyed: Sockets = {}
+    # The blank socket at the end of a zone's list only makes new ones.
+    sockets = [socket for socket in sockets if socket.type != "CUSTOM" or socket.node.type == "REROUTE" or socket.name]
     for socket in sorted(sockets, key=lambda socket: socket.is_unavailable):
         keyed[unique(snake(socket.name) or "socket", keyed.__contains__)] = socket
     return keyed
@@ -47,4 +49,5 @@ def keyed_by_id(node: Any, ids: GroupIds) -> Keyed:
 
 
 def holds_value(socket: Any) -> bool:
-    return socket.type in ("VALUE", "INT", "BOOLEAN", "VECTOR", "RGBA", "STRING") and socket.node.type != "REROUTE"
+    kinds = ("VALUE", "INT", "BOOLEAN", "VECTOR", "RGBA", "STRING", "MENU")
+    return socket.type in kinds and socket.node.type != "REROUTE"

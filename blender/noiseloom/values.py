@@ -60,12 +60,18 @@ def option(value: Any, options: list[str], what: str) -> str:
 def assign(owner: Any, name: str, value: Any, what: str) -> None:
     """Sets one of Blender's properties from a graph's value, which must have the right shape."""
     prop = owner.bl_rna.properties[name]
-    if prop.type == "ENUM":
+    if prop.type == "ENUM" and not prop.enum_items:
+        # A menu's items are known only to its own node.
+        if not shaped(value, str, what):
+            return
+    elif prop.type == "ENUM":
         value = option(value, [item.identifier for item in prop.enum_items], what)
     elif prop.type in ("STRING", "BOOLEAN"):
         shaped(value, str if prop.type == "STRING" else bool, what)
     elif prop.is_array:
-        value = numbers(value, len(getattr(owner, name)), what)
+        count = len(getattr(owner, name))
+        # A graph file has no vectors of two.
+        value = numbers(value, 3, what)[:2] if count == 2 else numbers(value, count, what)
     elif prop.type == "INT":
         if not number(value, what).is_integer():
             raise GraphError(f"{what} is {excerpt(value)}, but must be a whole number")

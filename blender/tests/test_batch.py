@@ -34,7 +34,7 @@ def add_materials(*names):
 
 def test_each_material_gets_a_safe_and_distinct_file(run_batch, tmp_path):
     add_materials("Wood", "wood", "../up", "CON", "木", "two\nlines")
-    bpy.data.materials["two\nlines"].node_tree.nodes.new("ShaderNodeBevel")
+    bpy.data.materials["two\nlines"].node_tree.nodes.new("ShaderNodeScript")
     status, lines = run_batch()
     written = {f"out/{path.name}" for path in (tmp_path / "out").iterdir()}
     assert status == 0
@@ -42,7 +42,7 @@ def test_each_material_gets_a_safe_and_distinct_file(run_batch, tmp_path):
         f"out/{stem}.json" for stem in ("wood", "wood_2", "up", "con_", "木", "two_lines")
     }
     assert {line.removeprefix("wrote ") for line in lines if line.startswith("wrote ")} == written
-    assert any(line.startswith('warning material "two lines": node "Bevel"') for line in lines)
+    assert any(line.startswith('warning material "two lines": node "Script"') for line in lines)
 
 
 def test_one_failure_does_not_stop_the_rest(run_batch, tmp_path):

@@ -85,17 +85,57 @@ def test_defaults_hidden_values_and_muted_links_are_left_out(tmp_path):
     }
 
 
-def test_a_node_that_noiseloom_lacks_is_kept_and_reported(tmp_path):
-    material, node = material_with("ShaderNodeBevel")
+def test_a_script_is_kept_and_reported(tmp_path):
+    graph, warnings = exported(material_with("ShaderNodeScript")[0], tmp_path)
+    assert graph["nodes"]["n"]["type"] == "script"
+    assert [text.split(";")[0] for text in warnings] == ['node "n": noiseloom has no Script node']
+
+
+def test_a_link_that_blender_marks_invalid_is_dropped(tmp_path):
+    material, node = material_with("ShaderNodeBsdfDiffuse")
     tree = material.node_tree
-    node.samples = 7
-    tree.links.new(tree.nodes.new("ShaderNodeValue").outputs[0], node.inputs["Radius"])
-    tree.links.new(node.outputs[0], tree.nodes.new("ShaderNodeBsdfDiffuse").inputs["Normal"])
+    link = tree.links.new(tree.nodes.new("ShaderNodeEmission").outputs[0], node.inputs["Color"])
+    assert not link.is_valid
+    assert "links" not in exported(material, tmp_path)[0]["nodes"]["n"]
+
+
+def test_a_zone_that_was_made_in_blender_comes_back_with_its_names(tmp_path):
+    material, end = material_with("GeometryNodeRepeatOutput")
+    tree = material.node_tree
+    start = tree.nodes.new("GeometryNodeRepeatInput")
+    start.pair_with_output(end)
+    for name in ("Zone", "Größe"):
+        end.repeat_items.new("FLOAT", name)
+    start.inputs["Iterations"].default_value = 3
+    double = tree.nodes.new("ShaderNodeMath")
+    tree.links.new(start.outputs["Zone"], double.inputs[0])
+    tree.links.new(double.outputs[0], end.inputs["Zone"])
     graph, warnings = exported(material, tmp_path)
-    assert graph["nodes"]["n"]["links"] == {"radius": "value.value"}
-    assert graph["nodes"]["diffuse_bsdf"]["links"] == {"normal": "n.normal"}
-    assert [text.split(";")[0] for text in warnings] == ['node "n": noiseloom has no Bevel node']
-    assert imported(graph)[0].node_tree.nodes["n"].samples == 7
+    again = imported(graph)[0]
+    assert warnings == []
+    assert [item.name for item in again.node_tree.nodes["n"].repeat_items] == ["Zone", "Größe"]
+    assert (baked(again, "Zone") == 1.5).all()
+
+
+@pytest.mark.parametrize("scale_varies", [False, True])
+def test_a_texture_behind_an_unlinked_hidden_input_is_pinned_only_where_cycles_shows_it_flat(scale_varies, tmp_path):
+    links = {"vector": "in.place"} | ({"scale": "at.uv"} if scale_varies else {})
+    nodes = {
+        "in": {"type": "group_input"},
+        "at": {"type": "texture_coordinate"},
+        "noise": {"type": "noise_texture", "links": links},
+        "out": {"type": "group_output", "links": {"value": "noise.factor"}},
+    }
+    group = {
+        "inputs": [{"id": "place", "type": "vector", "hide_value": True}],
+        "outputs": [{"id": "value", "type": "float"}],
+        "nodes": nodes,
+    }
+    material, _ = imported({"nodes": {"n": {"type": "group", "settings": {"group": "g"}}}, "groups": {"g": group}})
+    graph, warnings = exported(material, tmp_path)
+    is_flat = np.ptp(baked(material, 0)) == 0
+    assert is_flat != scale_varies
+    assert ("links" in graph["nodes"]["n"], len(warnings)) == (is_flat, int(is_flat))
 
 
 def test_every_node_that_a_shader_can_hold_is_exported(tmp_path):

@@ -6,8 +6,10 @@ pub const FILE_BYTES: u64 = 64 << 20;
 pub const NODES: usize = 100_000;
 /// Nodes once every use of a group is counted.
 pub const EXPANDED_NODES: usize = 200_000;
-/// Groups within groups.
+/// Groups within groups, and zones within zones.
 pub const GROUP_DEPTH: usize = 64;
+/// The iterations of one Repeat Zone.
+pub const ITERATIONS: u32 = 1024;
 /// How far from the canvas's origin a node may lie.
 pub const CANVAS_REACH: f32 = 1e7;
 /// The width or height of a baked map.

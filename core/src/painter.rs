@@ -33,7 +33,7 @@ impl<'a> Painter<'a> {
         match self {
             Self::Plane(evaluator) => evaluator.tiles(grid, regions, cancelled, consume),
             Self::Mesh(pool, inputs, atlas) => {
-                on_all_threads(regions, &|region| consume(atlas.tile(pool, inputs, region, cancelled)?))
+                on_all_threads(regions, &|region| consume(pool.resolved(atlas.tile(pool, inputs, region, cancelled)?)))
             }
         }
     }

@@ -44,6 +44,15 @@ pub struct Arguments {
     /// Turn the light by this many degrees
     #[arg(long, value_name = "DEGREES", default_value_t = 0, allow_negative_numbers = true)]
     rotate: i16,
+    /// Brighten the picture by this many stops
+    #[arg(long, value_name = "STOPS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = within::<20>)]
+    exposure: f32,
+    /// Scale how far the height moves the shape
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, allow_negative_numbers = true, value_parser = within::<100>)]
+    displacement: f32,
+    /// Put the light straight through the sRGB curve, as Blender's Standard view does
+    #[arg(long)]
+    no_tone_mapping: bool,
     #[command(flatten)]
     graph: GraphArguments,
 }
@@ -95,6 +104,11 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
+fn within<const LIMIT: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse::<f32>().ok().filter(|number| number.abs() <= f32::from(LIMIT));
+    number.ok_or_else(|| format!("it must be a number from -{LIMIT} to {LIMIT}"))
+}
+
 fn picture_size(text: &str) -> Result<Size, String> {
     let size: Size = text.parse()?;
     if size.width().max(size.height()) <= limits::RENDER_SIDE {
@@ -121,6 +135,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
         tiling,
         environment: arguments.environment.clone(),
         light_rotation: arguments.rotate.into(),
+        exposure: arguments.exposure,
+        displacement: arguments.displacement,
+        tone_mapping: !arguments.no_tone_mapping,
         ..stage
     };
     let mut inputs = scene.model().map_or(Vec::new(), |model| model.files.clone());
@@ -140,7 +157,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
 fn notes(graph: &Graph) -> Result<Vec<String>, BakeError> {
     let maps = Map::ALL.map(Target::from);
     let shown = [&maps[..], &[Target::Scattering, Target::Density]].concat();
-    let mut review = review(graph, &shown, Footprint::exact([1.0; 2]).into())?;
+    let mut review = review(graph, &shown, Footprint::exact([1.0; 2]))?;
     review.note_seams(graph, &maps)?;
     Ok(review.notes)
 }

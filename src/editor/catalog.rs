@@ -18,6 +18,8 @@ pub struct Offer {
 pub fn offers(tree: Tree<'_>) -> Vec<Offer> {
     let belongs = |kind: &&NodeType| match kind.role {
         Role::Group => false,
+        // It comes with its start.
+        Role::Flow(flow) if flow.start().is_some() => false,
         Role::GroupInput | Role::GroupOutput => tree.group.is_some(),
         Role::MaterialOutput => tree.group.is_none(),
         _ => true,
@@ -27,8 +29,10 @@ pub fn offers(tree: Tree<'_>) -> Vec<Offer> {
         name: name.to_owned(),
         detail: if name.starts_with(kind.label) { "" } else { kind.label },
         category: kind.category,
-        is_listed: name.starts_with(kind.label),
-        node: settings.iter().fold(Node::new(kind.id), |node, (key, value)| node.setting(key, value.clone())),
+        is_listed: kind.is_listed && name.starts_with(kind.label),
+        node: settings
+            .iter()
+            .fold(Node::new(kind.id).with_first_sockets(), |node, (key, value)| node.setting(key, value.clone())),
     };
 
     let mut offers: Vec<_> = kinds().map(|kind| offer(kind, kind.label, &[])).collect();

@@ -1,7 +1,7 @@
 //! The widgets for a node's settings and inputs, which the canvas and the inspector share.
 
 use eframe::egui::{Align2, Id, Rect};
-use noiseloom_core::graph::{Address, Node, Port};
+use noiseloom_core::graph::{Address, Node, Port, Tree};
 use noiseloom_core::nodes::{Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketType, Value};
 
 use super::request::{Purpose, Request};
@@ -57,10 +57,10 @@ impl Control {
 
     /// The height of the name that stands above the fields, if one does.
     pub fn heading(&self, node: &Node) -> f32 {
-        if matches!(self, Self::Input(port) if port.socket.kind == SocketType::Vector && self.is_editable(node)) {
-            FIELD
-        } else {
-            0.0
+        match self {
+            Self::Input(port) if port.socket.kind == SocketType::Vector && self.is_editable(node) => FIELD,
+            Self::Setting(Setting { kind: SettingKind::Vector, .. }) => FIELD,
+            _ => 0.0,
         }
     }
 
@@ -94,6 +94,25 @@ impl Control {
                     session.request(Request::PickFile(Purpose::Image(Address::new(subject.id.clone(), setting.key))));
                 }
             }
+            // The only text that is shown is the choice of a Menu node.
+            Self::Setting(setting @ Setting { kind: SettingKind::Text, .. }) => {
+                let address = Address::new(subject.id.clone(), setting.key);
+                let tip = Tip { name: &setting.label, help: setting.help };
+                if let Some(item) =
+                    menu_widget(pen, rect, subject, session.tree(), &address, subject.node.value_of(setting), tip)
+                {
+                    session.try_edit(|tree| tree.set_setting(subject.id, setting.key, item));
+                }
+            }
+            Self::Input(port) if port.socket.kind == SocketType::Menu && self.is_editable(subject.node) => {
+                let address = Address::new(subject.id.clone(), port.key.clone());
+                let tip = Tip { name: port.caption(subject.node), help: port.socket.help };
+                if let Some(item) =
+                    menu_widget(pen, rect, subject, session.tree(), &address, port.value_in(subject.node), tip)
+                {
+                    session.try_edit(|tree| tree.set_input(&address, item));
+                }
+            }
             Self::Setting(setting) => {
                 if let Some(value) = setting_widget(pen, rect, setting, subject) {
                     session.try_edit(|tree| tree.set_setting(subject.id, setting.key, value));
@@ -123,6 +142,23 @@ impl Control {
     }
 }
 
+/// A list of the items of the Menu Switch that this input or setting steers.
+fn menu_widget(
+    pen: &mut Pen<'_>,
+    rect: Rect,
+    subject: Subject<'_>,
+    tree: Tree<'_>,
+    address: &Address,
+    value: &Value,
+    tip: Tip<'_>,
+) -> Option<Value> {
+    let items = tree.menu_items(address);
+    let labels: Vec<_> = items.iter().map(|item| &**item).collect();
+    let chosen =
+        value.as_text().filter(|name| !name.is_empty()).or(labels.first().copied()).unwrap_or("No Menu Switch");
+    pen.list(rect, subject.place.with(("menu", address)), &labels, chosen, tip).map(|index| labels[index].into())
+}
+
 fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Subject<'_>) -> Option<Value> {
     let id = subject.place.with((subject.id, "setting", setting.key));
     let value = subject.node.value_of(setting);
@@ -138,6 +174,10 @@ fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Sub
         }
         SettingKind::Color => {
             pen.color(rect, id, value.components(), setting.default.components(), tip).map(Value::from)
+        }
+        SettingKind::Vector => {
+            let socket = Socket { slider: -1.0..=1.0, ..Socket::new(SocketType::Vector, setting.default.clone()) };
+            value_widget(pen, rect, id, &socket, value, tip)
         }
         SettingKind::Stops => {
             let settings = subject.node.settings();
@@ -205,6 +245,6 @@ pub fn value_widget(
             }
             changed.then(|| value.into())
         }
-        SocketType::Shader | SocketType::Text => None,
+        _ => None,
     }
 }

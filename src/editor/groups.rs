@@ -1,8 +1,8 @@
-//! Going in and out of groups, and the page that edits a group's sockets.
+//! Going in and out of groups, and the lists that edit the sockets of a group, a zone or a bundle.
 
 use eframe::egui::{self, Id, Sense, Ui, vec2};
-use noiseloom_core::graph::{Group, GroupSocket, Side};
-use noiseloom_core::nodes::SocketType;
+use noiseloom_core::graph::{Group, GroupSocket, Node, OwnSockets, Side};
+use noiseloom_core::nodes::{Name, SocketType};
 
 use super::Editor;
 use super::controls::value_widget;
@@ -79,26 +79,42 @@ impl Editor {
             self.session.try_edit(|tree| tree.rename_group(name.trim()));
         }
         let mut edited = group.clone();
-        for (side, title) in [(Side::Input, "Inputs"), (Side::Output, "Outputs")] {
-            ui.add_space(4.0);
-            let add = egui::Sides::new().show(
-                ui,
-                |ui| ui.label(theme::heading(title)),
-                |ui| theme::tool(ui, Icon::Plus, &format!("Add {side:?}"), false),
-            );
-            if add.1.clicked() {
+        for side in [Side::Input, Side::Output] {
+            if list_heading(ui, side) {
                 edited.add_socket(side, "Value", SocketType::Float);
             }
-            sockets(ui, side, edited.sockets_mut(side));
+            sockets(ui, side, edited.sockets_mut(side), side == Side::Input);
         }
         if edited != group {
             self.session.edit(|tree| tree.edit_sockets(|group: &mut Group| *group = edited));
         }
         ui.weak("A link dropped on the Group Input or Output node makes a socket too.");
     }
+
+    /// The sockets that the user gives a zone, a bundle or a Menu Switch.
+    pub(super) fn own_sockets(&mut self, ui: &mut Ui, id: &Name, node: &Node) {
+        let Some(flow) = node.flow() else { return };
+        let mut edited = node.sockets.clone();
+        for &side in OwnSockets::edited_sides(flow) {
+            if list_heading(ui, side) {
+                edited.add(side);
+            }
+            ui.push_id(id, |ui| sockets(ui, side, edited.side_mut(side), false));
+        }
+        if edited != node.sockets {
+            self.session.edit(|tree| tree.set_own_sockets(id, edited));
+        }
+    }
 }
 
-fn sockets(ui: &mut Ui, side: Side, sockets: &mut Vec<GroupSocket>) {
+/// Gives whether a socket is to be added.
+fn list_heading(ui: &mut Ui, side: Side) -> bool {
+    ui.add_space(4.0);
+    let title = |ui: &mut Ui| ui.label(theme::heading(&format!("{side:?}s")));
+    egui::Sides::new().show(ui, title, |ui| theme::tool(ui, Icon::Plus, &format!("Add {side:?}"), false)).1.clicked()
+}
+
+fn sockets(ui: &mut Ui, side: Side, sockets: &mut Vec<GroupSocket>, has_defaults: bool) {
     use SocketType::*;
     let mut removed = None;
     let mut raised = None;
@@ -113,7 +129,7 @@ fn sockets(ui: &mut Ui, side: Side, sockets: &mut Vec<GroupSocket>) {
                     .or((theme::tool(ui, Icon::ArrowUp, "Move Up", false).clicked() && index > 0).then_some(index));
                 let name = |kind| egui::RichText::new(format!("{kind:?}")).color(theme::of_socket(kind));
                 egui::ComboBox::from_id_salt(id).width(76.0).selected_text(name(socket.kind)).show_ui(ui, |ui| {
-                    for kind in [Float, Int, Bool, Vector, Color, Shader] {
+                    for kind in [Float, Int, Bool, Vector, Color, Shader, Menu, Bundle, Closure] {
                         if ui.selectable_value(&mut socket.kind, kind, name(kind)).changed() {
                             socket.default = None;
                         }
@@ -123,7 +139,7 @@ fn sockets(ui: &mut Ui, side: Side, sockets: &mut Vec<GroupSocket>) {
                     text_field(ui, "Socket Name", id.with("name"), &port.socket.label, "").or(socket.label.take());
             });
         });
-        if side == Side::Input && !port.socket.link_only && socket.kind == port.socket.kind {
+        if has_defaults && !port.socket.link_only && socket.kind.is_numeric() && socket.kind == port.socket.kind {
             let (rect, _) = ui.allocate_exact_size(
                 vec2(ui.available_width(), if socket.kind == Vector { 4.0 * FIELD + 3.0 } else { FIELD }),
                 Sense::hover(),

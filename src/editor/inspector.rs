@@ -169,10 +169,11 @@ impl Editor {
             self.control(ui, &control, id, node);
         }
         if !advanced.is_empty() {
-            ui.collapsing("Kept for Blender; these reach no map", |ui| {
+            ui.collapsing("More Inputs", |ui| {
                 advanced.into_iter().for_each(|port| self.control(ui, &Control::Input(port), id, node));
             });
         }
+        self.own_sockets(ui, id, node);
     }
 
     fn control(&mut self, ui: &mut Ui, control: &Control, id: &Name, node: &Node) {

@@ -180,6 +180,7 @@ impl Editor {
             let port =
                 end.and_then(|end| Some((canvas::best_port(tree.tree(), &node, end.side.opposite(), end.kind)?, end)));
             let id = tree.add(node.at(position.into()));
+            tree.add_zone_end(&id);
             port.map_or(Ok(()), |(port, end)| {
                 canvas::join(tree, end.side, &end.address, &Address::new(id.clone(), port.key))
             })?;

@@ -42,6 +42,7 @@ pub fn of_category(category: Category) -> Color32 {
         Category::Converter => 0x2a6485,
         Category::Shader => 0x2f6e3c,
         Category::Output => 0x5c2a33,
+        Category::Flow => 0x74502c,
         Category::Layout => 0x35574f,
     })
 }
@@ -54,6 +55,10 @@ pub fn of_socket(kind: SocketType) -> Color32 {
         SocketType::Vector => 0x8378e0,
         SocketType::Color => 0xd4cf3a,
         SocketType::Shader => 0x63c763,
+        SocketType::Menu => 0x8a8f99,
+        SocketType::Bundle => 0x4f9e9a,
+        SocketType::Closure => 0xb5a36a,
+        SocketType::Zone => 0xc98a52,
     })
 }
 

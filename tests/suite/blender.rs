@@ -100,12 +100,9 @@ fn every_kind_of_image_file_has_cycles_values() {
 }
 
 #[test]
-fn a_node_that_only_blender_has_is_named_as_that() {
-    let fault = |kind| Graph::default().with("n", Node::new(kind)).faults().remove(0).message;
-    assert_eq!(fault("bevel"), "Bevel is a node of Blender's that noiseloom does not have");
-    for kind in catalogue().keys().filter(|kind| nodes::find(kind).is_none()) {
-        assert!(fault(kind).contains("a node of Blender's"), "{kind}");
-    }
+fn every_node_of_blenders_opens_but_a_script() {
+    assert_eq!(Vec::from_iter(catalogue().keys().filter(|kind| nodes::find(kind).is_none())), [""; 0]);
+    assert!(Graph::default().with("n", Node::new("script")).faults()[0].message.contains("OSL"));
 }
 
 fn catalogue() -> serde_json::Map<String, Json> {

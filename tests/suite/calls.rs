@@ -213,7 +213,7 @@ fn only_pictures_of_the_plane_are_resampled() {
     let plane = Footprint::exact([0.01; 2]);
     assert!(stages(plane.into()) > 0);
     let shader = Footprint { pictures: None, ..plane };
-    let solids = [Domain::Solid { least_filter_width: 0.0 }, Domain::Mesh { least_filter_width: 0.0 }];
+    let solids = [Domain::Solid { least_filter_width: 0.0 }, Domain::Mesh(Footprint::exact([0.1; 2]))];
     assert_eq!([shader.into(), solids[0], solids[1]].map(stages), [0; 3]);
 
     let endless = smeared(Node::new("noise_texture"), 40, false);

@@ -100,7 +100,7 @@ fn set_overrides_an_input_even_if_it_is_linked() {
     let folder = workspace();
     let run = noiseloom(
         folder.path(),
-        "bake rust.json --size 2 --maps base_color,roughness --set bsdf.roughness=0.25 --set bsdf.base_color=1,0,0",
+        "bake rust.json --size 2 --samples 1 --maps base_color,roughness --set bsdf.roughness=0.25 --set bsdf.base_color=1,0,0",
     );
     let bytes: Vec<_> =
         run.stdout.lines().map(|file| image::open(folder.path().join(file)).unwrap().into_bytes()).collect();

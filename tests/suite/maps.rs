@@ -102,7 +102,7 @@ fn a_node_or_a_pack_never_clips_in_silence() {
 fn a_faulty_node_stops_only_the_maps_that_need_it() {
     for (faulty, socket) in [
         (Node::new("image_texture").setting("image", "gone.png"), "color"),
-        (Node::new("bevel"), "normal"),
+        (Node::new("script"), "normal"),
         (Node::new("math").link("value", "nobody.value"), "value"),
     ] {
         let stray = material(bsdf().input("roughness", 0.25)).with("n", faulty);

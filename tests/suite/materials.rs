@@ -1,54 +1,10 @@
-//! What materials from Blender need: shaders reduced to maps, images, and the Musgrave Texture.
+//! What materials from Blender need: images, and the Musgrave Texture.
 
-use noiseloom::Map;
 use noiseloom::bake::{BakeError, Plan};
 use noiseloom::graph::{Graph, Node};
 
 use crate::baking::{bsdf, material, settings};
-use crate::support::{assert_close, constant, greys, in_repository, output, texels};
-
-fn mixed(first: Node, second: Node, factor: f32) -> Graph {
-    let mix = Node::new("mix_shader")
-        .input("factor", factor)
-        .link("shader", "first.bsdf")
-        .link("shader_2", if &*second.kind == "emission" { "second.emission" } else { "second.bsdf" });
-    Graph::new("m")
-        .with("first", first)
-        .with("second", second)
-        .with("mix", mix)
-        .with("out", Node::new("material_output").link("surface", "mix.shader"))
-}
-
-/// The red of base color, then metallic, roughness, the red of emission, and alpha.
-fn channels(graph: &Graph) -> [f32; 5] {
-    [Map::BaseColor, Map::Metallic, Map::Roughness, Map::Emission, Map::Alpha].map(|map| greys(graph, map, 1)[0])
-}
-
-#[test]
-fn shaders_reduce_to_the_weighted_sum_of_their_maps() {
-    let diffuse = || Node::new("diffuse_bsdf").input("color", [0.4; 3]);
-    for (second, expected) in [
-        (Node::new("glossy_bsdf").input("roughness", 0.2), [0.5, 0.25, 0.8, 0.0, 1.0]),
-        (Node::new("glass_bsdf"), [0.55, 0.0, 0.75, 0.0, 1.0]),
-        (Node::new("emission").input("strength", 8.0), [0.3, 0.0, 1.0, 2.0, 1.0]),
-        (Node::new("transparent_bsdf"), [0.4, 0.0, 1.0, 0.0, 0.75]),
-        (bsdf().input("alpha", 0.0), [0.5, 0.0, 0.875, 0.0, 0.75]),
-    ] {
-        assert_close(&channels(&mixed(diffuse(), second, 0.25)), &expected, 1e-6);
-    }
-}
-
-#[test]
-fn a_bake_says_which_nodes_are_approximations() {
-    let graph = mixed(bsdf().link("roughness", "view.factor"), Node::new("sheen_bsdf"), 0.5)
-        .with("view", Node::new("fresnel"))
-        .with("unused", Node::new("layer_weight"));
-    let mut notes: Vec<_> = Plan::new(&graph, &settings(1, 1)).unwrap().notes().collect();
-    notes.sort();
-    assert!(
-        matches!(&notes[..], [sheen, view] if sheen.starts_with(r#"node "second": an approximation"#) && view.starts_with(r#"node "view": an approximation"#))
-    );
-}
+use crate::support::{assert_close, constant, in_repository, output, texels};
 
 #[test]
 fn an_image_keeps_16_bits_and_its_path_stays_relative() {

@@ -60,15 +60,18 @@ fn each_engine_gets_its_own_names() {
 
 #[test]
 fn each_packed_channel_equals_the_map_baked_alone() {
+    // With one sample, no roughness lies so near a half step that it and its inverse would both round up.
+    let samples = "1".parse().unwrap();
     let alone = |map: Map, index| {
-        channel(&baked(&everything(), &BakeSettings { maps: vec![map], ..settings(48, 48) })[0], index)
+        channel(&baked(&everything(), &BakeSettings { maps: vec![map], samples, ..settings(48, 48) })[0], index)
     };
     let inverted = |values: Vec<u8>| values.into_iter().map(|value| 255 - value).collect::<Vec<_>>();
     let [ao, roughness, metallic] = [Map::Ao, Map::Roughness, Map::Metallic].map(|map| alone(map, 0));
     assert!(ao.iter().any(|&value| value < 250));
     for engine in Preset::all() {
         let folder = tempfile::tempdir().unwrap();
-        let files = bake(&everything(), &preset(&engine.id, 48), folder.path()).unwrap().files;
+        let files =
+            bake(&everything(), &BakeSettings { samples, ..preset(&engine.id, 48) }, folder.path()).unwrap().files;
         let [color, pack, normal] = [0, 1, 2].map(|index| image::open(&files[index]).unwrap());
         let expected = match engine.id.as_str() {
             "unity-urp" => [metallic.clone(), ao.clone(), vec![0; 48 * 48], inverted(roughness.clone())],

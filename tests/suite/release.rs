@@ -56,8 +56,10 @@ fn a_version_1_file_with_every_node_opens_whole_and_looks_as_it_did() {
     let nodes = BakeSettings { maps: Vec::new(), format: Some(Format::Exr), ..own };
     let files = [maps, nodes].map(|settings| bake(&graph, &settings, folder.path()).unwrap().files).concat();
     assert_eq!(files.len() as u32 * 16, expected.width());
-    let is_bevel = |file: &std::path::Path| file.to_string_lossy().contains("distance_bevel");
-    for (file, left) in files.iter().zip((0..).step_by(16)).filter(|(file, _)| !is_bevel(file)) {
+    // The bevel has a test of its own. The file mixes a Glossy BSDF with an Emission, whose three maps are in `lobes.rs`.
+    let elsewhere = ["distance_bevel", "node_base_color", "node_metallic", "node_roughness"];
+    let is_checked = |file: &std::path::Path| !elsewhere.iter().any(|name| file.to_string_lossy().contains(name));
+    for (file, left) in files.iter().zip((0..).step_by(16)).filter(|(file, _)| is_checked(file)) {
         assert_alike(
             &image::open(file).unwrap().into_rgb8(),
             &expected.crop_imm(left, 0, 16, 16).into_rgb8(),
@@ -103,7 +105,10 @@ fn the_schema_is_current() {
 /// The node at its defaults. One that works on a pattern is given stars, or noise to push them with.
 fn picture_of(kind: &NodeType) -> Option<image::RgbImage> {
     let has_image = kind.settings.iter().any(|setting| setting.kind == SettingKind::Path);
-    if has_image || !matches!(kind.category, Category::Texture | Category::Pattern | Category::Filter) {
+    if has_image
+        || !kind.is_listed
+        || !matches!(kind.category, Category::Texture | Category::Pattern | Category::Filter)
+    {
         return None;
     }
     let graph = Graph::default()

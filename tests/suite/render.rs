@@ -104,6 +104,71 @@ fn on_a_plane_the_baked_maps_and_the_graph_in_3d_look_the_same() {
     assert_eq!(studio.0.compilations(), 1, "the value edit compiled nothing");
 }
 
+/// The mean green of the middle of the picture, and of the ring near the sphere's edge.
+fn middle_and_edge(image: &RgbaImage) -> [f32; 2] {
+    [0.0..0.2, 0.8..0.87].map(|ring| {
+        let radius =
+            |x: u32, y: u32| (glam::vec2(x as f32, y as f32) + 0.5 - SIDE as f32 / 2.0).length() * 2.0 / SIDE as f32;
+        let pixels = image.enumerate_pixels().filter(|&(x, y, _)| ring.contains(&radius(x, y)));
+        crate::support::mean(&Vec::from_iter(pixels.map(|(.., pixel)| linear_from_srgb(f32::from(pixel[1]) / 255.0))))
+    })
+}
+
+#[test]
+fn each_lobe_gives_the_light_that_it_should_in_a_white_furnace() {
+    let Some(mut studio) = Studio::open() else { return };
+    let scene = Scene { environment: Environment::White, tone_mapping: false, exposure: -1.0, ..Scene::default() };
+    let black = || bsdf().input("base_color", [0.0; 3]).input("roughness", 0.0);
+    for (surface, face_on) in [
+        (black().input("ior", 2.0), 1.0 / 9.0),
+        (black().input("specular_ior_level", 0.0).input("coat_weight", 1.0), 0.04),
+        (black().input("base_color", [1.0; 3]).input("transmission_weight", 1.0), 1.0),
+        // A quarter of a wave of green, at the root of the index under it, cancels the reflection.
+        (black().input("thin_film_ior", 1.225).input("thin_film_thickness", 111.0), 0.0),
+    ] {
+        let [middle, _] = middle_and_edge(&studio.draw(&material(surface), &scene, 1));
+        crate::support::assert_close(&[middle * 2.0], &[face_on], 0.01);
+    }
+    let velvet = black().input("specular_ior_level", 0.0).input("sheen_weight", 1.0);
+    let [middle, edge] = middle_and_edge(&studio.draw(&material(velvet), &scene, 1));
+    assert!(edge > 4.0 * middle);
+}
+
+#[test]
+fn in_3d_a_layer_weight_follows_the_camera() {
+    let Some(mut studio) = Studio::open() else { return };
+    let graph = Graph::new("m")
+        .with("view", Node::new("layer_weight"))
+        .with("out", Node::new("material_output").link("surface", "view.facing"));
+    let scene = Scene { wrap: Wrap::Solid, tone_mapping: false, orbit: [70.0, 20.0], ..Scene::default() };
+    let [middle, edge] = middle_and_edge(&studio.draw(&graph, &scene, 1));
+    assert!(middle < 0.03 && edge > 0.45, "{middle} {edge}");
+}
+
+#[test]
+fn relief_casts_shadows_on_a_plane_that_fills_the_picture() {
+    let Some(mut studio) = Studio::open() else { return };
+    // The shading is that of a flat surface, so only shadows can darken it.
+    let graph = material(bsdf().link("normal", "at.true_normal"))
+        .with("at", Node::new("geometry"))
+        .with("mask", Node::new("checker_texture"))
+        .with("lift", Node::new("displacement").link("height", "mask.factor").input("scale", 0.1))
+        .with(
+            "out",
+            Node::new("material_output").link("surface", "bsdf.bsdf").link("displacement", "lift.displacement"),
+        );
+    let [flat, raised] = [0.0, 1.0].map(|displacement| {
+        let image = studio.draw(
+            &graph,
+            &Scene { shape: Shape::Plane, displacement, tone_mapping: false, exposure: -1.0, ..Scene::default() },
+            2,
+        );
+        assert_eq!(coverage(&image), (SIDE * SIDE) as f32);
+        crate::support::mean(&radiances(&image))
+    });
+    assert!(raised < 0.95 * flat, "{raised} {flat}");
+}
+
 #[test]
 fn shapes_face_outward_and_their_tangents_follow_u() {
     for shape in Shape::ALL {

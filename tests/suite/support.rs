@@ -114,7 +114,7 @@ pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
 /// A node of every type that computes: at its defaults, and with each option of each setting in turn.
 pub fn every_mode() -> Vec<Node> {
     let mut modes = Vec::new();
-    for kind in nodes::registry().iter().filter(|kind| kind.role == Role::Compute) {
+    for kind in nodes::registry().iter().filter(|kind| kind.role == Role::Compute && !kind.outputs.is_empty()) {
         let mut plain = Node::new(kind.id);
         if let Some(file) = kind.settings.iter().find(|setting| setting.kind == SettingKind::Path) {
             plain = plain.setting(file.key, in_repository("tests/fixtures/blender/texture.png").to_str().unwrap());

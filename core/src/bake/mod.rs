@@ -2,6 +2,8 @@
 
 mod encode;
 mod engine;
+mod factors;
+mod gltf;
 mod outputs;
 mod pack;
 mod plan;
@@ -11,6 +13,7 @@ mod quantize;
 mod ranges;
 mod run;
 mod settings;
+mod textures;
 mod tres;
 mod writer;
 
@@ -23,7 +26,7 @@ pub use progress::Progress;
 pub use run::Report;
 pub use settings::{BakeSettings, Format, Frames, Samples, Size};
 
-use crate::compile::{self, CompileError, Review, Target};
+use crate::compile::{self, CompileError, Review, Setup, Target};
 use crate::eval::cpu::Pool;
 use crate::eval::{Cancelled, Device, Grid, prepare_on_cpu};
 use crate::files::{Denied, Refusal};
@@ -89,8 +92,8 @@ impl BakeError {
 
 /// Compiles the targets, unless a fault has a say in one of them.
 #[doc(hidden)]
-pub fn review(graph: &Graph, targets: &[Target], domain: Domain) -> Result<Review, BakeError> {
-    compile::review(graph, targets, domain)?.map_err(BakeError::Faults)
+pub fn review(graph: &Graph, targets: &[Target], setup: impl Into<Setup>) -> Result<Review, BakeError> {
+    compile::review(graph, targets, setup)?.map_err(BakeError::Faults)
 }
 
 /// The plane as it is sampled at single points. Bumps and filters are as for a map of the default size.

@@ -3,10 +3,11 @@
 use indexmap::IndexSet;
 
 use super::{BakeError, BakeSettings, Channel, Format, Pack};
-use crate::compile::{self, Target};
+use crate::compile::{self, Setup, Target, Usage};
 use crate::files::safe_name;
 use crate::graph::Graph;
-use crate::material::{Content, Map};
+use crate::material::{Content, Engine, Map};
+use crate::surface::{Domain, Footprint};
 
 /// One image of a bake.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,10 @@ pub struct Output {
     pub channels: Vec<Channel>,
     /// Whether it is one whole map or output, whose channels are known only once it is compiled.
     pub is_whole: bool,
+    /// Whether nobody named its maps, so that it is left out if they turn out to be the same everywhere.
+    pub is_optional: bool,
+    /// Whether it is laid out as a preset wants its maps.
+    pub is_presets: bool,
 }
 
 impl Output {
@@ -32,11 +37,17 @@ impl Output {
     fn packed(stem: String, channels: Vec<Channel>, format: Option<Format>) -> Self {
         let needs_16_bits = channels.iter().filter_map(Channel::target).any(Target::is_stretched);
         let format = format.unwrap_or(if needs_16_bits { Format::Png16 } else { Format::Png });
-        Self { stem, format, channels, is_whole: false }
+        Self { stem, format, channels, is_whole: false, is_optional: false, is_presets: false }
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = Map> {
+        self.channels
+            .iter()
+            .filter_map(|channel| if let Target::Map(map) = channel.target()? { Some(*map) } else { None })
     }
 
     pub fn holds(&self, map: Map) -> bool {
-        self.channels.iter().any(|channel| channel.target() == Some(&map.into()))
+        self.maps().any(|held| held == map)
     }
 
     /// A grey picture takes one channel, but in an EXR three alike. One that is not grey must say which of its own it means.
@@ -62,32 +73,82 @@ impl Output {
     }
 }
 
-pub fn requested_maps(graph: &Graph, settings: &BakeSettings) -> Result<IndexSet<Map>, BakeError> {
-    let preset = settings.preset;
-    let names_nothing =
-        settings.maps.is_empty() && (preset.is_some() || settings.nodes.is_empty() && settings.packs.is_empty());
-    let mut maps =
-        IndexSet::<Map>::from_iter(if names_nothing { compile::default_maps(graph)? } else { settings.maps.clone() });
-    // An engine finds the alpha in the base color's file, so that file is not whole without it.
-    if preset.is_some() && maps.contains(&Map::BaseColor) && compile::default_maps(graph)?.contains(&Map::Alpha) {
-        maps.insert(Map::Alpha);
-    }
-    Ok(maps)
+/// The images of a bake, and what it knows of the material's other channels.
+#[derive(Clone, Default, PartialEq)]
+pub struct Order {
+    pub outputs: Vec<Output>,
+    /// Whose channels the maps keep to.
+    pub engine: Option<Engine>,
+    /// Empty if only named maps are baked, for no engine.
+    pub usage: Usage,
+    /// Whether the images and the factors between them hold every channel that may be a factor.
+    pub has_every_lobe: bool,
 }
 
-pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, BakeError> {
+impl Order {
+    /// A preset's material file needs every lobe, so those are baked along if the maps that are named make one.
+    pub fn new(graph: &Graph, settings: &BakeSettings, engine: Option<Engine>) -> Result<Self, BakeError> {
+        let order = Self::with_lobes(graph, settings, engine, names_nothing(settings))?;
+        let makes_material =
+            settings.preset.is_some_and(|preset| preset.material.is_some()) && order.lacking().is_none();
+        if makes_material && !order.has_every_lobe {
+            Self::with_lobes(graph, settings, engine, true)
+        } else {
+            Ok(order)
+        }
+    }
+
+    pub fn with_lobes(
+        graph: &Graph,
+        settings: &BakeSettings,
+        engine: Option<Engine>,
+        has_every_lobe: bool,
+    ) -> Result<Self, BakeError> {
+        let footprint = Footprint::exact([1.0; 2]);
+        let domain = if settings.mesh.is_some() { Domain::Mesh(footprint) } else { footprint.into() };
+        let needs_usage = has_every_lobe || settings.preset.is_some();
+        let usage =
+            if needs_usage { compile::usage(graph, Setup { engine, ..domain.into() })? } else { Usage::default() };
+
+        let mut maps =
+            IndexSet::<Map>::from_iter(if names_nothing(settings) { &usage.maps } else { &settings.maps }.clone());
+        // An engine finds the alpha in the base color's file, so that file is not whole without it.
+        if settings.preset.is_some() && maps.contains(&Map::BaseColor) && usage.maps.contains(&Map::Alpha) {
+            maps.insert(Map::Alpha);
+        }
+        maps.extend(usage.maps.iter().filter(|map| has_every_lobe && map.may_be_factor()));
+        Ok(Self { outputs: outputs(graph, settings, &maps)?, engine, usage, has_every_lobe })
+    }
+
+    /// A map without which a material file would not be the whole material.
+    pub fn lacking(&self) -> Option<Map> {
+        let is_essential = |map: &Map| !matches!(map, Map::Height | Map::Ao) && !map.may_be_factor();
+        self.usage
+            .maps
+            .iter()
+            .copied()
+            .filter(is_essential)
+            .find(|&map| !self.outputs.iter().any(|output| output.holds(map)))
+    }
+}
+
+pub fn names_nothing(settings: &BakeSettings) -> bool {
+    settings.maps.is_empty() && (settings.preset.is_some() || settings.nodes.is_empty() && settings.packs.is_empty())
+}
+
+fn outputs(graph: &Graph, settings: &BakeSettings, maps: &IndexSet<Map>) -> Result<Vec<Output>, BakeError> {
     let BakeSettings { preset, format, .. } = *settings;
     let stem =
         |suffix: &str| format!("{}{}_{suffix}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name));
     let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
-    let maps = requested_maps(graph, settings)?;
 
     let mut outputs = Vec::new();
-    for &map in &maps {
+    for &map in maps {
         let suffix = preset.and_then(|preset| preset.suffixes.get(&map)).map_or(map.key(), String::as_str);
         let mut output = Output::whole(stem(suffix), map.into(), format);
+        let pack = preset.iter().flat_map(|preset| &preset.packs).map(packed).find(|pack| pack.holds(map));
         match (preset, map) {
-            (Some(preset), _) if packed(&preset.pack).holds(map) => output = packed(&preset.pack),
+            _ if pack.is_some() => output = pack.unwrap_or(output),
             (Some(_), Map::Alpha) if maps.contains(&Map::BaseColor) => continue,
             (Some(_), Map::BaseColor) if maps.contains(&Map::Alpha) => {
                 output.channels.push(Channel::Picture {
@@ -96,12 +157,13 @@ pub fn outputs(graph: &Graph, settings: &BakeSettings) -> Result<Vec<Output>, Ba
                     is_inverted: false,
                 });
             }
-            (Some(preset), Map::Normal) if preset.green_is_down => {
+            (Some(preset), Map::Normal | Map::CoatNormal | Map::AnisotropyDirection) if preset.green_is_down => {
                 output.channels[1] = Channel::Picture { target: map.into(), component: Some(1), is_inverted: true };
             }
             _ => {}
         }
-        outputs.push(output);
+        let is_optional = output.maps().all(|map| map.may_be_factor() && !settings.maps.contains(&map));
+        outputs.push(Output { is_optional, is_presets: preset.is_some(), ..output });
     }
     for address in &settings.nodes {
         let suffix = format!("{}_{}", safe_name(&address.node), safe_name(&address.socket));

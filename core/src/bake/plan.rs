@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::outputs::{Output, outputs};
+use super::outputs::{Order, Output};
 use super::preset::MaterialFile;
 use super::{BakeError, BakeSettings, Channel, Format, review};
-use crate::compile::{self, Compiled, Target};
+use crate::compile::{self, Compiled, Setup, Target};
 use crate::eval::{Grid, peak_memory};
 use crate::files::{Access, Destination, Grant, Guard, Use};
 use crate::geometry::Model;
@@ -47,9 +47,9 @@ pub struct Plan {
     pub(super) settings: BakeSettings,
     pub(super) grid: Grid,
     pub(super) model: Option<Model>,
-    pub(super) outputs: Vec<Output>,
+    pub(super) order: Order,
     pub(super) sheets: Vec<Sheet>,
-    /// Everything that the outputs hold, once each.
+    /// Everything that the outputs hold, and that a material file has to know, once each.
     pub(super) targets: Vec<Target>,
     /// Whether a node's colors go through the sRGB curve, as a map's do.
     pub(super) is_for_viewing: bool,
@@ -70,23 +70,24 @@ impl Plan {
     ///
     /// A model that the graph does not itself name is taken to be the caller's choice, and may be read.
     pub fn new(graph: &Graph, settings: &BakeSettings) -> Result<Self, BakeError> {
-        let outputs =
-            outputs(graph, settings).or_else(|error| BakeError::unless_empty(graph.faults()).and(Err(error)))?;
-        Self::of(graph, settings, outputs)
+        let order = Order::new(graph, settings, settings.preset.map(|preset| preset.engine));
+        Self::of(graph, settings, order.or_else(|error| BakeError::unless_empty(graph.faults()).and(Err(error)))?)
     }
 
     /// One PNG that looks as the editor shows the target.
     pub fn picture(graph: &Graph, settings: &BakeSettings, target: Target, stem: &str) -> Result<Self, BakeError> {
         let plain = BakeSettings { size: settings.size, samples: settings.samples, ..BakeSettings::default() };
-        Ok(Self {
-            is_for_viewing: true,
-            ..Self::of(graph, &plain, vec![Output::whole(stem.to_owned(), target, None)])?
-        })
+        let order = Order { outputs: vec![Output::whole(stem.to_owned(), target, None)], ..Order::default() };
+        Ok(Self { is_for_viewing: true, ..Self::of(graph, &plain, order)? })
     }
 
-    pub(super) fn of(graph: &Graph, settings: &BakeSettings, outputs: Vec<Output>) -> Result<Self, BakeError> {
-        let channels = outputs.iter().flat_map(|output| &output.channels);
-        let targets: IndexSet<_> = channels.filter_map(Channel::target).cloned().collect();
+    pub(super) fn of(graph: &Graph, settings: &BakeSettings, order: Order) -> Result<Self, BakeError> {
+        let channels = order.outputs.iter().flat_map(|output| &output.channels);
+        let mut targets: IndexSet<_> = channels.filter_map(Channel::target).cloned().collect();
+        // A material file has to say whether the alpha is a mask.
+        if order.engine.is_some() && targets.contains(&Target::Map(Map::Alpha)) {
+            targets.insert(Target::PartialAlpha);
+        }
         targets.iter().try_for_each(|target| check(graph, target))?;
         let grid = Grid::new(settings.size.width(), settings.size.height(), settings.samples.across());
         let mut plan = Self {
@@ -94,7 +95,7 @@ impl Plan {
             settings: settings.clone(),
             grid,
             model: settings.mesh.as_deref().map(|path| load_model(graph, path)).transpose()?,
-            outputs,
+            order,
             sheets: sheets(graph, settings),
             targets: targets.iter().cloned().collect(),
             is_for_viewing: false,
@@ -106,7 +107,7 @@ impl Plan {
             notes: Vec::new(),
         };
         let first_frame = plan.graph_at(plan.sheets[0].frames[0]);
-        let mut review = review(&first_frame, &plan.targets, plan.domain())?;
+        let mut review = review(&first_frame, &plan.targets, plan.setup())?;
         if plan.model.is_none() {
             review.note_seams(&first_frame, &plan.targets)?;
         }
@@ -115,16 +116,11 @@ impl Plan {
         plan.notes = review.notes;
         plan.check_blanks(&compiled)?;
         let content = |target: &Target| compiled.channels[targets.get_index_of(target).unwrap_or_default()].content;
-        plan.outputs.iter_mut().try_for_each(|output| output.settle(content))?;
-        if let Some(kind) = plan.material_file {
-            // One made from a few maps would take the place of the whole material.
-            let is_missing = |&map: &Map| {
-                !matches!(map, Map::Height | Map::Ao) && !plan.outputs.iter().any(|output| output.holds(map))
-            };
-            if let Some(map) = compile::default_maps(graph)?.into_iter().find(is_missing) {
-                plan.lacking_for_material = Some((kind, map));
-                plan.material_file = None;
-            }
+        plan.order.outputs.iter_mut().try_for_each(|output| output.settle(content))?;
+        // One made from a few maps would take the place of the whole material.
+        if let Some(lacking) = plan.material_file.zip(plan.order.lacking()) {
+            plan.lacking_for_material = Some(lacking);
+            plan.material_file = None;
         }
         plan.stage_memory = peak_memory(&compiled.pipeline) * u64::from(plan.sheets[0].columns());
         plan.resamples = compiled.pipeline.resampling.is_some();
@@ -193,12 +189,17 @@ impl Plan {
         }
     }
 
-    fn domain(&self) -> Domain {
+    fn setup(&self) -> Setup {
         let footprint = Footprint::of_bake(self.grid.texel(), self.grid.samples_across);
-        match self.model {
-            Some(_) => Domain::Mesh { least_filter_width: footprint.least_filter_width },
+        let domain = match self.model {
+            Some(_) => Domain::Mesh(footprint),
             None => Footprint { may_resample: self.resamples, ..footprint }.into(),
-        }
+        };
+        Setup { engine: self.order.engine, ..domain.into() }
+    }
+
+    pub(super) fn is_animated(&self) -> bool {
+        self.settings.frames.is_some() || self.settings.flipbook
     }
 
     pub(super) fn texels(&self) -> u64 {
@@ -210,7 +211,7 @@ impl Plan {
     }
 
     pub(super) fn compile(&self, targets: &[Target], frame: u32) -> Result<Compiled, BakeError> {
-        let compiled = compile::compile(&self.graph_at(frame), targets, self.domain())?;
+        let compiled = compile::compile(&self.graph_at(frame), targets, self.setup())?;
         let mut failures = compiled.remarks.of_kind(Remark::Failure);
         failures.retain(|failure| !self.harmless_faults.contains(failure));
         BakeError::unless_empty(failures)?;
@@ -230,11 +231,11 @@ impl Plan {
 
     /// The images of one sheet, and then any material files.
     fn paths_of(&self, sheet: &Sheet, folder: &Path) -> Vec<PathBuf> {
-        let images = self.outputs.iter().map(|output| folder.join(sheet.file_name(output)));
+        let images = self.order.outputs.iter().map(|output| folder.join(sheet.file_name(output)));
         images.chain(self.engine_files(sheet, folder).into_iter().map(|file| file.path)).collect()
     }
 
-    /// The files that running the plan would write.
+    /// The files that running the plan would write. A map that turns out to be the same everywhere is left out then.
     pub fn paths(&self, folder: &Path) -> Vec<PathBuf> {
         self.completed_for(folder).ok().flatten().as_ref().unwrap_or(self).own_paths(folder)
     }
@@ -305,6 +306,9 @@ fn check_output(tree: Tree<'_>, address: &Address) -> Result<(), String> {
     match tree.carried_type(address) {
         _ if !port.in_use => Err("the node's settings switch that output off".to_owned()),
         Some(SocketType::Shader) => Err("it is a shader; bake its maps instead".to_owned()),
+        Some(kind) if !kind.is_numeric() => {
+            Err(format!("it is a {}, which has no picture", format!("{kind:?}").to_lowercase()))
+        }
         _ => Ok(()),
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::Pack;
-use crate::material::Map;
+use crate::material::{Engine, Map};
 
 /// A file that puts the maps together as a material.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
@@ -18,6 +18,11 @@ pub(super) enum MaterialFile {
 
 impl MaterialFile {
     pub const ALL: [Self; 2] = [Self::Glb, Self::Tres];
+
+    /// The one that makes it.
+    pub fn preset(self) -> Option<&'static Preset> {
+        Preset::all().iter().find(|preset| preset.material == Some(self))
+    }
 
     pub fn extension(self) -> &'static str {
         if self == Self::Glb { "glb" } else { "tres" }
@@ -32,8 +37,9 @@ pub struct Preset {
     pub id: String,
     /// Its name in the editor.
     pub label: String,
-    /// It takes the place of the maps that it holds.
-    pub(super) pack: Pack,
+    pub(super) engine: Engine,
+    /// Each takes the place of the maps that it holds.
+    pub(super) packs: Vec<Pack>,
     #[serde(default)]
     pub(super) green_is_down: bool,
     #[serde(default)]

@@ -69,6 +69,7 @@ impl Plan {
             if self.is_srgb(channel, channels) { srgb_from_linear(value) } else { value }.mul_add(white, threshold)
         };
         let results = self
+            .order
             .outputs
             .iter()
             .flat_map(|output| output.channels.iter().map(|channel| quantized(channel, output.format)));
@@ -97,7 +98,7 @@ impl Plan {
                 Format::Raw => interleave(planes, channels.len(), |value| (whole(value) as u16).to_le_bytes()),
             }
         };
-        self.outputs.iter().map(pack).collect()
+        self.order.outputs.iter().map(pack).collect()
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexSet;
-
 use super::{Channel, Plan};
 use crate::compile::{Channels, Target};
 use crate::eval::Tile;
-use crate::material::{Content, Span};
+use crate::material::{Content, Engine, Map, Span};
 
 /// What black and white stand for, for the pictures where that is not 0 and 1.
 pub type Ranges = HashMap<Target, Range>;
@@ -31,15 +29,13 @@ impl Range {
         }
     }
 
-    /// That of one target in a tile. On a model, only the texels that are `shown` count.
-    pub fn in_tile(tile: &Tile, channels: &Channels, shown: Option<&[usize]>) -> Self {
+    /// That of one plane of a tile. On a model, only the texels that are `shown` count.
+    fn in_plane(plane: &[f32], shown: Option<&[usize]>) -> Self {
         let widen = |range: Self, &value: &f32| range.union(Self { low: value, high: value });
-        let of_plane = |plane: &[f32]| match shown {
+        match shown {
             Some(texels) => texels.iter().map(|&texel| &plane[texel]).fold(Self::EMPTY, widen),
             None => plane.iter().fold(Self::EMPTY, widen),
-        };
-        let planes = IndexSet::from(channels.outputs).into_iter().map(|output| tile.plane(output));
-        planes.map(of_plane).fold(Self::EMPTY, Self::union)
+        }
     }
 
     /// Whether cutting it off at 0 and 1 would change a 16-bit value.
@@ -49,13 +45,49 @@ impl Range {
     }
 }
 
+/// The range of each of a picture's three channels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent([Range; 3]);
+
+impl Extent {
+    pub const EMPTY: Self = Self([Range::EMPTY; 3]);
+
+    /// On a model, only the texels that are `shown` count.
+    pub fn in_tile(tile: &Tile, channels: &Channels, shown: Option<&[usize]>) -> Self {
+        let of_output = |output| Range::in_plane(tile.plane(output), shown);
+        match channels.outputs {
+            [red, green, blue] if red == green && green == blue => Self([of_output(red); 3]),
+            outputs => Self(outputs.map(of_output)),
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self([0, 1, 2].map(|channel| self.0[channel].union(other.0[channel])))
+    }
+
+    /// Of all the channels together.
+    pub fn range(self) -> Range {
+        self.0.into_iter().fold(Range::EMPTY, Range::union)
+    }
+
+    pub fn middle(self) -> [f32; 3] {
+        self.0.map(|Range { low, high }| short((low + high) / 2.0))
+    }
+
+    /// The picture's value, if an 8-bit file could not tell any two of its texels apart.
+    pub fn constant(self) -> Option<[f32; 3]> {
+        let is_level = |Range { low, high }: Range| low <= high && high - low < high.max(1.0) / 512.0;
+        self.0.into_iter().all(is_level).then(|| self.middle())
+    }
+}
+
 /// What is done about a picture whose values do not fit its file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Treatment {
     /// Stretched to fit, and also if it would use few of the file's levels.
     Height,
     /// Scaled down, with black staying black.
-    Emission,
+    ScaledDown,
     /// Stretched to fit.
     NodeOutput,
     /// A map in the user's own pack. It is cut off as an engine would, with a note.
@@ -89,8 +121,9 @@ impl Treatment {
             _ if found == Range::EMPTY => (None, None),
             Self::Height if low < 0.0 || high > 1.0 || would_band => stretched("a height"),
             Self::NodeOutput if found.would_clip() => stretched("a value"),
-            Self::Emission if high > 1.0 => {
-                (Some(Range { low: 0.0, high }), Some(format!("{target}: white is a strength of {}", short(high))))
+            Self::ScaledDown if high > 1.0 => {
+                let what = if *target == Map::Emission.into() { "a strength" } else { "a value" };
+                (Some(Range { low: 0.0, high }), Some(format!("{target}: white is {what} of {}", short(high))))
             }
             Self::PackedMap if found.would_clip() => {
                 let [low, high] = [low, high].map(short);
@@ -102,17 +135,24 @@ impl Treatment {
 }
 
 impl Plan {
+    /// The ranges that are known before anything is evaluated.
+    pub(super) fn fixed_ranges(&self) -> Ranges {
+        // White is glTF's full level, which is Blender's 0.5.
+        let specular = (Map::Specular.into(), Range { low: 0.0, high: 0.5 });
+        Ranges::from_iter((self.order.engine == Some(Engine::Gltf)).then_some(specular))
+    }
+
     /// None if the target's values fit whatever they are, or are rightly cut off.
     pub(super) fn treatment(&self, target: &Target) -> Option<Treatment> {
         let holds = |channels: &[Channel]| channels.iter().any(|channel| channel.target() == Some(target));
         let is_in_whole_numbers =
-            self.outputs.iter().any(|output| output.format.white().is_some() && holds(&output.channels));
+            self.order.outputs.iter().any(|output| output.format.white().is_some() && holds(&output.channels));
         match target {
             _ if !is_in_whole_numbers => None,
             Target::Map(map) if map.content() == Content::Normal => None,
             Target::Map(map) => match map.definition().span {
                 Span::Any => Some(Treatment::Height),
-                Span::Positive => Some(Treatment::Emission),
+                Span::Positive => Some(Treatment::ScaledDown),
                 Span::Unit => {
                     self.settings.packs.iter().any(|pack| holds(&pack.channels)).then_some(Treatment::PackedMap)
                 }

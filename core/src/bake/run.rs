@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::progress::{Meter, Progress};
-use super::ranges::{Ranges, Treatment};
+use super::ranges::Treatment;
 use super::writer::{Writer, writing};
 use super::{BakeError, Plan};
 use crate::compile::Target;
@@ -102,8 +102,9 @@ impl Plan {
             atlas: atlas.as_ref(),
             meter: &meter,
             measured: &measured,
-            ranges: Ranges::new(),
+            ranges: self.fixed_ranges(),
             notes: self.notes().collect(),
+            left_out: Vec::new(),
         };
 
         if let Some((kind, map)) = self.lacking_for_material
@@ -116,16 +117,17 @@ impl Plan {
         writer.measure(&measured_frames)?;
         let by_path = destinations.iter().map(|destination| (destination.path(), destination)).collect();
         self.sheets.iter().try_for_each(|sheet| writer.write(sheet, folder, &by_path))?;
-        let files = destinations.iter().map(|destination| destination.path().to_owned()).collect();
+        let mut files: Vec<_> = destinations.iter().map(|destination| destination.path().to_owned()).collect();
+        files.retain(|path| !writer.left_out.contains(path));
         Ok(Report { files, notes: writer.notes.into_iter().collect() })
     }
 
     /// The targets whose range is found beforehand, and the frames to find it over. That is the whole animation, so that
     /// a frame is the same however the job is split.
     fn to_measure(&self) -> (Vec<Target>, IndexSet<u32>) {
-        let is_animated = self.settings.frames.is_some() || self.settings.flipbook;
+        let is_animated = self.is_animated();
         let is_measured = |target: &&Target| match self.treatment(target) {
-            Some(Treatment::Height | Treatment::Emission) => true,
+            Some(Treatment::Height | Treatment::ScaledDown) => true,
             // Most fit as they are, so a single picture is written first, and again only if it did not.
             Some(Treatment::NodeOutput) => is_animated,
             Some(Treatment::PackedMap) | None => false,

@@ -8,10 +8,12 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::encode::{Encoder, Image};
+use super::factors::Survey;
 use super::outputs::Output;
 use super::plan::Sheet;
 use super::progress::Meter;
-use super::ranges::{Range, Ranges};
+use super::ranges::{Extent, Ranges};
+use super::textures::Description;
 use super::{BakeError, Plan};
 use crate::compile::{Channels, CompileError, Compiled, Target};
 use crate::eval::cpu::Pool;
@@ -28,7 +30,7 @@ struct PackedTile {
     /// For each output.
     not_finite: Vec<u32>,
     /// For each of the plan's targets. Empty for those that are not being watched.
-    ranges: Vec<Range>,
+    ranges: Vec<Extent>,
 }
 
 /// What was found in the values of one sheet.
@@ -36,10 +38,10 @@ struct Findings {
     /// For each output, how many samples were infinite or not a number.
     not_finite: Vec<u64>,
     /// For each of the plan's targets.
-    ranges: Vec<Range>,
+    ranges: Vec<Extent>,
 }
 
-fn widen(ranges: &mut [Range], others: &[Range]) {
+fn widen(ranges: &mut [Extent], others: &[Extent]) {
     ranges.iter_mut().zip(others).for_each(|(range, other)| *range = range.union(*other));
 }
 
@@ -67,6 +69,8 @@ pub struct Writer<'a> {
     pub measured: &'a [Target],
     pub ranges: Ranges,
     pub notes: IndexSet<String>,
+    /// The files that turned out not to be needed.
+    pub left_out: Vec<PathBuf>,
 }
 
 impl Writer<'_> {
@@ -88,7 +92,7 @@ impl Writer<'_> {
     /// Finds the ranges of the measured targets over these frames.
     pub fn measure(&mut self, frames: &IndexSet<u32>) -> Result<(), BakeError> {
         let grid = self.plan.grid;
-        let mut found = vec![Range::EMPTY; self.measured.len()];
+        let mut found = vec![Extent::EMPTY; self.measured.len()];
         let mut previous = None;
         for &frame in frames {
             let compiled = self.plan.compile_some(self.measured, frame)?;
@@ -102,7 +106,7 @@ impl Writer<'_> {
                 self.meter.count(tile.region.area())?;
                 let shown = self.atlas.map(|atlas| atlas.shown(tile.region));
                 Ok(Vec::from_iter(
-                    compiled.channels.iter().map(|channels| Range::in_tile(&tile, channels, shown.as_deref())),
+                    compiled.channels.iter().map(|channels| Extent::in_tile(&tile, channels, shown.as_deref())),
                 ))
             };
             let painter = Painter::new(&compiled.executable, &compiled.inputs, self.device, self.atlas);
@@ -117,11 +121,14 @@ impl Writer<'_> {
     }
 
     /// Acts on the ranges that were found for these targets. Gives whether any is to be stored otherwise than it was.
-    fn treat(&mut self, targets: &[Target], found: &[Range]) -> bool {
+    fn treat(&mut self, targets: &[Target], found: &[Extent]) -> bool {
         let before = self.ranges.len();
         for (target, &found) in targets.iter().zip(found) {
             let Some(treatment) = self.plan.treatment(target) else { continue };
-            let (range, note) = treatment.apply(target, found);
+            if self.plan.may_leave_out(target) && found.constant().is_some() {
+                continue;
+            }
+            let (range, note) = treatment.apply(target, found.range());
             self.ranges.extend(range.map(|range| (target.clone(), range)));
             self.notes.extend(note);
         }
@@ -140,25 +147,37 @@ impl Writer<'_> {
             let destination = destinations.get(path.as_path()).ok_or_else(unclaimed);
             destination.and_then(|destination| PendingFile::create(destination)).map_err(writing(path))
         };
-        let paths: Vec<_> = plan.outputs.iter().map(|output| folder.join(sheet.file_name(output))).collect();
+        let paths: Vec<_> = plan.order.outputs.iter().map(|output| folder.join(sheet.file_name(output))).collect();
         let first_turn = self.turn;
-        let mut files = loop {
+        let (images, extents) = loop {
             self.turn = first_turn;
             let images = paths.iter().map(create).collect::<Result<Vec<_>, _>>()?;
             let findings = self.encode(sheet, &images, &paths)?;
-            for (output, count) in plan.outputs.iter().zip(findings.not_finite) {
+            for (output, count) in plan.order.outputs.iter().zip(findings.not_finite) {
                 self.note_not_finite(&sheet.file_name(output), count);
             }
-            if !self.treat(&plan.targets, &findings.ranges) {
-                break images;
+            let unsettled = plan.targets.iter().zip(&findings.ranges).filter(|(target, _)| self.is_unsettled(target));
+            let (targets, found): (Vec<_>, Vec<_>) = unsettled.map(|(target, found)| (target.clone(), *found)).unzip();
+            if !self.treat(&targets, &found) {
+                break (images, findings.ranges);
             }
             self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
         };
+        let survey = Survey { plan, extents: plan.targets.iter().cloned().zip(extents).collect() };
+        let mut material_files = Vec::new();
         for engine_file in plan.engine_files(sheet, folder) {
             let file = create(&engine_file.path)?;
-            engine_file.write(plan, sheet, &self.ranges, &files, &file).map_err(writing(&engine_file.path))?;
-            files.push(file);
+            let baked = Description::new(&survey, &self.ranges, engine_file.kind);
+            engine_file.write(plan, sheet, &baked, &images, &file).map_err(writing(&engine_file.path))?;
+            material_files.push(file);
         }
+        self.notes.extend(survey.note_on_factors().filter(|_| material_files.is_empty()));
+
+        let mut files = Vec::new();
+        for ((output, image), path) in plan.order.outputs.iter().zip(images).zip(paths) {
+            if survey.needs(output) { files.push(image) } else { self.left_out.push(path) }
+        }
+        files.extend(material_files);
         PendingFile::commit_all(files).map_err(|(path, source)| BakeError::Write { path, source })
     }
 
@@ -167,13 +186,13 @@ impl Writer<'_> {
         let plan = self.plan;
         let mut encoders = Vec::new();
         let mut findings =
-            Findings { not_finite: vec![0; plan.outputs.len()], ranges: vec![Range::EMPTY; plan.targets.len()] };
+            Findings { not_finite: vec![0; plan.order.outputs.len()], ranges: vec![Extent::EMPTY; plan.targets.len()] };
         for frames in sheet.frames.chunks(sheet.columns() as usize) {
             let cells = frames
                 .iter()
                 .map(|&frame| self.prepare(plan.compile(&plan.targets, frame)?))
                 .collect::<Result<Vec<_>, _>>()?;
-            for ((output, file), path) in plan.outputs.iter().zip(images).zip(paths).skip(encoders.len()) {
+            for ((output, file), path) in plan.order.outputs.iter().zip(images).zip(paths).skip(encoders.len()) {
                 let image = Image {
                     format: output.format,
                     size: sheet.size(&plan.grid),
@@ -190,8 +209,14 @@ impl Writer<'_> {
     }
 
     /// Whether a target's range is still to be found as its files are written.
-    fn watches(&self, target: &Target) -> bool {
+    fn is_unsettled(&self, target: &Target) -> bool {
         self.plan.treatment(target).is_some() && !self.measured.contains(target) && !self.ranges.contains_key(target)
+    }
+
+    fn watches(&self, target: &Target) -> bool {
+        let decides_files =
+            matches!(target, Target::Map(map) if map.may_be_factor()) || *target == Target::PartialAlpha;
+        decides_files || self.is_unsettled(target)
     }
 
     /// One row of a sheet. Columns that have no frame stay blank.
@@ -213,8 +238,8 @@ impl Writer<'_> {
         let pack = |column: usize, tile: Tile| {
             let shown = self.atlas.filter(|_| is_watched.contains(&true)).map(|atlas| atlas.shown(tile.region));
             let range = |(channels, &is_watched)| match is_watched {
-                true => Range::in_tile(&tile, channels, shown.as_deref()),
-                false => Range::EMPTY,
+                true => Extent::in_tile(&tile, channels, shown.as_deref()),
+                false => Extent::EMPTY,
             };
             let count = |output: &Output| {
                 let held = plan
@@ -226,7 +251,7 @@ impl Writer<'_> {
             };
             PackedTile {
                 region: tile.region,
-                not_finite: plan.outputs.iter().map(count).collect(),
+                not_finite: plan.order.outputs.iter().map(count).collect(),
                 ranges: cells[column].channels.iter().zip(&is_watched).map(range).collect(),
                 outputs: plan.pack(&pools[column], tile),
             }

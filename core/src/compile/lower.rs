@@ -4,16 +4,17 @@
 //! unknown type, or a link that dangles or closes a cycle, counts as no link at all.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::CompileError;
+use super::{CompileError, flow};
 use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
 use crate::material::Shader;
 use crate::nodes::{Context, Name, Remark, Role, Signal, SocketType, Value};
 use crate::program::{Float, Vector};
-use crate::surface::Surface;
+use crate::surface::{Surface, View};
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,23 +23,29 @@ pub struct Site {
     pub node: usize,
 }
 
-/// One use of a tree.
+/// One use of a tree, or one run of a zone in it.
 struct Scope<'g> {
     tree: Tree<'g>,
     /// The Group node that it is entered through.
     caller: Option<Site>,
     depth: usize,
+    /// For a run of a zone, the scope that it lies in and its own nodes. Any other node is that scope's.
+    zone: Option<(usize, Rc<HashSet<usize>>)>,
 }
 
 pub const TOP_LEVEL: usize = 0;
 
-type Outputs<'p> = Vec<(Name, Option<Signal<'p>>)>;
+pub type Outputs<'p> = Vec<(Name, Option<Signal<'p>>)>;
 
 pub struct Lowering<'g, 'p> {
     pub surface: Surface<'p>,
     pub remarks: IndexSet<(Remark, Fault)>,
     scopes: Vec<Scope<'g>>,
     inner_scopes: HashMap<Site, usize>,
+    /// For each run of a zone, by the node that asks for it and the run's number.
+    zone_scopes: HashMap<(Site, u32), usize>,
+    /// How many zones are being lowered, one inside the other.
+    zone_depth: usize,
     /// Numbers the sites, which is how their parameters are known. Owner 0 is the surface.
     owners: IndexSet<Site>,
     /// A site has no outputs while its sources are being lowered.
@@ -79,12 +86,14 @@ impl<'p> FaultTracer<'p> {
 
 impl<'g, 'p> Lowering<'g, 'p> {
     pub fn new(graph: &'g Graph, surface: Surface<'p>) -> Self {
-        let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0 }];
+        let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0, zone: None }];
         Self {
             surface,
             remarks: IndexSet::new(),
             scopes,
             inner_scopes: HashMap::new(),
+            zone_scopes: HashMap::new(),
+            zone_depth: 0,
             owners: IndexSet::new(),
             lowered: HashMap::new(),
             read_outputs: HashMap::new(),
@@ -92,8 +101,9 @@ impl<'g, 'p> Lowering<'g, 'p> {
         }
     }
 
-    /// From here on, nodes see this normal. Work that does not depend on it is still shared.
-    pub fn set_shading_normal(&mut self, normal: Vector<'p>) {
+    /// From here on, nodes see this view and this shading normal. Work that depends on neither is still shared.
+    pub fn look(&mut self, view: View, normal: Vector<'p>) {
+        self.surface.view = view;
         self.surface.shading_normal = normal;
         self.lowered.clear();
     }
@@ -178,7 +188,52 @@ impl<'g, 'p> Lowering<'g, 'p> {
     }
 
     fn site(&self, scope: usize, id: &str) -> Option<Site> {
-        Some(Site { scope, node: self.scopes[scope].tree.nodes.get_index_of(id)? })
+        Some(self.site_at(scope, self.scopes[scope].tree.nodes.get_index_of(id)?))
+    }
+
+    /// The use of a node that is seen from a scope.
+    pub fn site_at(&self, mut scope: usize, node: usize) -> Site {
+        while let Some((outer, _)) = self.scopes[scope].zone.as_ref().filter(|(_, members)| !members.contains(&node)) {
+            scope = *outer;
+        }
+        Site { scope, node }
+    }
+
+    pub fn tree(&self, site: Site) -> Tree<'g> {
+        self.scopes[site.scope].tree
+    }
+
+    /// What reaches the end of a zone if its start gives `given`. None if zones nest past the limit.
+    ///
+    /// `run` is the node that asks, and a number that tells its runs apart.
+    pub fn run_zone(
+        &mut self,
+        end: Site,
+        run: (Site, u32),
+        given: Outputs<'p>,
+    ) -> Result<Option<Vec<Option<Signal<'p>>>>, CompileError> {
+        let Scope { tree, caller, depth, .. } = self.scopes[end.scope];
+        let Some(start) = tree.zone_start(self.node(end)).filter(|_| self.zone_depth < limits::GROUP_DEPTH) else {
+            return Ok(None);
+        };
+        let scope = *self.zone_scopes.entry(run).or_insert_with(|| {
+            self.scopes.push(Scope {
+                tree,
+                caller,
+                depth,
+                zone: Some((end.scope, Rc::new(tree.zone_members(start, end.node)))),
+            });
+            self.scopes.len() - 1
+        });
+        self.lowered.insert(Site { scope, node: start }, given);
+        if self.lowered.len() > limits::EXPANDED_NODES {
+            return Err(CompileError::TooManyNodes);
+        }
+        let end = Site { scope, ..end };
+        self.zone_depth += 1;
+        self.sources(end).into_iter().try_for_each(|source| self.lower_from(source))?;
+        self.zone_depth -= 1;
+        Ok(Some(self.inputs(end, &self.interface(end))))
     }
 
     pub fn node(&self, site: Site) -> &'g Node {
@@ -195,7 +250,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
         }
     }
 
-    fn interface(&self, site: Site) -> Interface {
+    pub fn interface(&self, site: Site) -> Interface {
         self.scopes[site.scope].tree.interface(self.node(site)).unwrap_or_default()
     }
 
@@ -212,7 +267,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
         let Scope { tree, depth, .. } = self.scopes[caller.scope];
         let tree = tree.inside(self.node(caller)).filter(|_| depth < limits::GROUP_DEPTH)?;
         Some(*self.inner_scopes.entry(caller).or_insert_with(|| {
-            self.scopes.push(Scope { tree, caller: Some(caller), depth: depth + 1 });
+            self.scopes.push(Scope { tree, caller: Some(caller), depth: depth + 1, zone: None });
             self.scopes.len() - 1
         }))
     }
@@ -250,7 +305,10 @@ impl<'g, 'p> Lowering<'g, 'p> {
                 Task::Lower(site) if self.is_traced_fault(site) => {}
                 Task::Lower(site) => {
                     let interface = self.interface(site);
-                    let signals = self.lower(site, &interface);
+                    let signals = match self.node(site).flow() {
+                        Some(flow) => flow::lower(self, site, flow, &interface)?,
+                        None => self.lower(site, &interface),
+                    };
                     let outputs = interface
                         .outputs
                         .iter()
@@ -304,7 +362,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
     }
 
     /// What a muted node or a reroute gives.
-    fn pass_through(&self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
+    pub fn pass_through(&self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
         let node = self.node(site);
         let passed = |output: usize| self.signal(site.scope, &node.links[&interface.bypass(node, output)?.key]);
         (0..interface.outputs.len()).map(passed).collect()
@@ -333,12 +391,15 @@ impl<'g, 'p> Lowering<'g, 'p> {
         }
     }
 
-    fn inputs(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
+    pub fn inputs(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
         self.act_for(site);
         let node = self.node(site);
         let builder = self.surface.builder;
         let stored = |port: &Port| {
             let kind = port.socket.kind;
+            if let Some(item) = port.value_in(node).as_text() {
+                return Signal::menu((builder, item.into()));
+            }
             let components = port.value_in(node).components();
             let parameter = |axis: usize| builder.parameter(components[axis]);
             let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);

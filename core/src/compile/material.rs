@@ -1,19 +1,26 @@
 //! How the maps come from what reaches the Material Output.
 
-use std::collections::HashSet;
+use std::f32::consts::{PI, TAU};
 
-use super::CompileError;
+use super::ao_node::choose_ao_node;
 use super::lower::{Lowering, Site, TOP_LEVEL};
-use crate::graph::{Graph, Node};
-use crate::material::{Baked, Content, Map, Shader};
-use crate::nodes::{AO_MAP_NODE, Category, HeightOcclusion, Remark, Role};
+use super::{CompileError, Setup};
+use crate::graph::Graph;
+use crate::kernels::Real;
+use crate::material::{Baked, Content, Map, Principled, Reduced, SLANTS, Shader, Volume, reduce};
+use crate::nodes::{HeightOcclusion, Remark};
 use crate::program::{Float, Vector};
-use crate::surface::{Attribute, Bump, Occlusion, Surface};
+use crate::surface::{Attribute, Bump, Occlusion, Surface, View};
 
 /// What reaches the Material Output.
 pub struct Material<'p> {
+    /// Every channel but the height.
+    surface: Principled<'p>,
     shader: Shader<'p>,
-    pub volume: Shader<'p>,
+    roughness_weight: Option<Float<'p>>,
+    /// The surface with Bumps that step so little as to show the relief between the samples, if there is any.
+    finely_bumped: Option<Principled<'p>>,
+    pub volume: Option<Volume<'p>>,
     /// How far the surface is really moved. None if nothing is linked to Displacement.
     pub displacement: Option<Float<'p>>,
     /// The node that gives the `ao` map.
@@ -23,29 +30,41 @@ pub struct Material<'p> {
 
 impl<'p> Material<'p> {
     /// Also sets the shading normal for whatever is lowered afterwards. None if there is no output node.
-    pub fn lower(graph: &Graph, lowering: &mut Lowering<'_, 'p>) -> Result<Option<Self>, CompileError> {
+    pub fn lower(graph: &Graph, lowering: &mut Lowering<'_, 'p>, setup: Setup) -> Result<Option<Self>, CompileError> {
         let Some(node) = graph.root().active_output() else { return Ok(None) };
         let output = Site { scope: TOP_LEVEL, node };
-        let builder = lowering.surface.builder;
-        let normal = lowering.surface.attribute(Attribute::Normal);
-        let offset = lowering.linked(output, "displacement")?;
-        lowering.act_for(output);
-        let height = offset.map(|signal| signal.to_vector().dot(normal).wrapped());
-        let displacement = height.map(Float::require_periodic);
-        if let Some(height) = height {
-            let [strength, distance, filter_width] = [1.0, 1.0, 0.1].map(|value| builder.literal(value));
-            let bump = Bump { height, normal, strength, distance, filter_width };
-            lowering.set_shading_normal(lowering.surface.bump(bump));
+        let usual_view = if setup.has_camera { View::Camera } else { View::FaceOn };
+        lowering.surface.view = usual_view;
+
+        let displacement = displace(lowering, output)?;
+        let shading_normal = lowering.surface.shading_normal;
+        let Reduced { surface, mean: shader, roughness_weight } = reduce(&views(lowering, output)?);
+        let finely_bumped = finely_bumped(lowering, output)?;
+        if finely_bumped.is_some() || lowering.surface.view != usual_view {
+            lowering.look(usual_view, shading_normal);
         }
-        let surface = lowering.linked(output, "surface")?;
-        let volume = lowering.linked(output, "volume")?;
+
+        let volume = shader_at(lowering, output, "volume")?.volume;
+        let thickness = lowering.linked(output, "thickness")?.map(|signal| signal.to_float());
         lowering.act_for(output);
-        let [shader, volume] =
-            [surface, volume].map(|signal| signal.map_or(Shader::empty(builder), |signal| signal.to_shader()));
-        let shader = shader.averaged();
-        let has_relief = displacement.is_some() || shader.given(Map::Height).is_some();
-        let ao_node = choose_ao_node(lowering, output, has_relief)?;
-        Ok(Some(Self { shader, volume, displacement, ao_node, output }))
+        let mut surface = thickness.map_or(surface, |thickness| surface.with(Map::Thickness, thickness.max(0.0)));
+        if let Some(volume) = volume.filter(|_| surface.has(Map::Transmission)) {
+            surface = volume.filling(surface);
+        }
+        surface = shader.alpha.map_or(surface, |alpha| surface.with(Map::Alpha, alpha));
+        surface = shader.emission.map_or(surface, |emission| surface.with(Map::Emission, emission));
+        let mut has_holes = shader.has_holes;
+        if let Some(engine) = setup.engine {
+            engine.note_on(&surface).into_iter().for_each(|note| lowering.remark(Remark::Note, output, note));
+            let adapted = engine.adapt(surface);
+            has_holes |= !adapted.get(Map::Alpha).is(surface.get(Map::Alpha));
+            surface = adapted;
+        }
+
+        let ao_node = choose_ao_node(lowering, output, displacement.is_some() || shader.height.is_some())?;
+        let mut shader = shader;
+        shader.has_holes = has_holes;
+        Ok(Some(Self { surface, shader, roughness_weight, finely_bumped, volume, displacement, ao_node, output }))
     }
 
     /// Whether the material has nothing to put in the map.
@@ -59,42 +78,67 @@ impl<'p> Material<'p> {
         }
     }
 
-    /// Whether the map is baked when none are named.
-    pub fn sets(&self, map: Map) -> bool {
+    /// Whether the material has a say in the map, though it may be the same everywhere.
+    pub fn uses(&self, map: Map, surface: &Surface<'p>) -> bool {
         match map {
             Map::Normal => self.shader.is_surface || self.displacement.is_some(),
             Map::Height => self.displacement.is_some(),
             Map::Ao if self.ao_node.is_some() => true,
-            _ => match map.definition().baked {
-                Baked::ForAnySurface => self.shader.is_surface,
-                Baked::IfUsed => self.shader.uses(map),
-            },
+            Map::Emission => self.shader.glows,
+            Map::Alpha => self.shader.has_holes,
+            Map::CoatNormal if self.surface.get(map).is(surface.attribute(Attribute::Normal)) => false,
+            _ => self.shader.is_surface && (map.definition().baked == Baked::ForAnySurface || self.surface.has(map)),
         }
     }
 
     /// The Displacement, or if that is missing or level, the shader's own height: what its Bumps read.
     fn height(&self) -> Option<Float<'p>> {
-        let own = self.shader.given(Map::Height).map(|height| height.0[0]);
-        self.displacement.filter(|height| !height.is_uniform()).or(own).or(self.displacement)
+        self.displacement.filter(|height| !height.is_uniform()).or(self.shader.height).or(self.displacement)
     }
 
-    /// A grey map comes three times over. The normal is in tangent space, at length 1.
+    /// A grey map comes three times over. A normal is in tangent space, at length 1.
     pub fn map(&self, map: Map, lowering: &mut Lowering<'_, 'p>) -> Result<Vector<'p>, CompileError> {
-        let surface = &lowering.surface;
         Ok(match map {
-            _ if map.content() == Content::Normal => {
-                let normal = self.shader.get(map);
-                surface.in_tangent_space(Vector::select(normal.is_zero(), surface.shading_normal, normal)).unit()
+            Map::CoatNormal if !self.uses(map, &lowering.surface) => {
+                lowering.surface.builder.vector(map.default_value())
             }
+            Map::Normal | Map::CoatNormal => in_tangent_space(self.surface.get(map), &lowering.surface),
             Map::Height => {
                 lowering.act_for(self.output);
                 Vector::splat(self.height().map_or(lowering.surface.builder.literal(0.0), Float::require_periodic))
             }
-            Map::Ao if self.ao_node.is_some() || self.shader.given(map).is_none() => {
-                Vector::splat(self.openness(lowering)?)
-            }
-            _ => self.shader.get(map),
+            Map::Ao if self.ao_node.is_some() || !self.surface.has(map) => Vector::splat(self.openness(lowering)?),
+            _ => self.surface.get(map),
         })
+    }
+
+    /// How much each sample counts toward a texel of the map, unless all count alike.
+    pub fn sample_weight(&self, map: Map) -> Option<Float<'p>> {
+        let non_metal = || self.surface.number(Map::Metallic).one_minus();
+        let weight = match map {
+            Map::Roughness => self.roughness_weight,
+            Map::Specular => Some(non_metal()),
+            Map::SpecularTint => Some(non_metal() * self.surface.number(Map::Specular)),
+            _ => map.lobe().map(|lobe| self.surface.number(lobe)),
+        };
+        // A normal is scaled to length 1 in the end, and needs no weight to be divided by.
+        let matters = !self.surface.get(map).is_uniform() && map.content() != Content::Normal;
+        weight.filter(|weight| matters && !weight.is_uniform())
+    }
+
+    /// The normal whose spread within a texel changes the map. None if there is none, or no Bump tilts it.
+    ///
+    /// A base color that the artist has given to a layered shader stays as it is.
+    pub fn spreading_normal(&self, map: Map, surface: &Surface<'p>) -> Option<Vector<'p>> {
+        let normal = match map {
+            Map::Roughness => Map::Normal,
+            Map::BaseColor if self.shader.is_matte_lobes() => Map::Normal,
+            Map::CoatRoughness if self.uses(Map::CoatNormal, surface) => Map::CoatNormal,
+            _ => return None,
+        };
+        let normal = self.finely_bumped.and_then(|fine| fine.given(normal)).unwrap_or(self.surface.get(normal));
+        let is_flat = normal.is_uniform() || normal.is(surface.attribute(Attribute::Normal));
+        (!is_flat).then(|| in_tangent_space(normal, surface))
     }
 
     /// On the plane it is that of the marked node or else of the Displacement, and on a mesh it is traced.
@@ -120,66 +164,63 @@ impl<'p> Material<'p> {
     }
 }
 
-/// How near a marked node's height is to the material. The nearest comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kinship {
-    SharesDisplacement,
-    SharesSurface,
-    Unrelated,
+fn in_tangent_space<'p>(normal: Vector<'p>, surface: &Surface<'p>) -> Vector<'p> {
+    surface.in_tangent_space(Vector::select(normal.is_zero(), surface.shading_normal, normal)).unit()
 }
 
-/// Of the nodes that are marked as the `ao` map, at the top level or in a group, the one that gives it.
-///
-/// A new node is marked, so one that was added and left lying must not count: one with no relief to look at, or with
-/// one that has nothing to do with the material's own.
-fn choose_ao_node(
-    lowering: &mut Lowering<'_, '_>,
-    output: Site,
-    has_relief: bool,
-) -> Result<Option<Site>, CompileError> {
-    /// Each takes a walk through the graph.
-    const MOST: usize = 64;
+fn shader_at<'p>(lowering: &mut Lowering<'_, 'p>, output: Site, input: &str) -> Result<Shader<'p>, CompileError> {
+    let signal = lowering.linked(output, input)?;
+    lowering.act_for(output);
+    Ok(signal.map_or(Shader::empty(lowering.surface.builder), |signal| signal.to_shader()))
+}
 
-    let (kind, setting) = AO_MAP_NODE;
-    let marked = lowering.sites_where(|node| &*node.kind == kind && !node.muted && node.settings().flag(setting, true));
-    if marked.is_empty() {
-        return Ok(None);
+/// The height that the Displacement gives. From here on, nodes see the normal that it makes.
+fn displace<'p>(lowering: &mut Lowering<'_, 'p>, output: Site) -> Result<Option<Float<'p>>, CompileError> {
+    let normal = lowering.surface.attribute(Attribute::Normal);
+    let Some(offset) = lowering.linked(output, "displacement")? else { return Ok(None) };
+    lowering.act_for(output);
+    let height = offset.to_vector().dot(normal).wrapped();
+    let [strength, distance, filter_width] = [1.0, 1.0, 0.1].map(|value| height.lift(value));
+    let tilted = lowering.surface.bump(Bump { height, normal, strength, distance, filter_width });
+    let displacement = height.require_periodic();
+    lowering.look(lowering.surface.view, tilted);
+    Ok(Some(displacement))
+}
+
+/// The Surface as [`reduce`] takes it: once, or from several sides if it depends on the view.
+fn views<'p>(lowering: &mut Lowering<'_, 'p>, output: Site) -> Result<Vec<Shader<'p>>, CompileError> {
+    lowering.surface.is_view_read.set(false);
+    let first = shader_at(lowering, output, "surface")?;
+    if !lowering.surface.is_view_read.get() || lowering.surface.view == View::Camera {
+        return Ok(vec![first]);
     }
-    let displacement = lowering.upstream(output, "displacement");
-    let surface = lowering.upstream(output, "surface");
-    // A material of plain values has nothing that a height could be related to.
-    let has_patterns = surface.iter().any(|&site| draws_pattern(lowering.node(site)));
-    let mut candidates = Vec::new();
-    for site in marked.into_iter().take(MOST) {
-        let mut own = lowering.upstream(site, "height");
-        own.retain(|&source| works_on_patterns(lowering.node(source)));
-        own.insert(site);
-        let shares = |sites: &HashSet<Site>| !own.is_disjoint(sites);
-        let kinship = match (shares(&displacement), shares(&surface)) {
-            (true, _) => Kinship::SharesDisplacement,
-            (false, true) => Kinship::SharesSurface,
-            (false, false) => Kinship::Unrelated,
-        };
-        if kinship == Kinship::Unrelated && (has_relief || has_patterns) {
-            lowering.remark(Remark::Note, site, "it is not the ao map, since its Height is no part of the material");
-        } else if lowering.linked(site, "height")?.is_some_and(|height| !height.to_float().is_uniform()) {
-            candidates.push((kinship, site));
+    lowering.remark(
+        Remark::Note,
+        output,
+        "the material changes with the view, and the maps are the nearest to it from all sides",
+    );
+    let mut views = Vec::new();
+    for (index, (cosine, _)) in SLANTS.into_iter().enumerate() {
+        // From two opposite sides, or one side of each bump would be baked brighter.
+        for side in [0.0, PI] {
+            let azimuth = side + TAU * index as f32 / SLANTS.len() as f32;
+            lowering.look(View::Slanted { cosine, azimuth }, lowering.surface.shading_normal);
+            views.push(shader_at(lowering, output, "surface")?);
         }
     }
-    candidates.sort_by_key(|(kinship, _)| *kinship);
-    if let [(_, chosen), _, ..] = candidates[..] {
-        let message =
-            "several nodes are marked as the ao map, and this one gives it; switch Use as AO Map off on the rest";
-        lowering.remark(Remark::Note, chosen, message);
-    }
-    Ok(candidates.first().map(|(_, site)| *site))
+    Ok(views)
 }
 
-/// Sharing only coordinates, a number or a reroute does not make two patterns related.
-fn works_on_patterns(node: &Node) -> bool {
-    node.declaration().is_none_or(|kind| kind.role == Role::Compute && kind.category != Category::Input)
-}
-
-fn draws_pattern(node: &Node) -> bool {
-    node.declaration().is_some_and(|kind| matches!(kind.category, Category::Texture | Category::Pattern))
+/// See [`Material::finely_bumped`].
+fn finely_bumped<'p>(lowering: &mut Lowering<'_, 'p>, output: Site) -> Result<Option<Principled<'p>>, CompileError> {
+    let finest = lowering.surface.domain.footprint().and_then(|footprint| footprint.finest_filter_width());
+    let Some(finest) = finest.filter(|_| lowering.surface.is_bumped.get()) else { return Ok(None) };
+    lowering.act_for(output);
+    let finest = lowering.surface.builder.parameter(finest);
+    let usual = std::mem::replace(&mut lowering.surface.least_filter_width, finest);
+    lowering.look(View::FaceOn, lowering.surface.attribute(Attribute::Normal));
+    displace(lowering, output)?;
+    let shader = shader_at(lowering, output, "surface")?;
+    lowering.surface.least_filter_width = usual;
+    Ok(Some(reduce(&[shader]).surface))
 }

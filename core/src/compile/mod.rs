@@ -1,20 +1,25 @@
 //! From a graph to a pipeline, whose last pass gives all the pictures that are asked for.
 
+mod ao_node;
+mod flow;
 mod lower;
 mod material;
 mod review;
 mod seams;
+mod setup;
 
-pub use review::{Review, default_maps, remarks, review};
+pub use review::{Review, Usage, default_maps, remarks, review, usage};
+pub use setup::Setup;
 
 use lower::{FaultTracer, Lowering};
 use material::Material;
 
 use crate::graph::{Address, Animation, Fault, Graph};
+use crate::kernels::Real;
 use crate::limits;
-use crate::material::{Content, Map, Span};
+use crate::material::{Content, Map, Span, Volume};
 use crate::nodes::{Name, Remark, Signal, SocketType};
-use crate::program::{Axis, Builder, Float, Misfit, Pipeline, TooComplex, Vector};
+use crate::program::{Axis, Builder, Float, Misfit, Pipeline, Resolve, TooComplex, Vector};
 use crate::surface::{Clock, Domain, Footprint, Globals, Input, Surface};
 
 /// A picture to make.
@@ -23,6 +28,8 @@ pub enum Target {
     Map(Map),
     /// The height by which the surface is really moved, which a Bump has no part in.
     Displacement,
+    /// 0 where the alpha is 0 or 1, and 1 where it is a half.
+    PartialAlpha,
     /// The volume's color times its density.
     Scattering,
     /// The volume's density.
@@ -64,6 +71,7 @@ impl std::fmt::Display for Target {
         match self {
             Self::Map(map) => map.fmt(f),
             Self::Displacement => f.write_str("displacement"),
+            Self::PartialAlpha => f.write_str("partial alpha"),
             Self::Scattering => f.write_str("scattering"),
             Self::Density => f.write_str("density"),
             Self::Output { address, .. } => address.fmt(f),
@@ -81,6 +89,14 @@ pub struct Channels {
     pub is_blank: bool,
     /// Whether it is a normal, and so is shown as a normal map, whatever its content.
     pub is_normal: bool,
+    /// Whether it is a map at its default that the setup has left out. Its outputs then mean nothing.
+    pub is_omitted: bool,
+}
+
+impl Channels {
+    fn omitted(map: Map) -> Self {
+        Self { content: map.content(), outputs: [0; 3], is_blank: false, is_normal: false, is_omitted: true }
+    }
 }
 
 /// A graph made ready to evaluate.
@@ -121,8 +137,8 @@ pub enum CompileError {
 /// Compiles the targets into one program.
 ///
 /// Faults in the graph do not stop this: what is faulty counts as absent. [`review`] says whether that matters.
-pub fn compile(graph: &Graph, targets: &[Target], domain: impl Into<Domain>) -> Result<Compiled, CompileError> {
-    compile_with(&Builder::default(), graph, targets, domain.into())
+pub fn compile(graph: &Graph, targets: &[Target], setup: impl Into<Setup>) -> Result<Compiled, CompileError> {
+    compile_with(&Builder::default(), graph, targets, setup.into())
 }
 
 /// [`compile`], with a builder of the caller's own, which must be new.
@@ -130,10 +146,11 @@ pub fn compile_with(
     builder: &Builder,
     graph: &Graph,
     targets: &[Target],
-    domain: Domain,
+    setup: Setup,
 ) -> Result<Compiled, CompileError> {
-    Request { graph, targets, domain, purpose: Purpose::Values }.lower(builder, |lowered| {
-        let Lowered { mut lowering, outputs, channels, .. } = lowered;
+    let domain = setup.domain;
+    Request { graph, targets, setup, purpose: Purpose::Values }.lower(builder, |lowered| {
+        let Lowered { mut lowering, outputs, channels, resolve, .. } = lowered;
         let builder = lowering.surface.builder;
         for owner in builder.breaks(&outputs, Axis::Time, |_| true) {
             if let Some(site) = lowering.site_of_owner(owner) {
@@ -151,6 +168,7 @@ pub fn compile_with(
             }
             _ => builder.pipeline(&input_numbers, &outputs)?,
         };
+        let pipeline = pipeline.resolved_by(&resolve);
         let all_inputs = lowering.surface.inputs();
         let inputs = input_numbers.into_iter().map(|number| all_inputs[number]).collect();
         Ok(Compiled { pipeline, inputs, channels, remarks: Remarks(lowering.remarks.into_iter().collect()) })
@@ -179,7 +197,7 @@ enum Purpose<'a> {
 struct Request<'a> {
     graph: &'a Graph,
     targets: &'a [Target],
-    domain: Domain,
+    setup: Setup,
     purpose: Purpose<'a>,
 }
 
@@ -189,6 +207,7 @@ struct Lowered<'g, 'p> {
     material: Option<Material<'p>>,
     outputs: Vec<Float<'p>>,
     channels: Vec<Channels>,
+    resolve: Vec<Resolve>,
     /// How many periodic functions the material has. They come first among the builder's.
     periodic_uses_in_material: usize,
 }
@@ -214,8 +233,8 @@ impl<'g> Request<'g> {
         let graph = self.graph;
         let Animation { frames, fps, loops } = graph.animation;
         let clock = Clock {
-            progress: builder.parameter(graph.frame as f32 / frames as f32),
-            frame: builder.parameter(graph.frame as f32),
+            progress: builder.animated_parameter(graph.frame as f32 / frames as f32),
+            frame: builder.animated_parameter(graph.frame as f32),
             frames_a_second: builder.parameter(fps),
         };
         // Far apart for neighbouring seeds, and small enough to add to a cell exactly.
@@ -230,11 +249,11 @@ impl<'g> Request<'g> {
             access: graph.origin.access.clone(),
             seeks_seams: matches!(self.purpose, Purpose::FindingSeams),
         };
-        if graph.seamless && matches!(self.domain, Domain::Plane(_)) {
+        if graph.seamless && matches!(self.setup.domain, Domain::Plane(_)) {
             builder.repeat_along(Axis::U, builder.input(0));
             builder.repeat_along(Axis::V, builder.input(1));
         }
-        Surface::new(builder, self.domain, globals)
+        Surface::new(builder, self.setup.domain, globals)
     }
 
     fn lower_once<'p>(self, builder: &'p Builder) -> Result<Lowered<'g, 'p>, CompileError> {
@@ -242,20 +261,32 @@ impl<'g> Request<'g> {
         if let Purpose::TracingFaults(faults) = self.purpose {
             lowering.tracer = Some(FaultTracer::new(&lowering.surface, faults));
         }
-        let material = Material::lower(self.graph, &mut lowering)?;
+        let material = Material::lower(self.graph, &mut lowering, self.setup)?;
         let mut lowered = Lowered {
             lowering,
             material,
             outputs: Vec::new(),
             channels: Vec::new(),
+            resolve: Vec::new(),
             periodic_uses_in_material: builder.periodic_use_count(),
         };
-        self.targets.iter().try_for_each(|target| lowered.add(target))?;
+        for target in self.targets {
+            match (target, &lowered.material) {
+                (Target::Map(map), Some(material))
+                    if self.setup.omits_unused
+                        && map.may_be_factor()
+                        && !material.uses(*map, &lowered.lowering.surface) =>
+                {
+                    lowered.channels.push(Channels::omitted(*map));
+                }
+                _ => lowered.add(target)?,
+            }
+        }
         Ok(lowered)
     }
 }
 
-impl Lowered<'_, '_> {
+impl<'p> Lowered<'_, 'p> {
     fn add(&mut self, target: &Target) -> Result<(), CompileError> {
         let lowering = &mut self.lowering;
         let material = self.material.as_ref().ok_or(CompileError::NoOutput);
@@ -269,8 +300,12 @@ impl Lowered<'_, '_> {
                 (map.content(), material.map(*map, lowering)?)
             }
             Target::Displacement => (Content::Grey, Vector::splat(material?.displacement.unwrap_or(zero))),
-            Target::Scattering => (Content::Color, material?.volume.scattering),
-            Target::Density => (Content::Grey, Vector::splat(material?.volume.density)),
+            Target::PartialAlpha => {
+                let alpha = material?.map(Map::Alpha, lowering)?.0[0].saturate();
+                (Content::Grey, Vector::splat(alpha * alpha.one_minus() * 4.0))
+            }
+            Target::Scattering => (Content::Color, material?.volume.map_or(zero.into(), |volume| volume.scattering)),
+            Target::Density => (Content::Grey, material?.volume.map_or(zero, Volume::density).into()),
             Target::Output { path, address } => {
                 let signal = lowering.descend(path).map_or(Ok(None), |scope| lowering.output(scope, address))?;
                 is_normal = signal.as_ref().is_some_and(Signal::is_normal);
@@ -279,14 +314,50 @@ impl Lowered<'_, '_> {
                 })
             }
         };
-        let outputs = values.0.map(|value| {
-            self.outputs.iter().position(|output| output.is(value)).unwrap_or_else(|| {
-                self.outputs.push(value);
-                self.outputs.len() - 1
-            })
-        });
-        self.channels.push(Channels { content, outputs, is_blank, is_normal: is_normal || content == Content::Normal });
+        let outputs = match target {
+            Target::Map(map) => self.resolved_outputs(*map, values),
+            _ => None,
+        };
+        let outputs = outputs.unwrap_or_else(|| values.0.map(|value| self.shared_output(value)));
+        let is_normal = is_normal || content == Content::Normal;
+        self.channels.push(Channels { content, outputs, is_blank, is_normal, is_omitted: false });
         Ok(())
+    }
+
+    /// The number of an output with this value, which no step changes once its samples have been averaged.
+    fn shared_output(&mut self, value: Float<'p>) -> usize {
+        let is_changed = |output: usize| self.resolve.iter().any(|step| step.changed() == output);
+        let known = (0..self.outputs.len()).find(|&output| self.outputs[output].is(value) && !is_changed(output));
+        known.unwrap_or_else(|| {
+            self.outputs.push(value);
+            self.outputs.len() - 1
+        })
+    }
+
+    /// The outputs of a map whose texels are more than the plain mean of their samples. None for any other.
+    fn resolved_outputs(&mut self, map: Map, values: Vector<'p>) -> Option<[usize; 3]> {
+        /// Keeps a texel defined where none of its samples counts.
+        const LEAST_WEIGHT: f32 = 1e-4;
+
+        let material = self.material.as_ref()?;
+        self.lowering.surface.domain.footprint()?.supersampled()?;
+        let weight = material.sample_weight(map).map(|weight| weight.max(0.0) + LEAST_WEIGHT);
+        let normal = material.spreading_normal(map, &self.lowering.surface);
+        if weight.is_none() && normal.is_none() {
+            return None;
+        }
+        let weight_output = weight.map(|weight| self.shared_output(weight));
+        let normal = normal.map(|normal| normal.0.map(|component| self.shared_output(component)));
+        let first = self.outputs.len();
+        for (output, value) in (first..).zip(&values.0[..map.components()]) {
+            self.outputs.push(weight.map_or(*value, |weight| *value * weight));
+            self.resolve.extend(weight_output.map(|weight| Resolve::Divide { value: output, weight }));
+            self.resolve.extend(normal.map(|normal| match map.content() {
+                Content::Color => Resolve::Shade { color: output, normal },
+                _ => Resolve::Roughen { roughness: output, normal },
+            }));
+        }
+        Some([0, 1, 2].map(|component| first + component % map.components()))
     }
 
     fn with_notes_on(mut self, misfits: &[Misfit]) -> Self {

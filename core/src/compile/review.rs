@@ -1,6 +1,6 @@
 //! What stands in the way of making some pictures of a graph, and what its user should know about them.
 
-use super::{CompileError, Compiled, Purpose, Remarks, Request, Target, compile, seams};
+use super::{CompileError, Compiled, Purpose, Remarks, Request, Setup, Target, compile, seams};
 use crate::graph::{Fault, Graph};
 use crate::material::{Baked, Map};
 use crate::nodes::Remark;
@@ -25,19 +25,24 @@ impl Review {
 }
 
 /// Compiles the targets, unless a fault has a say in one of them. Then it gives all the graph's faults.
-pub fn review(graph: &Graph, targets: &[Target], domain: Domain) -> Result<Result<Review, Vec<Fault>>, CompileError> {
+pub fn review(
+    graph: &Graph,
+    targets: &[Target],
+    setup: impl Into<Setup>,
+) -> Result<Result<Review, Vec<Fault>>, CompileError> {
     /// More harmless faults than this are only counted.
     const LISTED: usize = 10;
 
+    let setup = setup.into();
     let file_faults = graph.faults();
-    let compiled = match compile(graph, targets, domain) {
+    let compiled = match compile(graph, targets, setup) {
         Ok(compiled) => compiled,
         // The fault is the likelier cause, as when the Material Output's type is misspelt.
         Err(_) if !file_faults.is_empty() => return Ok(Err(file_faults)),
         Err(error) => return Err(error),
     };
     let faults = [file_faults.clone(), compiled.remarks.of_kind(Remark::Failure)].concat();
-    let request = Request { graph, targets, domain, purpose: Purpose::TracingFaults(&file_faults) };
+    let request = Request { graph, targets, setup, purpose: Purpose::TracingFaults(&file_faults) };
     if !faults.is_empty() && do_faults_matter(request, &file_faults)? {
         return Ok(Err(faults));
     }
@@ -69,19 +74,45 @@ fn any_plane() -> Domain {
     Footprint::exact([1.0; 2]).into()
 }
 
-/// The maps that the material sets: for most, base color, metallic, roughness and normal.
-///
-/// A map that a faulty node feeds is among them, so that it is not left out in silence.
-pub fn default_maps(graph: &Graph) -> Result<Vec<Map>, CompileError> {
+/// The channels that a material has a say in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Usage {
+    /// Those that are baked when none are named.
+    pub maps: Vec<Map>,
+    /// Those that need no file, since they are the same everywhere and in every frame.
+    pub factors: Vec<(Map, [f32; 3])>,
+}
+
+/// A map that a faulty node feeds is among the maps, so that it is not left out in silence.
+pub fn usage(graph: &Graph, setup: impl Into<Setup>) -> Result<Usage, CompileError> {
     let faults = graph.faults();
-    let request = Request { graph, targets: &[], domain: any_plane(), purpose: Purpose::TracingFaults(&faults) };
-    request.lower(&Builder::default(), |lowered| {
+    let request = Request { graph, targets: &[], setup: setup.into(), purpose: Purpose::TracingFaults(&faults) };
+    request.lower(&Builder::default(), |mut lowered| {
         let material = lowered.material.ok_or(CompileError::NoOutput)?;
-        let maps: Vec<_> = Map::ALL.into_iter().filter(|&map| material.sets(map)).collect();
+        let mut usage = Usage::default();
+        for map in Map::ALL {
+            if !material.uses(map, &lowered.lowering.surface) {
+                continue;
+            }
+            // Fine bumps make a roughness vary that is one number in the graph.
+            let is_plain = map.may_be_factor() && material.spreading_normal(map, &lowered.lowering.surface).is_none();
+            let constant = if is_plain { material.map(map, &mut lowered.lowering)?.constant() } else { None };
+            match constant.filter(|&factor| map.can_be(factor)) {
+                Some(factor) => usage.factors.push((map, factor)),
+                None => usage.maps.push(map),
+            }
+        }
         // Asking an empty material for the usual maps gets the message that says why it is empty.
-        let usual = Map::ALL.into_iter().filter(|map| map.definition().baked == Baked::ForAnySurface);
-        Ok(if maps.is_empty() { usual.collect() } else { maps })
+        if usage.maps.is_empty() {
+            usage.maps.extend(Map::ALL.into_iter().filter(|map| map.definition().baked == Baked::ForAnySurface));
+        }
+        Ok(usage)
     })
+}
+
+/// The maps that the material sets on the plane: for most, base color, metallic, roughness and normal.
+pub fn default_maps(graph: &Graph) -> Result<Vec<Map>, CompileError> {
+    Ok(usage(graph, any_plane())?.maps)
 }
 
 /// What the nodes that reach the Material Output have to say.

@@ -40,7 +40,7 @@ pub fn find(graph: &Graph, targets: &[Target]) -> Result<Vec<Fault>, CompileErro
     // A filter's result always wraps. It is its input that is looked at, so the result can be rough.
     let pictures = Some(Resolution { size: [32; 2], samples_across: 1, is_draft: true });
     let footprint = Footprint { pictures, ..Footprint::covering([1.0 / PLACES as f32; 2], 1) };
-    let request = Request { graph, targets, domain: footprint.into(), purpose: Purpose::FindingSeams };
+    let request = Request { graph, targets, setup: footprint.into(), purpose: Purpose::FindingSeams };
     request.lower(&Builder::default(), |Lowered { lowering, outputs, .. }| {
         let builder = lowering.surface.builder;
         let roots = [builder.repeated_sources(&outputs), outputs].concat();

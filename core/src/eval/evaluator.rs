@@ -70,6 +70,7 @@ impl Evaluator {
         cancelled: &(dyn Fn() -> bool + Sync),
         consume: impl Fn(Tile) -> Result<T, Cancelled> + Sync,
     ) -> Result<Vec<T>, Cancelled> {
+        let consume = |tile: Tile| consume(self.cpu.resolved(tile));
         let mut finished = Vec::with_capacity(regions.len());
         #[cfg(feature = "gpu")]
         while let Some(gpu) =

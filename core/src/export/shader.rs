@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{ExportError, Exported};
 use crate::bake::review;
-use crate::compile::{Compiled, Target};
+use crate::compile::{Compiled, Setup, Target};
 use crate::eval::{cpu, prepare_on_cpu, wgsl};
 use crate::graph::Graph;
 use crate::limits;
@@ -28,12 +28,12 @@ pub enum Language {
 pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Exported<String>, ExportError> {
     let domain = match domain {
         Domain::Plane(footprint) => Domain::Plane(Footprint { pictures: None, ..footprint }),
-        Domain::Solid { least_filter_width } | Domain::Mesh { least_filter_width } => {
+        Domain::Solid { least_filter_width } | Domain::Mesh(Footprint { least_filter_width, .. }) => {
             Domain::Solid { least_filter_width }
         }
     };
     let maps = Map::ALL.map(Target::from);
-    let mut review = review(graph, &maps, domain)?;
+    let mut review = review(graph, &maps, Setup { omits_unused: true, ..domain.into() })?;
     if matches!(domain, Domain::Plane(_)) {
         review.note_seams(graph, &maps)?;
     }
@@ -66,7 +66,7 @@ pub fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Expor
 /// Generated coordinates are those of an object that fills the cube from −1 to 1.
 const SOLID_ENTRY: &str = "
 fn material(position: vec3f, normal: vec3f, tangent: vec4f, uv: vec2f, pixel: f32) -> Material {
-    return solid_material(position, position * 0.5 + 0.5, vec3f(0.5), uv, 2.0, normal, tangent, pixel);
+    return solid_material(position, position * 0.5 + 0.5, vec3f(0.5), uv, 2.0, normal, tangent, pixel, normal);
 }
 ";
 
@@ -80,6 +80,7 @@ pub fn solid_function(compiled: &Compiled) -> String {
             Attribute::Position => "position",
             Attribute::Generated => "generated",
             Attribute::Normal | Attribute::TrueNormal => "normal",
+            Attribute::ToEye => "to_eye",
             Attribute::Tangent => "tangent",
             Attribute::Bitangent => "bitangent",
             Attribute::UGradient => "u_gradient",
@@ -93,6 +94,7 @@ pub fn solid_function(compiled: &Compiled) -> String {
         "
 fn solid_material(
     position: vec3f, generated: vec3f, generated_scale: vec3f, uv: vec2f, tile_length: f32, normal: vec3f, tangent: vec4f, pixel: f32,
+    to_eye: vec3f,
 ) -> Material {{
     let bitangent = cross(normal, tangent.xyz) * tangent.w;
     let u_gradient = tangent.xyz / tile_length;
@@ -106,7 +108,10 @@ fn solid_material(
 
 /// `compiled` gives every map, in order.
 fn returned(compiled: &Compiled) -> String {
-    material::wgsl::returned(|map, component| format!("values[{}]", compiled.channels[map as usize].outputs[component]))
+    material::wgsl::returned(|map, component| {
+        let channels = compiled.channels[map as usize];
+        (!channels.is_omitted).then(|| format!("values[{}]", channels.outputs[component]))
+    })
 }
 
 /// The tables as constants, with each image as one more after them.

@@ -10,7 +10,7 @@ use super::{ExportError, Exported};
 use crate::bake::{BakeSettings, Size, bake, review, sample};
 use crate::compile::{Target, default_maps};
 use crate::files::Scratch;
-use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP, read_textures, write_glb};
+use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP, read_material, write_glb};
 use crate::graph::Graph;
 use crate::limits;
 use crate::material::Map;
@@ -25,7 +25,7 @@ pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {
         return Err(ExportError::TooManyQuads);
     }
     let targets = [Target::Displacement];
-    let mut review = review(graph, &targets, Footprint::exact([1.0; 2]).into())?;
+    let mut review = review(graph, &targets, Footprint::exact([1.0; 2]))?;
     review.note_seams(graph, &targets)?;
     let mut mesh = Shape::Terrain.mesh(quads);
     let heights =
@@ -68,19 +68,21 @@ pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Exported<Vec<u8>>, E
     let settings = BakeSettings { size, preset: "gltf".parse().ok(), ..BakeSettings::default() };
     let report = bake(graph, &settings, scratch.path())?;
     let baked = report.files.iter().find(|path| path.extension().is_some_and(|extension| extension == "glb"));
-    let mut textures = read_textures(baked.ok_or(io::Error::from(io::ErrorKind::NotFound))?)?;
-    textures.normal = textures.normal.map(|png| relative_to_mesh(png, &mesh)).transpose()?;
+    let mut material = read_material(baked.ok_or(io::Error::from(io::ErrorKind::NotFound))?)?;
+    if let Some(png) = material.image_mut("normalTexture") {
+        *png = relative_to_mesh(png, &mesh)?;
+    }
 
     let mut contents = Vec::new();
-    write_glb(&mut contents, "noiseloom terrain", &graph.name, &mesh.into(), textures)?;
-    // The heights are in the mesh, and the emission's strength is in the material.
-    let is_about_a_file = |note: &String| note.starts_with("height:") || note.starts_with("emission:");
+    write_glb(&mut contents, "noiseloom terrain", &graph.name, &mesh.into(), material)?;
+    // The heights are in the mesh, and the scales of the other maps are in the material.
+    let is_about_a_file = |note: &String| note.starts_with("height:") || note.contains(": white is a");
     Ok(Exported { contents, notes: report.notes.into_iter().filter(|note| !is_about_a_file(note)).collect() })
 }
 
 /// The normal map of the flat plane, turned into one for the sheet. The sheet has the larger slopes itself, and would
 /// otherwise show them twice.
-fn relative_to_mesh(mut png: File, sheet: &Mesh) -> Result<File, ExportError> {
+fn relative_to_mesh(png: &mut File, sheet: &Mesh) -> Result<File, ExportError> {
     png.rewind()?;
     let mut reader = image::ImageReader::with_format(BufReader::new(png), image::ImageFormat::Png);
     reader.no_limits();

@@ -11,52 +11,42 @@ use serde_json::{Value as Json, json};
 
 use super::{Model, Part, Vertex, Z_UP_FROM_Y_UP};
 
-/// A material's images, each of which may be missing, and what an engine needs to be told about them.
-#[derive(Clone)]
-pub struct Textures<T> {
-    pub base_color: Option<T>,
-    /// Ambient occlusion, roughness and metallic.
-    pub orm: Option<T>,
-    pub normal: Option<T>,
-    pub emission: Option<T>,
-    /// What white stands for in the emission map.
-    pub emission_strength: f32,
-    /// Whether the base color has an alpha channel.
-    pub is_transparent: bool,
+/// A material of a `.glb`, with the PNG files of its textures.
+pub struct GlbMaterial {
+    /// Whatever is null is left out of the file, and so is an image that nothing refers to.
+    pub json: Json,
+    images: Vec<Option<File>>,
 }
 
-impl<T> Textures<T> {
-    pub fn is_empty(&self) -> bool {
-        [&self.base_color, &self.orm, &self.normal, &self.emission].iter().all(|image| image.is_none())
+impl GlbMaterial {
+    /// A white non-metal.
+    pub fn new(name: &str) -> Self {
+        Self { json: json!({"name": name, "pbrMetallicRoughness": {"metallicFactor": 0}}), images: Vec::new() }
     }
 
-    /// With each image in another form.
-    pub fn try_map<U>(self, change: impl Fn(T) -> io::Result<U>) -> io::Result<Textures<U>> {
-        let change = |image: Option<T>| image.map(&change).transpose();
-        Ok(Textures {
-            base_color: change(self.base_color)?,
-            orm: change(self.orm)?,
-            normal: change(self.normal)?,
-            emission: change(self.emission)?,
-            emission_strength: self.emission_strength,
-            is_transparent: self.is_transparent,
-        })
+    /// The reference to a new texture.
+    pub fn texture(&mut self, png: File) -> Json {
+        self.images.push(Some(png));
+        json!({"index": self.images.len() - 1})
     }
 
-    /// With those of `old` where it has none.
-    fn or(self, old: Self) -> Self {
-        Self {
-            emission_strength: if self.emission.is_some() { self.emission_strength } else { old.emission_strength },
-            is_transparent: if self.base_color.is_some() { self.is_transparent } else { old.is_transparent },
-            base_color: self.base_color.or(old.base_color),
-            orm: self.orm.or(old.orm),
-            normal: self.normal.or(old.normal),
-            emission: self.emission.or(old.emission),
-        }
+    /// The file of the texture that this key of the material refers to.
+    pub fn image_mut(&mut self, key: &str) -> Option<&mut File> {
+        self.images.get_mut(self.json[key]["index"].as_u64()? as usize)?.as_mut()
     }
 }
 
-const STRENGTH_EXTENSION: &str = "KHR_materials_emissive_strength";
+/// Drops what is null or empty, sorts the keys, and numbers the textures in the order that they come up.
+/// Equal materials so give equal files.
+fn tidy(json: &mut Json, used: &mut IndexSet<u64>) {
+    let Json::Object(object) = json else { return };
+    object.sort_keys();
+    if let Some(index) = object.get_mut("index") {
+        *index = json!(index.as_u64().map(|old| used.insert_full(old).0));
+    }
+    object.values_mut().for_each(|value| tidy(value, used));
+    object.retain(|_, value| !value.is_null() && value.as_object().is_none_or(|inner| !inner.is_empty()));
+}
 
 /// The binary chunk and the tables that describe it. Images are copied from their files as it is written.
 #[derive(Default)]
@@ -107,28 +97,21 @@ impl Chunk {
         json!({"attributes": attributes, "indices": self.accessor(&indices, true), "material": 0})
     }
 
-    /// The reference to a new texture.
-    fn texture(&mut self, png: File, images: &mut Vec<Json>) -> io::Result<Json> {
-        images.push(json!({"bufferView": self.view(png.metadata()?.len()), "mimeType": "image/png"}));
+    fn image(&mut self, png: File) -> io::Result<Json> {
+        let image = json!({"bufferView": self.view(png.metadata()?.len()), "mimeType": "image/png"});
         self.images.push(png);
-        Ok(json!({"index": images.len() - 1}))
+        Ok(image)
     }
 }
 
-/// Writes the model, with Y up, in a material of these PNG files. `generator` says what made it.
-pub fn write_glb(
-    out: impl Write,
-    generator: &str,
-    name: &str,
-    model: &Model,
-    textures: Textures<File>,
-) -> io::Result<()> {
+/// Writes the model, with Y up, in this material. `generator` says what made it.
+pub fn write_glb(out: impl Write, generator: &str, name: &str, model: &Model, material: GlbMaterial) -> io::Result<()> {
     let mut chunk = Chunk::default();
     let turn = Mat4::from_mat3(Z_UP_FROM_Y_UP);
     let meshes: Vec<_> = model
         .parts
         .iter()
-        .map(|part| json!({"primitives": [chunk.primitive(part, textures.normal.is_some())]}))
+        .map(|part| json!({"primitives": [chunk.primitive(part, !material.json["normalTexture"].is_null())]}))
         .collect();
     let node = |(index, part): (usize, &Part)| match turn.transpose() * part.placement * turn {
         matrix if matrix == Mat4::IDENTITY => json!({"name": name, "mesh": index}),
@@ -141,7 +124,7 @@ pub fn write_glb(
         "nodes": model.parts.iter().enumerate().map(node).collect::<Vec<_>>(),
         "meshes": meshes,
     });
-    write_with_material(out, name, root, chunk, textures)
+    write_with_material(out, root, chunk, material)
 }
 
 /// What made a `.glb`, by its own account. Only the start of the file is read.
@@ -178,24 +161,20 @@ impl Written {
         (end <= self.binary.len()).then_some(start..end)
     }
 
-    fn textures(&self) -> io::Result<Textures<File>> {
-        let material = &self.root["materials"][0];
-        let image = |reference: &Json| reference["index"].as_u64().map(|index| &self.root["images"][index as usize]);
-        let strength = material["extensions"][STRENGTH_EXTENSION]["emissiveStrength"].as_f64();
-        let images = Textures {
-            base_color: image(&material["pbrMetallicRoughness"]["baseColorTexture"]),
-            orm: image(&material["occlusionTexture"]),
-            normal: image(&material["normalTexture"]),
-            emission: image(&material["emissiveTexture"]),
-            emission_strength: strength.unwrap_or(1.0) as f32,
-            is_transparent: material["alphaMode"] == "BLEND",
-        };
-        images.try_map(|image| {
+    fn material(&self) -> io::Result<GlbMaterial> {
+        let file = |image: &Json| {
             let range = image["bufferView"].as_u64().and_then(|view| self.range_of(view as usize));
             let mut png = tempfile::tempfile()?;
             png.write_all(&self.binary[range.ok_or_else(malformed)?])?;
-            Ok(png)
-        })
+            Ok(Some(png))
+        };
+        let json = &self.root["materials"][0];
+        let is_object_or_missing = |key: &str| json[key].is_object() || json[key].is_null();
+        if !json.is_object() || !["pbrMetallicRoughness", "extensions"].into_iter().all(is_object_or_missing) {
+            return Err(malformed());
+        }
+        let images = self.root["images"].as_array().into_iter().flatten().map(file).collect::<io::Result<_>>()?;
+        Ok(GlbMaterial { json: json.clone(), images })
     }
 
     /// Each accessor has a view of its own, and the images come after all of those.
@@ -207,59 +186,41 @@ impl Written {
     }
 }
 
-/// The textures of a file that [`write_glb`] made.
-pub fn read_textures(path: &Path) -> io::Result<Textures<File>> {
-    Written::read(path)?.textures()
+/// The material of a file that [`write_glb`] made.
+pub fn read_material(path: &Path) -> io::Result<GlbMaterial> {
+    Written::read(path)?.material()
 }
 
-/// Writes a file that [`write_glb`] made again, with these textures in place of its own. The rest stay.
-pub fn retexture_glb(out: impl Write, old: &Path, textures: Textures<File>) -> io::Result<()> {
+/// Writes a file that [`write_glb`] made again, with its material changed.
+pub fn rewrite_glb(
+    out: impl Write,
+    old: &Path,
+    change: impl FnOnce(&mut GlbMaterial) -> io::Result<()>,
+) -> io::Result<()> {
     let old = Written::read(old)?;
-    let textures = textures.or(old.textures()?);
+    let mut material = old.material()?;
+    change(&mut material)?;
     let chunk = old.without_images().ok_or_else(malformed)?;
     let mut root = old.root;
-    let name = root["materials"][0]["name"].as_str().unwrap_or_default().to_owned();
     let object = root.as_object_mut().ok_or_else(malformed)?;
     object.retain(|key, _| ["asset", "scene", "scenes", "nodes", "meshes"].contains(&key.as_str()));
-    write_with_material(out, &name, root, chunk, textures)
+    write_with_material(out, root, chunk, material)
 }
 
-fn write_with_material(
-    out: impl Write,
-    name: &str,
-    mut root: Json,
-    mut chunk: Chunk,
-    textures: Textures<File>,
-) -> io::Result<()> {
-    let mut images = Vec::new();
-    let mut material =
-        json!({"name": name, "pbrMetallicRoughness": {"metallicFactor": u8::from(textures.orm.is_some())}});
-    if let Some(png) = textures.base_color {
-        material["pbrMetallicRoughness"]["baseColorTexture"] = chunk.texture(png, &mut images)?;
-    }
-    if let Some(png) = textures.orm {
-        material["occlusionTexture"] = chunk.texture(png, &mut images)?;
-        material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = material["occlusionTexture"].clone();
-    }
-    if let Some(png) = textures.normal {
-        material["normalTexture"] = chunk.texture(png, &mut images)?;
-    }
-    if let Some(png) = textures.emission {
-        material["emissiveTexture"] = chunk.texture(png, &mut images)?;
-        material["emissiveFactor"] = json!([1, 1, 1]);
-        if textures.emission_strength > 1.0 {
-            material["extensions"] = json!({STRENGTH_EXTENSION: {"emissiveStrength": textures.emission_strength}});
-            root["extensionsUsed"] = json!([STRENGTH_EXTENSION]);
-        }
-    }
-    if textures.is_transparent {
-        material["alphaMode"] = json!("BLEND");
+fn write_with_material(out: impl Write, mut root: Json, mut chunk: Chunk, mut material: GlbMaterial) -> io::Result<()> {
+    let mut used = IndexSet::new();
+    tidy(&mut material.json, &mut used);
+    let image =
+        |index: u64| chunk.image(material.images.get_mut(index as usize).and_then(Option::take).ok_or_else(malformed)?);
+    let images = used.into_iter().map(image).collect::<io::Result<Vec<_>>>()?;
+    if let Some(extensions) = material.json["extensions"].as_object() {
+        root["extensionsUsed"] = extensions.keys().cloned().collect();
     }
     if !images.is_empty() {
         root["textures"] = (0..images.len()).map(|source| json!({"source": source})).collect();
         root["images"] = json!(images);
     }
-    root["materials"] = json!([material]);
+    root["materials"] = json!([material.json]);
     root["buffers"] = json!([{"byteLength": chunk.length}]);
     root["bufferViews"] = json!(chunk.views);
     root["accessors"] = json!(chunk.accessors);

@@ -9,7 +9,7 @@ mod shapes;
 
 use glam::{Vec2, Vec3, Vec4};
 
-pub use glb::{Textures, generator_of, read_textures, retexture_glb, write_glb};
+pub use glb::{GlbMaterial, generator_of, read_material, rewrite_glb, write_glb};
 pub use model::{Model, ModelError, Part, Z_UP_FROM_Y_UP};
 pub use shapes::Shape;
 

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::advice::Adviser;
-use super::blender_nodes::is_lacking;
-use super::{Address, Graph, GroupSocket, Interface, Node, Port, Tree, Unread, json, order, read};
+use super::{Address, Graph, GroupSocket, Interface, Node, OwnSockets, Port, Tree, Unread, json, order, read};
 use crate::limits;
-use crate::nodes::{Name, NodeType, Role, registry, title_case};
+use crate::nodes::{Name, NodeType, Role, registry};
 
 /// Something that is wrong with a graph, or worth knowing about it, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -180,6 +179,7 @@ impl NodeChecker<'_> {
             return self.messages.push(self.unknown_type());
         };
         self.check_settings(declaration);
+        self.check_own_sockets(declaration);
         match (interface, node.group_key()) {
             (Some(interface), _) => self.check_inputs(interface),
             (None, Some(key)) => {
@@ -194,11 +194,28 @@ impl NodeChecker<'_> {
 
     fn unknown_type(&self) -> String {
         let kind = &self.node.kind;
-        if is_lacking(kind) {
-            return format!("{} is a node of Blender's that noiseloom does not have", title_case(kind));
+        if &**kind == "script" {
+            return "noiseloom does not run OSL scripts; build what it does from nodes".to_owned();
         }
         let advice = self.adviser.advise(kind, registry().iter().map(|known| known.id));
         format!("there is no node type {kind:?}; {advice}")
+    }
+
+    fn check_own_sockets(&mut self, declaration: &NodeType) {
+        let own = &self.node.sockets;
+        let Role::Flow(flow) = declaration.role else {
+            let is_plain = *own == OwnSockets::default();
+            return self.messages.extend((!is_plain).then(|| format!("{} takes no \"sockets\"", declaration.label)));
+        };
+        for (own, declared) in [(&own.inputs, &declaration.inputs), (&own.outputs, &declaration.outputs)] {
+            self.messages.extend(sockets(own));
+            let taken = own.iter().filter(|socket| declared.iter().any(|other| *other.stem == socket.id));
+            self.messages.extend(taken.map(|socket| format!("the socket id {:?} is the node's own", socket.id)));
+        }
+        if flow.start().is_some() && self.tree.zone_start(self.node).is_none() {
+            let start = declaration.label.replace("Output", "Input");
+            self.messages.push(format!("its Zone must be linked straight to that of a {start}"));
+        }
     }
 
     fn check_settings(&mut self, declaration: &NodeType) {
@@ -270,7 +287,7 @@ impl NodeChecker<'_> {
             {
                 None
             }
-            Some(_) => Some("a shader can only go into a shader input".to_owned()),
+            Some(output) => Some(output.socket.kind.mismatch(input.socket.kind)),
         }
     }
 }

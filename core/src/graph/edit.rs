@@ -77,10 +77,10 @@ impl<'g> Tree<'g> {
             }));
         }
         let into_reroute = self.node(&input.node).and_then(Node::role) == Some(Role::Reroute);
-        if !into_reroute && self.carried_type(output).is_some_and(|kind| !kind.converts_to(target.socket.kind)) {
-            return Err(EditError("A shader can only go into a shader input, which is green".to_owned()));
+        match self.carried_type(output).filter(|kind| !into_reroute && !kind.converts_to(target.socket.kind)) {
+            Some(kind) => Err(EditError(format!("A{}", &kind.mismatch(target.socket.kind)[1..]))),
+            None => Ok(()),
         }
-        Ok(())
     }
 }
 

@@ -71,6 +71,7 @@ impl Group {
             a.kind == b.kind
                 && a.muted == b.muted
                 && a.settings == b.settings
+                && a.sockets == b.sockets
                 && a.inputs == b.inputs
                 && a.links == b.links
                 && a.exposed.keys().eq(b.exposed.keys())

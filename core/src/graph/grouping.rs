@@ -123,6 +123,9 @@ impl TreeMut<'_> {
         if ids.is_empty() {
             return Err(EditError("Select the nodes to group. An output node cannot be one of them".to_owned()));
         }
+        if tree.splits_zone(&ids) {
+            return Err(EditError("Select both ends of the zone, or neither".to_owned()));
+        }
         if let Some((between, _)) = incoming.iter().find(|(from, _)| !tree.upstream(&from.node).is_disjoint(&ids)) {
             return Err(EditError(format!(
                 "{} lies between the selected nodes; select it too",
@@ -154,8 +157,7 @@ impl TreeMut<'_> {
                     origin.as_ref().map_or(SocketType::Float, |port| port.socket.kind),
                 );
                 // Where nothing may come through, what is fed must still count as unlinked.
-                let may_be_absent =
-                    origin.is_none_or(|port| port.socket.link_only && port.socket.kind != SocketType::Shader);
+                let may_be_absent = origin.is_none_or(|port| port.socket.link_only && !port.socket.kind.needs_link());
                 group.sockets_mut(side).last_mut().into_iter().for_each(|socket| socket.hide_value = may_be_absent);
                 key
             });
@@ -289,7 +291,7 @@ impl TreeMut<'_> {
         let group = self.group()?;
         let key = group.add_socket(side, &port.socket.label, kind);
         let socket = group.sockets_mut(side).last_mut()?;
-        socket.hide_value = side == Side::Input && default.is_none() && kind != SocketType::Shader;
+        socket.hide_value = side == Side::Input && default.is_none() && !kind.needs_link();
         socket.default = default;
         Some(key)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{GroupSocket, Node, Tree};
-use crate::nodes::{Name, Role, Socket, SocketType, Value, title_case};
+use crate::nodes::{Name, Role, Socket, Value, title_case};
 
 /// Which end of a link a socket is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -69,10 +69,10 @@ impl Interface {
         let passes =
             |input: &&Port| (input.socket.passes)(node.settings(), output) && node.links.contains_key(&input.key);
         let mut candidates = self.inputs_in_use().filter(passes);
-        if node.role() != Some(Role::Group) {
+        if !matches!(node.role(), Some(Role::Group | Role::Flow(_))) {
             return candidates.next();
         }
-        // A group declares no way through itself, so the input of the most fitting type is taken.
+        // Sockets that the user has made declare no way through, so the input of the most fitting type is taken.
         let wanted = self.outputs.get(output)?.socket.kind;
         candidates.filter(|input| input.socket.kind.converts_to(wanted)).min_by_key(|input| input.socket.kind != wanted)
     }
@@ -102,10 +102,15 @@ impl Tree<'_> {
             Role::GroupOutput => Interface { inputs: ports(&self.group?.1.outputs), outputs: Vec::new() },
             _ => {
                 let usage = (declaration.usage)(node.settings());
-                Interface {
+                let mut interface = Interface {
                     inputs: keyed(&declaration.inputs, usage.inputs),
                     outputs: keyed(&declaration.outputs, usage.outputs),
+                };
+                if let Role::Flow(_) = declaration.role {
+                    interface.inputs.extend(node.sockets.inputs.iter().map(GroupSocket::port));
+                    interface.outputs.extend(node.sockets.outputs.iter().map(GroupSocket::port));
                 }
+                interface
             }
         })
     }
@@ -133,7 +138,7 @@ impl GroupSocket {
         let low = self.min.unwrap_or(f32::MIN);
         let high = self.max.unwrap_or(f32::MAX);
         let reach = (2.0 * default.components()[0].abs()).max(1.0);
-        let link_only = self.hide_value || self.kind == SocketType::Shader;
+        let link_only = self.hide_value || self.kind.needs_link();
         let socket = Socket {
             label: self.label.clone().unwrap_or_else(|| title_case(&self.id)).into(),
             link_only,

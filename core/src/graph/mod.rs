@@ -5,10 +5,10 @@
 
 mod advice;
 mod assignment;
-mod blender_nodes;
 mod check;
 mod document;
 mod edit;
+mod flow;
 mod fragment;
 mod grouping;
 mod interface;
@@ -34,6 +34,7 @@ pub use advice::advice;
 pub use check::Fault;
 pub use document::{Document, Gesture};
 pub use edit::{EditError, TreeMut};
+pub use flow::OwnSockets;
 pub use fragment::GroupClash;
 pub use interface::{Interface, Port, Side};
 pub use node::{Address, Node};
@@ -127,7 +128,7 @@ pub struct Group {
     pub unread: Unread,
 }
 
-/// An input or output of a group.
+/// An input or output of a group, or one that the user has given a node.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupSocket {

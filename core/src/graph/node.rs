@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Exposure, Unread};
+use super::{Exposure, OwnSockets, Unread};
 use crate::nodes::{self, Name, NodeType, Prominence, Role, Setting, Settings, Value};
 
 /// A socket of a node, written `NODE.SOCKET`.
@@ -66,6 +66,8 @@ pub struct Node {
     pub hide_unused: bool,
     /// Its properties that cannot be linked.
     pub settings: BTreeMap<Name, Value>,
+    /// Those that the user has given a zone, a bundle or a Menu Switch.
+    pub sockets: OwnSockets,
     /// The values that inputs have while they are unlinked.
     pub inputs: BTreeMap<Name, Value>,
     /// For each linked input, the output that feeds it.

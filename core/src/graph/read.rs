@@ -37,13 +37,14 @@ pub(super) const NODE_KEYS: &[(&str, &str)] = &[
     ("collapsed", "true or false"),
     ("hide_unused", "true or false"),
     ("settings", r#"an object, as in {"operation": "ADD"}"#),
+    ("sockets", r#"an object, as in {"inputs": [{"id": "size", "type": "float"}], "outputs": []}"#),
     ("inputs", r#"an object, as in {"scale": 12}"#),
     ("links", r#"an object, as in {"roughness": "noise.factor"}"#),
     ("exposed", r#"an object, as in {"scale": {"name": "Patch Size", "min": 1, "max": 20}}"#),
 ];
 /// The keys of a node whose entries are read one by one, so that a malformed one takes no others with it.
 pub(super) const PARTLY_READ: [&str; 2] = ["links", "exposed"];
-const SOCKETS: &str = r#"a list such as [{"id": "size", "type": "float", "default": 3}], with types from float, int, bool, vector, color and shader"#;
+const SOCKETS: &str = r#"a list such as [{"id": "size", "type": "float", "default": 3}], with types from float, int, bool, vector, color, shader, menu, bundle and closure"#;
 
 /// Why a file cannot be opened at all.
 #[derive(Debug, thiserror::Error)]
@@ -232,6 +233,7 @@ fn node(id: &str, json: Json) -> Result<Node, ReadError> {
         collapsed: fields.take("collapsed").unwrap_or_default(),
         hide_unused: fields.take("hide_unused").unwrap_or_default(),
         settings: fields.values("settings"),
+        sockets: fields.take("sockets").unwrap_or_default(),
         inputs: fields.values("inputs"),
         exposed: fields.sound_entries("exposed", Exposure::is_sound),
         links: links.into_iter().map(|(key, source)| (key, source.as_str().into())).collect(),

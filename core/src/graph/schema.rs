@@ -13,7 +13,7 @@ pub fn schema() -> Json {
     let number = json!({"type": "number"});
     let nodes = json!({"type": "object", "additionalProperties": {"$ref": "#/$defs/node"}});
     let sockets = json!({"type": "array", "items": closed(json!({
-        "id": text, "label": text, "type": {"enum": ["float", "int", "bool", "vector", "color", "shader"]},
+        "id": text, "label": text, "type": {"enum": ["float", "int", "bool", "vector", "color", "shader", "menu", "bundle", "closure"]},
         "default": {}, "min": number, "max": number, "hide_value": flag,
     }), &["id", "type"])});
     let mut node = closed(
@@ -21,6 +21,7 @@ pub fn schema() -> Json {
             "type": {"enum": registry().iter().map(|kind| kind.id).collect::<Vec<_>>()},
             "label": text, "position": numbers(2, 2), "parent": text, "muted": flag, "collapsed": flag, "hide_unused": flag,
             "settings": {"type": "object"},
+            "sockets": closed(json!({"inputs": sockets, "outputs": sockets}), &[]),
             "inputs": {"type": "object"},
             "links": {"type": "object", "additionalProperties": {"type": "string", "pattern": ".\\.."}},
             "exposed": {"type": "object", "additionalProperties": closed(json!({"name": text, "min": number, "max": number, "whole": flag}), &["name"])},
@@ -58,7 +59,9 @@ fn rule_for(kind: &NodeType) -> Json {
     let settings = kind.settings.iter().map(|setting| (setting.key, described(setting_schema(setting), setting.help)));
     let mut then = json!({"description": kind.help, "properties": {"settings": closed(settings.collect(), &[])}});
     let graph = Graph::default();
-    if let Some(interface) = graph.root().interface(&Node::new(kind.id)).filter(|_| kind.role != Role::Reroute) {
+    if let Some(interface) =
+        graph.root().interface(&Node::new(kind.id)).filter(|_| !matches!(kind.role, Role::Reroute | Role::Flow(_)))
+    {
         // Under other settings, a key can stand for any input of the same label.
         let input = |port: &Port| {
             let twins = interface.inputs.iter().filter(|other| other.socket.stem == port.socket.stem);
@@ -88,8 +91,8 @@ fn value_schema(kind: SocketType) -> Json {
         SocketType::Bool => json!({"type": "boolean"}),
         SocketType::Vector => numbers(3, 3),
         SocketType::Color => numbers(3, 4),
-        SocketType::Text => json!({"type": "string"}),
-        SocketType::Shader => json!({"not": {}}),
+        SocketType::Text | SocketType::Menu => json!({"type": "string"}),
+        SocketType::Shader | SocketType::Bundle | SocketType::Closure | SocketType::Zone => json!({"not": {}}),
     }
 }
 
@@ -98,7 +101,7 @@ fn setting_schema(setting: &Setting) -> Json {
         SettingKind::Choice(options) => json!({"enum": options.iter().map(|option| option.id).collect::<Vec<_>>()}),
         SettingKind::Flag => value_schema(SocketType::Bool),
         SettingKind::Number(_) => value_schema(SocketType::Float),
-        SettingKind::Color => value_schema(SocketType::Color),
+        SettingKind::Color | SettingKind::Vector => value_schema(SocketType::Color),
         SettingKind::Text | SettingKind::Path => value_schema(SocketType::Text),
         SettingKind::Integer(range) => json!({"type": "integer", "minimum": range.start(), "maximum": range.end()}),
         SettingKind::Stops => {

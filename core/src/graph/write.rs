@@ -107,6 +107,7 @@ fn node_json(node: &Node) -> Json {
         .unless_default("collapsed", &node.collapsed)
         .unless_default("hide_unused", &node.hide_unused)
         .unless_empty("settings", object(node.settings.iter().map(|(key, value)| (key, json::from(value)))))
+        .unless_default("sockets", &node.sockets)
         .unless_empty("inputs", object(node.inputs.iter().map(|(key, value)| (key, json::from(value)))))
         .unless_empty("links", object(node.links.iter().map(|(key, source)| (key, source.to_string().into()))))
         .unless_empty("exposed", object(node.exposed.iter().map(|(key, exposure)| (key, json::from(exposure)))))

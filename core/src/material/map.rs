@@ -20,18 +20,19 @@ pub enum Content {
 pub enum Span {
     /// From 0 to 1. Anything beyond is cut off, as an engine would.
     Unit,
-    /// From 0 up. It is scaled down to fit.
+    /// From 0 up. If it passes 1, it is scaled down to fit.
     Positive,
     /// Any, and mostly tiny. It is stretched to fit, and gets 16 bits.
     Any,
 }
 
-/// Where shaders are mixed with a Transparent BSDF, what a channel is averaged over.
+/// What counts where a channel is averaged, be it over mixed shaders or over a texel's samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weight {
-    /// The others alone, so that a cut-out keeps its values up to its edge.
-    Solid,
-    All,
+    /// All count alike.
+    Even,
+    /// It describes the lobe that this map gives the strength of, and means nothing where that is 0.
+    Lobe(Map),
 }
 
 /// When a map is baked if none are named.
@@ -39,6 +40,8 @@ pub enum Weight {
 pub enum Baked {
     ForAnySurface,
     IfUsed,
+    /// If it is used and differs from place to place. Otherwise it is one number in an engine's file.
+    IfVarying,
 }
 
 /// One row of the table.
@@ -54,7 +57,8 @@ pub struct Definition {
 macro_rules! channels {
     ($(
         $(#[$doc:meta])*
-        $name:ident($key:literal, $label:literal): $content:ident, $default:literal, $span:ident, $weight:ident, $baked:ident;
+        $name:ident($key:literal, $label:literal): $content:ident, $default:literal, $span:ident,
+            $weight:ident$(($lobe:ident))?, $baked:ident;
     )*) => {
         /// One channel of a material, and the picture that it is baked to. Later releases add more.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -86,7 +90,7 @@ macro_rules! channels {
                         content: Content::$content,
                         default: $default,
                         span: Span::$span,
-                        weight: Weight::$weight,
+                        weight: Weight::$weight$((Map::$lobe))?,
                         baked: Baked::$baked,
                     },)*
                 }
@@ -98,21 +102,57 @@ macro_rules! channels {
 // A new row goes at the end, since the struct of an exported shader has its fields in this order.
 channels! {
     /// The color of the paint, or of a metal's reflection.
-    BaseColor("base_color", "Base Color"): Color, 0.0, Unit, Solid, ForAnySurface;
+    BaseColor("base_color", "Base Color"): Color, 0.0, Unit, Even, ForAnySurface;
     /// 1 for bare metal, and 0 for everything else.
-    Metallic("metallic", "Metallic"): Grey, 0.0, Unit, Solid, ForAnySurface;
+    Metallic("metallic", "Metallic"): Grey, 0.0, Unit, Even, ForAnySurface;
     /// 0 is a mirror, and 1 is chalk.
-    Roughness("roughness", "Roughness"): Grey, 0.0, Unit, Solid, ForAnySurface;
+    Roughness("roughness", "Roughness"): Grey, 0.0, Unit, Even, ForAnySurface;
     /// The direction that the surface faces, in tangent space.
-    Normal("normal", "Normal"): Normal, 0.0, Unit, Solid, ForAnySurface;
+    Normal("normal", "Normal"): Normal, 0.0, Unit, Even, ForAnySurface;
     /// How high the surface stands, on a plane that is 2 wide.
-    Height("height", "Height"): Grey, 0.0, Any, Solid, IfUsed;
+    Height("height", "Height"): Grey, 0.0, Any, Even, IfUsed;
     /// The share of the sky that reaches the surface.
-    Ao("ao", "Ambient Occlusion"): Grey, 1.0, Unit, Solid, IfUsed;
+    Ao("ao", "Ambient Occlusion"): Grey, 1.0, Unit, Even, IfUsed;
     /// The color of the glow, times its strength.
-    Emission("emission", "Emission"): Color, 0.0, Positive, Solid, IfUsed;
+    Emission("emission", "Emission"): Color, 0.0, Positive, Even, IfUsed;
     /// 1 is solid, and 0 is a hole.
-    Alpha("alpha", "Alpha"): Grey, 1.0, Unit, All, IfUsed;
+    Alpha("alpha", "Alpha"): Grey, 1.0, Unit, Even, IfUsed;
+    /// The strength of a non-metal's reflection. 0.5 is as the index of refraction gives it, and 0 is none.
+    Specular("specular", "Specular Level"): Grey, 0.5, Unit, Even, IfVarying;
+    /// It multiplies that reflection where it is seen face on, and may pass 1.
+    SpecularTint("specular_tint", "Specular Tint"): Color, 1.0, Positive, Even, IfVarying;
+    /// The index of refraction.
+    Ior("ior", "IOR"): Grey, 1.5, Positive, Even, IfVarying;
+    /// The strength of a clear coat, whose index of refraction is 1.5.
+    Coat("coat", "Coat"): Grey, 0.0, Unit, Even, IfVarying;
+    /// The roughness of the coat.
+    CoatRoughness("coat_roughness", "Coat Roughness"): Grey, 0.03, Unit, Lobe(Coat), IfVarying;
+    /// The direction that the coat faces, in tangent space.
+    CoatNormal("coat_normal", "Coat Normal"): Normal, 0.0, Unit, Lobe(Coat), IfVarying;
+    /// The strength of the fuzz that lights up the rim of cloth.
+    Sheen("sheen", "Sheen"): Grey, 0.0, Unit, Even, IfVarying;
+    /// The color of the fuzz.
+    SheenTint("sheen_tint", "Sheen Tint"): Color, 1.0, Unit, Lobe(Sheen), IfVarying;
+    /// Higher spreads the fuzz from the rim toward the middle.
+    SheenRoughness("sheen_roughness", "Sheen Roughness"): Grey, 0.5, Unit, Lobe(Sheen), IfVarying;
+    /// How much of a non-metal is glass, which the base color tints.
+    Transmission("transmission", "Transmission"): Grey, 0.0, Unit, Even, IfVarying;
+    /// How far light goes inside the glass, in the object's units. 0 is a thin wall.
+    Thickness("thickness", "Thickness"): Grey, 0.0, Positive, Lobe(Transmission), IfVarying;
+    /// How much red, green and blue the glass absorbs in one unit of length.
+    Absorption("absorption", "Absorption"): Vector, 0.0, Positive, Lobe(Transmission), IfVarying;
+    /// How far highlights are stretched, as on brushed metal.
+    Anisotropy("anisotropy", "Anisotropy"): Grey, 0.0, Unit, Even, IfVarying;
+    /// The direction that they are stretched in, in tangent space.
+    AnisotropyDirection("anisotropy_direction", "Anisotropy Direction"): Normal, 0.0, Unit, Lobe(Anisotropy), IfVarying;
+    /// The thickness of an iridescent film, in nanometres.
+    ThinFilm("thin_film", "Thin Film"): Grey, 0.0, Positive, Even, IfVarying;
+    /// The film's index of refraction.
+    ThinFilmIor("thin_film_ior", "Thin Film IOR"): Grey, 1.33, Positive, Lobe(ThinFilm), IfVarying;
+    /// How much of the diffuse light scatters under the surface, as in skin or wax.
+    Subsurface("subsurface", "Subsurface"): Grey, 0.0, Unit, Even, IfVarying;
+    /// How far red, green and blue scatter, in the object's units.
+    SubsurfaceRadius("subsurface_radius", "Subsurface Radius"): Vector, 0.0, Positive, Lobe(Subsurface), IfVarying;
 }
 
 impl Map {
@@ -124,6 +164,34 @@ impl Map {
     /// How many numbers it has at each point: 1 or 3.
     pub fn components(self) -> usize {
         if self.content() == Content::Grey { 1 } else { 3 }
+    }
+
+    /// Whether it gets no file while it is the same everywhere.
+    #[doc(hidden)]
+    pub fn may_be_factor(self) -> bool {
+        self.definition().baked == Baked::IfVarying
+    }
+
+    /// Whether an engine's file can hold this value of it as a factor. None has one for a tilted normal.
+    #[doc(hidden)]
+    pub fn can_be(self, factor: [f32; 3]) -> bool {
+        self.may_be_factor() && (self != Self::CoatNormal || factor[2] > 0.999)
+    }
+
+    /// The map that gives the strength of the lobe which this one describes.
+    #[doc(hidden)]
+    pub fn lobe(self) -> Option<Self> {
+        if let Weight::Lobe(lobe) = self.definition().weight { Some(lobe) } else { None }
+    }
+
+    /// What it is where the material says nothing about it.
+    #[doc(hidden)]
+    pub fn default_value(self) -> [f32; 3] {
+        match self {
+            Self::AnisotropyDirection => [1.0, 0.0, 0.0],
+            _ if self.content() == Content::Normal => [0.0, 0.0, 1.0],
+            _ => [self.definition().default; 3],
+        }
     }
 }
 

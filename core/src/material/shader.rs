@@ -1,179 +1,250 @@
-//! What travels along a link between shaders. Nothing is lit here: a shader is its channels.
+//! What travels along a link between shaders, and what mixing and adding do to it.
 
-use super::{Map, Weight};
-use crate::kernels::{Mask, Real};
+use super::lobes::Sum;
+use super::principled::LEAST_WEIGHT;
+use super::{Lobes, Map, Principled, Volume};
+use crate::kernels::Real;
 use crate::program::{Builder, Float, Vector};
 
-/// Each channel summed over the shaders that reach a socket, weighted as they are mixed.
+/// Something, and the weight that the Mix Shaders on its way have given it.
+#[derive(Clone, Copy)]
+pub(super) struct Weighted<'p, T> {
+    pub part: T,
+    pub weight: Float<'p>,
+}
+
+/// All the shaders that reach a socket. Whatever is None has no part in it.
 ///
-/// The normal is in object space, and is zero if no shader has one.
+/// Transparent BSDFs have no say in anything but the alpha, so a cut-out keeps its values up to its edge and beyond.
 #[derive(Clone, Copy)]
 pub struct Shader<'p> {
-    /// For each map, its value less its default, so that a shader which says nothing about it adds nothing.
-    /// A number is held three times over.
-    offsets: [Option<Vector<'p>>; Map::COUNT],
-    /// Whether each may be other than its default. This decides the default maps, and never shapes the program.
-    is_used: [bool; Map::COUNT],
-    /// The weight of the Transparent BSDFs.
-    transparent_weight: Float<'p>,
-    /// Of a volume: its color times its density.
-    pub scattering: Vector<'p>,
-    pub density: Float<'p>,
+    pub(super) builder: &'p Builder,
+    /// The mean of the layered shaders.
+    pub(super) layered: Option<Weighted<'p, Principled<'p>>>,
+    /// The sum of the others, with their weights already in it.
+    pub(super) lobes: Option<Weighted<'p, Lobes<'p>>>,
+    pub emission: Option<Vector<'p>>,
+    /// What its Bumps read.
+    pub height: Option<Float<'p>>,
+    pub alpha: Option<Float<'p>>,
+    /// The share that is not Transparent BSDFs.
+    solid: Option<Float<'p>>,
+    pub volume: Option<Volume<'p>>,
+    /// Whether the emission may be other than black. This decides the default maps, and never shapes the program.
+    pub glows: bool,
+    /// The same for an alpha other than 1.
+    pub has_holes: bool,
     /// Whether any shader of a surface is part of it, and not only volumes or nothing.
     pub is_surface: bool,
+    /// Whether it is nothing but clear Transparent BSDFs.
+    is_hole: bool,
 }
 
 impl<'p> Shader<'p> {
     /// What an unlinked shader input gives.
     pub fn empty(builder: &'p Builder) -> Self {
-        let zero = builder.literal(0.0);
         Self {
-            offsets: [None; Map::COUNT],
-            is_used: [false; Map::COUNT],
-            transparent_weight: zero,
-            scattering: Vector::splat(zero),
-            density: zero,
+            builder,
+            layered: None,
+            lobes: None,
+            emission: None,
+            height: None,
+            alpha: None,
+            solid: None,
+            volume: None,
+            glows: false,
+            has_holes: false,
             is_surface: false,
+            is_hole: false,
         }
     }
 
-    /// A surface with every channel at its default.
-    pub fn surface(builder: &'p Builder) -> Self {
+    /// A surface that gives no light back.
+    pub fn black(builder: &'p Builder) -> Self {
         Self { is_surface: true, ..Self::empty(builder) }
     }
 
-    /// A shader in which everything depends on this value.
-    pub fn of_value(value: Float<'p>) -> Self {
-        Self {
-            offsets: [Some(Vector::splat(value)); Map::COUNT],
-            is_used: [true; Map::COUNT],
-            transparent_weight: value,
-            scattering: Vector::splat(value),
-            density: value,
-            is_surface: true,
-        }
+    /// If a value does not tile, the current node is blamed. So it is in the constructors below.
+    pub fn layered(mut surface: Principled<'p>) -> Self {
+        surface.values_mut().for_each(|value| *value = value.require_periodic());
+        let weight = surface.number(Map::Roughness).lift(1.0);
+        Self { layered: Some(Weighted { part: surface, weight }), ..Self::black(weight.origin()) }
+    }
+
+    pub fn of_lobes(builder: &'p Builder, mut lobes: Lobes<'p>) -> Self {
+        lobes.values_mut().for_each(|value| *value = value.require_periodic());
+        Self { lobes: Some(Weighted { part: lobes, weight: builder.literal(1.0) }), ..Self::black(builder) }
     }
 
     pub fn emitting(emission: Vector<'p>) -> Self {
-        let builder = emission.0[0].origin();
-        let shader = Self::surface(builder).with(Map::Roughness, builder.literal(1.0));
-        shader.with(Map::Emission, emission).using(Map::Emission, true)
+        Self::black(emission.builder()).with_emission(emission, true)
+    }
+
+    pub fn filled(volume: Volume<'p>) -> Self {
+        Self { volume: Some(volume), ..Self::empty(volume.scattering.builder()) }
     }
 
     /// A hole.
     pub fn transparent(builder: &'p Builder) -> Self {
+        let none = Some(builder.literal(0.0));
+        Self { alpha: none, solid: none, has_holes: true, is_hole: true, ..Self::black(builder) }
+    }
+
+    /// A shader in which everything depends on this value.
+    pub fn of_value(value: Float<'p>) -> Self {
+        let surface =
+            Map::ALL.into_iter().fold(Principled::new(value.origin()), |surface, map| surface.with(map, value));
+        let volume = Volume { scattering: value.into(), absorption: value.into() };
+        Self { height: Some(value), volume: Some(volume), ..Self::layered(surface) }
+            .with_emission(value.into(), true)
+            .with_alpha(value)
+    }
+
+    pub fn with_emission(self, emission: Vector<'p>, glows: bool) -> Self {
+        Self { emission: Some(emission.require_periodic()), glows, ..self }
+    }
+
+    /// With its layered shaders this many times as strong.
+    pub fn scaled(self, gain: f32) -> Self {
+        Self { layered: self.layered.map(|layered| Weighted { weight: layered.weight * gain, ..layered }), ..self }
+    }
+
+    pub fn with_height(self, height: Option<Float<'p>>) -> Self {
+        Self { height, ..self }
+    }
+
+    pub fn with_alpha(self, alpha: Float<'p>) -> Self {
+        Self { alpha: Some(alpha.require_periodic()), has_holes: alpha.constant() != Some(1.0), ..self }
+    }
+
+    /// Whether it has a matte lobe, and no layered shader.
+    pub fn is_matte_lobes(&self) -> bool {
+        self.layered.is_none() && self.lobes.is_some_and(|lobes| lobes.part.has(Sum::Diffuse))
+    }
+
+    /// Blender's Mix Shader. The factor must lie between 0 and 1. Where a side is hidden, its work is skipped.
+    pub fn mix(sides: [Self; 2], factor: Float<'p>) -> Self {
+        let weights = [factor.one_minus(), factor];
+        let guarded = [0, 1].map(|side| (sides[side].only_where(weights[side]), weights[side]));
+        let solid_parts =
+            guarded.map(|(side, weight)| side.solid.map_or(weight, |solid| weight * solid.max(LEAST_WEIGHT)));
+        let surface = match sides {
+            [hole, other] | [other, hole] if hole.is_hole => other,
+            _ if sides.iter().all(|side| side.solid.is_none()) => Self::sum(&guarded, true),
+            _ => Self::sum(
+                &[0, 1].map(|side| (guarded[side].0, solid_parts[side] / (solid_parts[0] + solid_parts[1]))),
+                true,
+            ),
+        };
+        // Beside a hole the other side is not skipped, and its alpha must not make it seem so.
+        let has_hole = sides.iter().any(|side| side.is_hole);
+        let terms = if has_hole { [0, 1].map(|side| (sides[side], weights[side])) } else { guarded };
+        surface.with_coverage_of(&terms, &sides)
+    }
+
+    /// Blender's Add Shader. A surface that reflects keeps its own outline, whatever glow or hole is added to it.
+    pub fn add(sides: [Self; 2]) -> Self {
+        let one = sides[0].builder.literal(1.0);
+        let reflects = |side: &Self| side.layered.is_some() || side.lobes.is_some();
+        let any_reflects = sides.iter().any(reflects);
+        let gives_outline = |side: &Self| if any_reflects { reflects(side) } else { side.is_surface };
+        let outlines: Vec<_> = sides.into_iter().filter(gives_outline).map(|side| (side, one)).collect();
+
+        let mut sum = Self::sum(&sides.map(|side| (side, one)), false).with_coverage_of(&outlines, &sides);
+        sum.alpha = sum.alpha.map(|alpha| alpha.min(1.0));
+        sum.solid = sum.solid.map(|solid| solid.min(1.0));
+        sum.has_holes = !outlines.is_empty() && outlines.iter().all(|(side, _)| side.has_holes);
+        if sides.iter().any(|side| side.solid.is_some()) {
+            let total = sum.solid.map_or(one, |solid| solid.max(LEAST_WEIGHT));
+            let weight = |side: &Self| (side.solid.map_or(one, |solid| solid.max(LEAST_WEIGHT)) / total).min(1.0);
+            let Self { layered, lobes, emission, .. } = Self::sum(&sides.map(|side| (side, weight(&side))), false);
+            sum = Self { layered, lobes, emission, ..sum };
+        }
+        // Two shaders that share a Bump do not make it twice as high.
+        if let [Some(first), Some(second)] = sides.map(|side| side.height) {
+            sum.height = Some((first + second) * 0.5);
+        }
+        sum
+    }
+
+    /// The same shader from several sides, with shares that add up to 1.
+    pub(super) fn mean(views: &[(Self, Float<'p>)]) -> Self {
+        let sides: Vec<_> = views.iter().map(|(view, _)| *view).collect();
+        Self::sum(views, true).with_coverage_of(views, &sides)
+    }
+
+    /// All but the coverage. `is_mean` says that the weights add up to 1.
+    fn sum(terms: &[(Self, Float<'p>)], is_mean: bool) -> Self {
+        let sum = |value_of: &dyn Fn(&Self) -> Option<Vector<'p>>| {
+            let given: Vec<_> = terms.iter().filter_map(|(side, weight)| Some((value_of(side)?, *weight))).collect();
+            let (first, _) = *given.first()?;
+            let is_same = is_mean && given.len() == terms.len() && given.iter().all(|(value, _)| value.is(first));
+            Some(if is_same { first } else { Vector::combination(&given) })
+        };
+        let number = |value_of: fn(&Self) -> Option<Float<'p>>| Some(sum(&|side| Some(value_of(side)?.into()))?.0[0]);
+
+        let layered = number(|side| Some(side.layered?.weight)).map(|total| {
+            let share = |(side, weight): &(Self, Float<'p>)| {
+                let layered = side.layered?;
+                let is_whole = total.as_literal() == Some(1.0);
+                let weight = *weight * layered.weight;
+                Some((layered.part, if is_whole { weight } else { weight.safe_div(total) }))
+            };
+            Weighted { part: Principled::mean(&Vec::from_iter(terms.iter().filter_map(share))), weight: total }
+        });
+        let lobes = number(|side| Some(side.lobes?.weight)).map(|weight| {
+            let terms = terms.iter().filter_map(|(side, weight)| Some((side.lobes?.part, *weight)));
+            Weighted { part: Lobes::sum(&Vec::from_iter(terms)), weight }
+        });
+        let volume = sum(&|side| Some(side.volume?.scattering)).zip(sum(&|side| Some(side.volume?.absorption)));
         Self {
-            transparent_weight: builder.literal(1.0),
-            ..Self::surface(builder).with(Map::Alpha, builder.literal(0.0))
+            layered,
+            lobes,
+            emission: sum(&|side| side.emission),
+            height: number(|side| side.height),
+            volume: volume.map(|(scattering, absorption)| Volume { scattering, absorption }),
+            ..Self::empty(terms[0].0.builder)
         }
     }
 
-    pub fn volume(color: Vector<'p>, density: Float<'p>) -> Self {
-        Self { scattering: color * density, density, ..Self::empty(density.origin()) }
-    }
-
-    /// With this value in one channel. If the value does not tile, the current node is blamed.
-    pub fn with(self, map: Map, value: impl Into<Vector<'p>>) -> Self {
-        self.with_unchecked(map, value.into().require_periodic())
-    }
-
-    /// [`Shader::with`], for a value whose tiling is looked after where it ends up.
-    pub fn with_unchecked(mut self, map: Map, value: Vector<'p>) -> Self {
-        let default = map.definition().default;
-        self.offsets[map as usize] = Some(value.map(|component| component - default));
-        self.using(map, !value.0.iter().all(|component| component.is_now(default)))
-    }
-
-    /// Overrules whether a channel counts as used, where the node knows better than the value shows.
-    pub fn using(mut self, map: Map, is_used: bool) -> Self {
-        self.is_used[map as usize] = is_used;
-        self
-    }
-
-    pub fn uses(&self, map: Map) -> bool {
-        self.is_used[map as usize]
-    }
-
-    /// A channel's value, if any shader has said something about it.
-    pub fn given(&self, map: Map) -> Option<Vector<'p>> {
-        let default = map.definition().default;
-        self.offsets[map as usize].map(|offset| if default == 0.0 { offset } else { offset + default })
-    }
-
-    pub fn get(&self, map: Map) -> Vector<'p> {
-        self.given(map).unwrap_or_else(|| Vector::splat(self.density.lift(map.definition().default)))
-    }
-
-    pub fn weighted_sum(terms: &[(Self, Float<'p>)]) -> Self {
-        let sum = |value_of: &dyn Fn(&Self) -> Option<Vector<'p>>| {
-            let terms: Vec<_> =
-                terms.iter().filter_map(|(shader, weight)| Some((value_of(shader)?, *weight))).collect();
-            (!terms.is_empty()).then(|| Vector::combination(&terms))
+    /// With the alpha and the solid share summed over `terms`, as the outcome of combining `sides`.
+    fn with_coverage_of(self, terms: &[(Self, Float<'p>)], sides: &[Self]) -> Self {
+        let sum = |value_of: fn(&Self) -> Option<Float<'p>>| {
+            let value = |(side, weight): &(Self, Float<'p>)| (value_of(side).unwrap_or(weight.lift(1.0)), *weight);
+            let is_given = terms.iter().any(|(side, _)| value_of(side).is_some());
+            is_given.then(|| Float::sum_of_products(&Vec::from_iter(terms.iter().map(value))))
         };
-        let always =
-            |value_of: fn(&Self) -> Vector<'p>| sum(&|shader| Some(value_of(shader))).expect("there are terms");
         Self {
-            offsets: Map::ALL.map(|map| sum(&|shader| shader.offsets[map as usize])),
-            is_used: Map::ALL.map(|map| terms.iter().any(|(shader, _)| shader.uses(map))),
-            transparent_weight: always(|shader| shader.transparent_weight.into()).0[0],
-            scattering: always(|shader| shader.scattering),
-            density: always(|shader| shader.density.into()).0[0],
-            is_surface: terms.iter().any(|(shader, _)| shader.is_surface),
+            alpha: sum(|side| side.alpha),
+            solid: sum(|side| side.solid),
+            glows: sides.iter().any(|side| side.glows),
+            has_holes: sides.iter().any(|side| side.has_holes),
+            is_surface: sides.iter().any(|side| side.is_surface),
+            is_hole: sides.iter().all(|side| side.is_hole),
+            ..self
         }
     }
 
     /// The shader, for a sum in which it has this weight. Where that is 0, the work that only it needs is skipped.
-    pub fn only_where(mut self, weight: Float<'p>) -> Self {
-        let channels = self.offsets.iter_mut().flatten().flat_map(|offset| &mut offset.0);
-        let others = self.scattering.0.iter_mut().chain([&mut self.density, &mut self.transparent_weight]);
-        let places: Vec<_> = channels.chain(others).collect();
-        let values: Vec<_> = places.iter().map(|place| **place).collect();
-        for (place, guarded) in places.into_iter().zip(weight.origin().only_where(weight, &values)) {
+    fn only_where(mut self, weight: Float<'p>) -> Self {
+        let mut numbers: Vec<_> = [&mut self.height, &mut self.alpha, &mut self.solid].into_iter().flatten().collect();
+        let mut vectors = Vec::from_iter(&mut self.emission);
+        if let Some(Weighted { part, weight }) = &mut self.layered {
+            numbers.push(weight);
+            vectors.extend(part.values_mut());
+        }
+        if let Some(Weighted { part, weight }) = &mut self.lobes {
+            numbers.push(weight);
+            vectors.extend(part.values_mut());
+        }
+        if let Some(Volume { scattering, absorption }) = &mut self.volume {
+            vectors.extend([scattering, absorption]);
+        }
+        numbers.extend(vectors.into_iter().flat_map(|vector| &mut vector.0));
+        let values: Vec<_> = numbers.iter().map(|place| **place).collect();
+        for (place, guarded) in numbers.into_iter().zip(weight.origin().only_where(weight, &values)) {
             *place = guarded;
         }
         self
-    }
-
-    /// With each channel averaged over what its row of the table says.
-    pub fn averaged(self) -> Self {
-        let solid_share = self.transparent_weight.one_minus();
-        let gain = solid_share.greater(1e-6).select(solid_share.lift(1.0) / solid_share, 1.0);
-        let over_solid = Self::weighted_sum(&[(self, gain)]);
-        let offset = |map: Map| match map.definition().weight {
-            Weight::Solid => over_solid.offsets[map as usize],
-            Weight::All => self.offsets[map as usize],
-        };
-        Self { offsets: Map::ALL.map(offset), ..over_solid }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn number(shader: &Shader<'_>, map: Map) -> f32 {
-        shader.get(map).0[0].now().unwrap()
-    }
-
-    #[test]
-    fn every_channel_mixes_with_the_default_of_a_shader_that_lacks_it() {
-        let builder = Builder::default();
-        for map in Map::ALL {
-            let layer = Shader::surface(&builder).with(map, builder.literal(0.5));
-            let weights = [0.25, 0.75].map(|weight| builder.literal(weight));
-            let mixed = Shader::weighted_sum(&[(layer, weights[0]), (Shader::surface(&builder), weights[1])]);
-            assert_eq!(number(&mixed, map), 0.25 * 0.5 + 0.75 * map.definition().default, "{map}");
-            assert_eq!(Map::ALL.map(|other| mixed.uses(other)), Map::ALL.map(|other| other == map));
-        }
-    }
-
-    #[test]
-    fn a_hole_lowers_the_alpha_and_leaves_the_other_channels_alone() {
-        let builder = Builder::default();
-        let half = builder.literal(0.5);
-        let layer = Shader::surface(&builder).with(Map::Height, half).with(Map::Ao, half);
-        let hole = Shader::transparent(&builder);
-        let mixed = Shader::weighted_sum(&[(layer, builder.literal(0.25)), (hole, builder.literal(0.75))]).averaged();
-        assert_eq!([Map::Alpha, Map::Height, Map::Ao].map(|map| number(&mixed, map)), [0.25, 0.5, 0.5]);
     }
 }

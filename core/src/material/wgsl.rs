@@ -8,8 +8,10 @@ pub fn declaration() -> String {
     format!("struct Material {{\n{}}}\n\n", Map::ALL.map(field).concat())
 }
 
-/// The statement that returns one. `component` gives the expression for one number of one map.
-pub fn returned(component: impl Fn(Map, usize) -> String) -> String {
+/// The statement that returns one. `component` gives the expression for one number of one map, unless that has its default.
+pub fn returned(component: impl Fn(Map, usize) -> Option<String>) -> String {
+    let component =
+        |map: Map, index: usize| component(map, index).unwrap_or_else(|| format!("{:?}", map.default_value()[index]));
     let field = |map: Map| match map.components() {
         1 => format!("        {},\n", component(map, 0)),
         _ => format!("        vec3f({}),\n", [0, 1, 2].map(|index| component(map, index)).join(", ")),

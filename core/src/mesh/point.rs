@@ -38,7 +38,9 @@ impl Point<'_> {
             Attribute::Generated => {
                 (self.attribute(Attribute::Position) - self.space.centre) / self.space.half_size * 0.5 + 0.5
             }
-            Attribute::Normal => self.smooth_normal().try_normalize().unwrap_or_else(|| self.true_normal()),
+            Attribute::Normal | Attribute::ToEye => {
+                self.smooth_normal().try_normalize().unwrap_or_else(|| self.true_normal())
+            }
             Attribute::TrueNormal => self.true_normal(),
             Attribute::Tangent => self.smooth_tangent() * self.frame_scale(),
             Attribute::Bitangent => {

@@ -95,6 +95,11 @@ impl<'a, 'p> Context<'a, 'p> {
         (self.is_read)(output)
     }
 
+    /// The direction to the camera, for one output. While nothing reads that, the material does not depend on the view.
+    pub(super) fn to_eye_for(&self, output: &str) -> Vector<'p> {
+        if self.is_read(output) { self.surface.to_eye() } else { self.surface.attribute(Attribute::Normal) }
+    }
+
     pub(super) fn inputs(&self) -> Inputs<'_, 'p> {
         Inputs { surface: self.surface, signals: self.signals.iter() }
     }

@@ -1,10 +1,14 @@
 //! What travels along a link while a graph is compiled, and Blender's conversions between types.
 
-use super::SocketType;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
 use super::declare::CONSTANT_LUMINANCE;
+use super::{Name, SocketType};
 use crate::kernels::{Mask, Real};
-use crate::material::{Map, Shader};
-use crate::program::{Float, Vector};
+use crate::material::{Map, Shader, reduce};
+use crate::program::{Builder, Float, Vector};
 
 /// Cycles' luminance weights for linear Rec. 709.
 const LUMINANCE: [f32; 3] = [0.212_639_1, 0.715_169_1, 0.072_192_74];
@@ -22,6 +26,20 @@ pub enum Signal<'p> {
         is_normal: bool,
     },
     Shader(Box<Shader<'p>>),
+    /// Where it is read as a number, which only a faulty link does, it is 0.
+    Packet(&'p Builder, Packet<'p>),
+}
+
+/// What the nodes that steer values hand to each other. It is all known while the graph is compiled.
+#[derive(Clone)]
+pub enum Packet<'p> {
+    Menu(Name),
+    Bundle(Rc<IndexMap<Name, Signal<'p>>>),
+    /// The Closure Output that ends it: the number of one use of a tree, and its place there.
+    Closure {
+        scope: usize,
+        node: usize,
+    },
 }
 
 impl<'p> Signal<'p> {
@@ -31,6 +49,18 @@ impl<'p> Signal<'p> {
 
     pub fn float(value: Float<'p>) -> Self {
         Self::data(SocketType::Float, Vector::splat(value))
+    }
+
+    pub fn whole(value: Float<'p>) -> Self {
+        Self::data(SocketType::Int, Vector::splat(value))
+    }
+
+    pub fn flag(value: Float<'p>) -> Self {
+        Self::data(SocketType::Bool, Vector::splat(value))
+    }
+
+    pub fn menu((builder, item): (&'p Builder, Name)) -> Self {
+        Self::Packet(builder, Packet::Menu(item))
     }
 
     pub fn vector(value: Vector<'p>) -> Self {
@@ -53,6 +83,9 @@ impl<'p> Signal<'p> {
         match self {
             Self::Data { kind, .. } => *kind,
             Self::Shader(_) => SocketType::Shader,
+            Self::Packet(_, Packet::Menu(_)) => SocketType::Menu,
+            Self::Packet(_, Packet::Bundle(_)) => SocketType::Bundle,
+            Self::Packet(_, Packet::Closure { .. }) => SocketType::Closure,
         }
     }
 
@@ -67,7 +100,7 @@ impl<'p> Signal<'p> {
     pub fn into_constant(self) -> Self {
         match self {
             Self::Data { kind, value, is_normal, .. } => Self::Data { kind, value, constant: true, is_normal },
-            shader => shader,
+            other => other,
         }
     }
 
@@ -75,7 +108,8 @@ impl<'p> Signal<'p> {
     pub fn to_vector(&self) -> Vector<'p> {
         match self {
             Self::Data { value, .. } => *value,
-            Self::Shader(shader) => shader.get(Map::BaseColor),
+            Self::Shader(shader) => reduce(&[**shader]).surface.get(Map::BaseColor),
+            Self::Packet(builder, _) => builder.vector([0.0; 3]),
         }
     }
 
@@ -96,6 +130,7 @@ impl<'p> Signal<'p> {
         match self {
             Self::Data { value, .. } => Shader::emitting(*value),
             Self::Shader(shader) => **shader,
+            Self::Packet(builder, _) => Shader::empty(builder),
         }
     }
 
@@ -103,13 +138,13 @@ impl<'p> Signal<'p> {
     pub fn through(self, socket: SocketType) -> Self {
         let Self::Data { kind, value, constant: true, is_normal } = self else { return self };
         let value = match socket {
-            SocketType::Shader | SocketType::Text => return self,
             SocketType::Vector | SocketType::Color => value,
             SocketType::Float => Vector::splat(self.to_float()),
             SocketType::Int if value.0[0].exact_whole().is_some() => value,
             SocketType::Int => Vector::splat(self.to_float().trunc()),
             SocketType::Bool if kind == SocketType::Vector => Vector::splat(value.is_zero().select(0.0, 1.0)),
             SocketType::Bool => Vector::splat(self.to_float().greater(0.0).0),
+            _ => return self,
         };
         Self::Data { kind: socket, value, constant: true, is_normal: is_normal && socket == SocketType::Vector }
     }

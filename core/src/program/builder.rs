@@ -81,7 +81,7 @@ impl Builder {
         self.next.set((owner, 0));
     }
 
-    pub(super) fn owner(&self) -> u32 {
+    pub fn owner(&self) -> u32 {
         self.next.get().0
     }
 
@@ -107,6 +107,13 @@ impl Builder {
     pub fn whole_parameter(&self, whole: i128) -> Float<'_> {
         let parameter = self.parameter(whole as f32);
         self.amend(parameter.value, |facts| facts.exact_whole = Some(whole));
+        parameter
+    }
+
+    /// A [parameter](Builder::parameter) that changes from frame to frame.
+    pub fn animated_parameter(&self, value: f32) -> Float<'_> {
+        let parameter = self.parameter(value);
+        self.amend(parameter.value, |facts| facts.depends_on_time = true);
         parameter
     }
 

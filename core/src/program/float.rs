@@ -26,6 +26,13 @@ impl<'p> Float<'p> {
         self.builder.facts(self.value).now.get(usize::from(self.value.part)).copied()
     }
 
+    /// The value, if it is the same at every point and in every frame.
+    ///
+    /// A material's lobes are left out by this while they are switched off, so switching one on changes the program.
+    pub fn constant(self) -> Option<f32> {
+        self.now().filter(|_| !self.builder.facts(self.value).depends_on_time)
+    }
+
     /// For a whole number that a user typed, all of its digits, of which the program itself keeps about seven.
     pub fn exact_whole(self) -> Option<i128> {
         self.builder.facts(self.value).exact_whole

@@ -4,7 +4,7 @@
 //! literals and shares repeats as it goes. [`Builder::pipeline`] then drops unused work, hoists what is
 //! the same for every sample, and assigns registers.
 //!
-//! Whatever a user can drag is a *parameter*. Its value lives in the [`Executable`] and never shapes the
+//! Whatever a user can drag is a *parameter*. Its value lives in the [`Executable`] and does not shape the
 //! [`Program`], so a back end can keep what it made from one for as long as the program is equal.
 
 mod basic;
@@ -21,6 +21,7 @@ mod periodic_uses;
 mod pipeline;
 mod rasters;
 mod resample;
+mod resolve;
 mod schedule;
 mod sources;
 mod tiling;
@@ -38,6 +39,7 @@ pub use joint_fit::{JointFit, Misfit};
 pub use operation::RasterId;
 pub use period::gcd;
 pub use pipeline::{Fingerprint, Pass, Pipeline, RasterSource, Recipe, Resampling, Stage, Work};
+pub use resolve::Resolve;
 pub use schedule::TooComplex;
 pub use tiling::{Fit, Fitting, Octaves};
 pub use vector::Vector;
@@ -179,6 +181,8 @@ pub struct Executable<R = Arc<Raster>> {
     pub parameters: Vec<f32>,
     pub tables: Vec<Arc<Table>>,
     pub rasters: Vec<R>,
+    /// For a picture with several samples a texel, in order.
+    pub resolve: Vec<Resolve>,
 }
 
 impl<R> Executable<R> {
@@ -189,6 +193,7 @@ impl<R> Executable<R> {
             parameters: self.parameters.clone(),
             tables: self.tables.clone(),
             rasters: self.rasters.iter().map(replace).collect(),
+            resolve: self.resolve.clone(),
         }
     }
 

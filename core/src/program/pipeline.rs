@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::Executable;
+use super::{Executable, Resolve};
 use crate::raster::{Filter, Raster, Resolution};
 
 /// The same for two stages that make the same rasters.
@@ -139,6 +139,17 @@ pub struct Pipeline {
     pub stages: Vec<Stage>,
     pub last: Pass,
     pub resampling: Option<Box<Resampling>>,
+}
+
+impl Pipeline {
+    /// With these steps after the last pass.
+    pub fn resolved_by(mut self, steps: &[Resolve]) -> Self {
+        let exact = self.resampling.as_mut().and_then(|resampling| resampling.exact.as_mut());
+        for pass in exact.map(|exact| &mut exact.last).into_iter().chain([&mut self.last]) {
+            pass.resolve = steps.to_vec();
+        }
+        self
+    }
 }
 
 /// Says that rasters stand in for some calls, and gives what it takes to keep the error of that small.

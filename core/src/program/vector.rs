@@ -1,6 +1,6 @@
 //! Three symbolic numbers: a vector or a color.
 
-use super::{Float, Truth};
+use super::{Builder, Float, Truth};
 use crate::kernels::{Mask, Real, operators};
 
 /// Three [`Float`]s. A component that nothing reads is never computed.
@@ -83,6 +83,41 @@ impl<'p> Vector<'p> {
 
     pub fn is_uniform(self) -> bool {
         self.0.into_iter().all(Float::is_uniform)
+    }
+
+    /// See [`Float::is`].
+    pub fn is(self, other: Self) -> bool {
+        (0..3).all(|axis| self.0[axis].is(other.0[axis]))
+    }
+
+    /// See [`Float::constant`].
+    pub fn constant(self) -> Option<[f32; 3]> {
+        let [x, y, z] = self.0.map(Float::constant);
+        Some([x?, y?, z?])
+    }
+
+    pub fn builder(self) -> &'p Builder {
+        self.0[0].origin()
+    }
+
+    pub fn total(self) -> Float<'p> {
+        self.0[0] + self.0[1] + self.0[2]
+    }
+
+    pub fn greatest(self) -> Float<'p> {
+        self.0[0].max(self.0[1]).max(self.0[2])
+    }
+
+    pub fn least(self) -> Float<'p> {
+        self.0[0].min(self.0[1]).min(self.0[2])
+    }
+
+    pub fn saturated(self) -> Self {
+        self.map(Real::saturate)
+    }
+
+    pub fn at_least_zero(self) -> Self {
+        self.map(|component| component.max(0.0))
     }
 }
 

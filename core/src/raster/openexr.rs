@@ -10,8 +10,9 @@ use glam::{Mat3, Vec3};
 
 use super::error::check_size;
 use super::{Level, RasterError};
+use crate::kernels::color::linear_from_srgb;
 
-/// The first part's data window. With `converts`, colors in ACES or XYZ primaries are taken to Rec. 709.
+/// The first part's data window. With `converts`, colors in ACES, XYZ or sRGB are taken to linear Rec. 709.
 pub fn read(path: &Path, converts: bool) -> Result<Level, RasterError> {
     let header = MetaData::read_from_file(path, false)?.headers.into_iter().next().ok_or(RasterError::Channels)?;
     let names = channel_names(&header).ok_or(RasterError::Channels)?;
@@ -39,6 +40,13 @@ pub fn read(path: &Path, converts: bool) -> Result<Level, RasterError> {
         for texel in values.chunks_exact_mut(channels) {
             (matrix * Vec3::from_slice(texel)).write_to_slice(texel);
         }
+    }
+    if converts && color_space_name(&header).starts_with("srgb_rec709") {
+        let colors = if channels >= 3 { 3 } else { 1 };
+        values
+            .chunks_exact_mut(channels)
+            .flat_map(|texel| &mut texel[..colors])
+            .for_each(|value| *value = linear_from_srgb(*value));
     }
     Ok(Level::new([width as u32, height as u32], channels, values))
 }
@@ -77,13 +85,16 @@ const FROM_XYZ: [[f32; 3]; 3] = [
     [0.063_582_64, -0.214_545_12, 1.150_722_5],
 ];
 
-/// Blender knows ACEScg by its name alone, and takes primaries that it does not know for Rec. 709.
-fn to_rec_709(header: &Header) -> Option<Mat3> {
+fn color_space_name(header: &Header) -> String {
     let key = Text::from("colorInteropID");
-    let name = match header.own_attributes.other.get(&key).or(header.shared_attributes.other.get(&key)) {
+    match header.own_attributes.other.get(&key).or(header.shared_attributes.other.get(&key)) {
         Some(AttributeValue::Text(name)) => name.to_string(),
         _ => String::new(),
-    };
+    }
+}
+
+/// Blender knows ACEScg by its name alone, and takes primaries that it does not know for Rec. 709.
+fn to_rec_709(header: &Header) -> Option<Mat3> {
     let has_primaries = |expected: [[f32; 2]; 3]| {
         header.shared_attributes.chromaticities.is_some_and(|Chromaticities { red, green, blue, .. }| {
             let is_close = |(Vec2(x, y), [expected_x, expected_y]): (Vec2<f32>, [f32; 2])| {
@@ -92,7 +103,7 @@ fn to_rec_709(header: &Header) -> Option<Mat3> {
             [red, green, blue].into_iter().zip(expected).all(is_close)
         })
     };
-    let rows = match name.as_str() {
+    let rows = match color_space_name(header).as_str() {
         "lin_ap0_scene" => FROM_ACES_2065,
         "lin_ap1_scene" => FROM_ACES_CG,
         _ if has_primaries([[0.7347, 0.2653], [0.0, 1.0], [0.0001, -0.077]]) => FROM_ACES_2065,

@@ -4,8 +4,8 @@ const PI = 3.14159265;
 
 struct View {
     clip_from_world: mat4x4f,
+    environment_from_world: mat4x4f,
     eye: vec3f,
-    light_rotation: f32,
     sun: vec3f,
     sun_strength: f32,
     // Generated coordinates are position * generated_scale + generated_offset.
@@ -17,6 +17,15 @@ struct View {
     pixel: f32,
     // From 0 to 1, and different in each pass.
     chance: f32,
+    exposure: f32,
+    // Scales the heights.
+    displacement: f32,
+    // The brightest patch of the environment. See `KeyLight`.
+    key_direction: vec3f,
+    key_spread: f32,
+    key_light: vec3f,
+    // How far a relief throws its shadow at most, in tiles. With 0 it throws none.
+    shadow_reach: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -26,8 +35,9 @@ struct View {
 @group(0) @binding(4) var around: sampler;
 @group(0) @binding(5) var clamped: sampler;
 
-fn in_panorama(direction: vec3f) -> vec2f {
-    let azimuth = atan2(direction.y, direction.x + 1e-9) - view.light_rotation;
+fn in_panorama(in_world: vec3f) -> vec2f {
+    let direction = (view.environment_from_world * vec4f(in_world, 0.0)).xyz;
+    let azimuth = atan2(direction.y, direction.x + 1e-9);
     return vec2f(0.5 - azimuth / (2.0 * PI), acos(clamp(direction.z, -1.0, 1.0)) / PI);
 }
 
@@ -38,7 +48,8 @@ fn chance(pixel: vec2f) -> f32 {
 
 // In the manner of AgX, Blender's default: colors are drawn in toward white, go through an S-curve
 // over 16.5 stops, and are drawn out again. Highlights so fade to white without changing hue.
-fn tone_mapped(radiance: vec3f) -> vec3f {
+fn tone_mapped(unexposed: vec3f) -> vec3f {
+    let radiance = unexposed * view.exposure;
     if view.tone_mapping == 0.0 {
         return radiance;
     }

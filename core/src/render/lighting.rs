@@ -24,6 +24,45 @@ pub struct Lighting {
     pub reflections: Vec<Panorama>,
     /// The radiance of a white matte surface, by its normal.
     pub diffuse: Panorama,
+    pub key: KeyLight,
+}
+
+/// The brightest patch of a panorama, which is what casts shadows.
+#[derive(Clone, Copy)]
+pub struct KeyLight {
+    pub direction: Vec3,
+    /// About its angular radius.
+    pub spread: f32,
+    /// What a white matte surface that faces it owes to it. In an even light it is zero.
+    pub radiance: Vec3,
+}
+
+impl KeyLight {
+    fn of(panorama: &Panorama) -> Self {
+        /// The cosine of the patch's greatest radius.
+        const REACH: f32 = 0.8;
+
+        let texel_angle = (TAU / panorama.width as f32).powi(2);
+        let texels = (0..).map(|index| Panorama::direction(panorama.width, index)).zip(&panorama.texels);
+        let texels: Vec<_> = texels
+            .map(|(direction, &radiance)| (direction, direction.truncate().length() * texel_angle, radiance))
+            .collect();
+        let mean = texels.iter().map(|&(_, angle, radiance)| radiance * angle).sum::<Vec3>() / (4.0 * PI);
+        let brightest = texels
+            .iter()
+            .max_by(|a, b| a.2.element_sum().total_cmp(&b.2.element_sum()))
+            .map_or(Vec3::Z, |texel| texel.0);
+
+        let mut light = Vec3::ZERO;
+        let mut toward = Vec3::ZERO;
+        for &(direction, angle, radiance) in texels.iter().filter(|texel| texel.0.dot(brightest) > REACH) {
+            let excess = (radiance - 1.5 * mean).max(Vec3::ZERO) * angle;
+            light += excess;
+            toward += direction * excess.element_sum();
+        }
+        let focus = (toward.length() / light.element_sum().max(1e-9)).min(1.0);
+        Self { direction: toward.normalize_or(Vec3::Z), spread: focus.acos().clamp(0.04, 0.5), radiance: light / PI }
+    }
 }
 
 impl Lighting {
@@ -34,7 +73,11 @@ impl Lighting {
             0 | 1 => pyramid[level as usize].clone(),
             _ => blurred(&pyramid, pyramid[level as usize].width, (level as f32 / (LEVELS - 1) as f32).powi(4)),
         };
-        Self { reflections: (0..LEVELS).map(reflection).collect(), diffuse: diffused(&pyramid[4]) }
+        Self {
+            reflections: (0..LEVELS).map(reflection).collect(),
+            diffuse: diffused(&pyramid[4]),
+            key: KeyLight::of(&pyramid[3]),
+        }
     }
 }
 

@@ -10,34 +10,33 @@ use crate::eval::Picture;
 use crate::eval::gpu::{Gpu, GpuError};
 use crate::material::{self, Map};
 
-/// Each number of each map.
-fn components() -> Vec<(Map, usize)> {
-    Map::ALL.into_iter().flat_map(|map| (0..map.components()).map(move |component| (map, component))).collect()
+/// Each number of each map that has not been omitted.
+fn components(channels: &[Channels]) -> Vec<(Map, usize)> {
+    let maps = Map::ALL.into_iter().filter(|&map| !channels[map as usize].is_omitted);
+    maps.flat_map(|map| (0..map.components()).map(move |component| (map, component))).collect()
 }
 
-fn layer_count() -> usize {
-    components().len().div_ceil(4)
+fn layer_count(channels: &[Channels]) -> usize {
+    components(channels).len().div_ceil(4)
 }
 
 /// The layer that holds one number of a map, and which of its four that is.
-fn place_of(map: Map, component: usize) -> (usize, usize) {
-    let earlier: usize = Map::ALL[..map as usize].iter().map(|map| map.components()).sum();
-    ((earlier + component) / 4, (earlier + component) % 4)
+fn place_of(channels: &[Channels], map: Map, component: usize) -> Option<(usize, usize)> {
+    components(channels).iter().position(|&other| other == (map, component)).map(|place| (place / 4, place % 4))
 }
 
 /// The bindings of group 1, with `material_in_maps` and `height_in_maps` to read them.
-pub fn source() -> String {
+pub fn source(channels: &[Channels]) -> String {
     let mut bindings = "@group(1) @binding(0) var repeating: sampler;\n".to_owned();
     let mut reads = String::new();
-    for layer in 0..layer_count() {
+    for layer in 0..layer_count(channels) {
         let _ = writeln!(bindings, "@group(1) @binding({}) var layer_{layer}: texture_2d<f32>;", layer + 1);
         let _ = writeln!(reads, "    let texel_{layer} = textureSampleBias(layer_{layer}, repeating, at, bias);");
     }
     let returned = material::wgsl::returned(|map, component| {
-        let (layer, channel) = place_of(map, component);
-        format!("texel_{layer}[{channel}]")
+        place_of(channels, map, component).map(|(layer, channel)| format!("texel_{layer}[{channel}]"))
     });
-    let (height_layer, height_channel) = place_of(Map::Height, 0);
+    let (height_layer, height_channel) = place_of(channels, Map::Height, 0).unwrap_or_default();
     format!(
         "{bindings}
 fn material_in_maps(at: vec2f, bias: f32) -> Material {{
@@ -50,9 +49,9 @@ fn height_in_maps(at: vec2f, level: f32) -> f32 {{
     )
 }
 
-pub fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+pub fn layout(gpu: &Gpu, channels: &[Channels]) -> wgpu::BindGroupLayout {
     let mut bindings = vec![wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
-    bindings.resize(1 + layer_count(), texture::binding(wgpu::TextureViewDimension::D2));
+    bindings.resize(1 + layer_count(channels), texture::binding(wgpu::TextureViewDimension::D2));
     gpu.layout(ShaderStages::VERTEX_FRAGMENT, &bindings)
 }
 
@@ -70,11 +69,11 @@ pub fn upload(gpu: &Gpu, picture: &Picture, channels: &[Channels]) -> Result<wgp
         texture::upload_with_mips(gpu, picture.width, texels.collect())
     };
     gpu.checked(|| {
-        let views: Vec<_> = components().chunks(4).map(upload_layer).collect();
+        let views: Vec<_> = components(channels).chunks(4).map(upload_layer).collect();
         let anisotropy = if gpu.is_hardware() { 8 } else { 1 };
         let sampler = texture::sampler(gpu, wgpu::AddressMode::Repeat, wgpu::AddressMode::Repeat, anisotropy);
         let mut resources = vec![BindingResource::Sampler(&sampler)];
         resources.extend(views.iter().map(BindingResource::TextureView));
-        Ok(gpu.bind(&layout(gpu), &resources))
+        Ok(gpu.bind(&layout(gpu, channels), &resources))
     })
 }

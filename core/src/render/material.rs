@@ -6,7 +6,7 @@ use wgpu::ShaderStages;
 
 use super::volume::Volume;
 use super::{RenderError, ShownModel, Wrap, maps};
-use crate::compile::{self, Compiled, Target};
+use crate::compile::{self, Channels, Compiled, Setup, Target};
 use crate::eval::gpu::{Gpu, ProgramBindings};
 use crate::eval::{Device, Grid, RasterCache, prepare};
 use crate::export::shader::solid_function;
@@ -16,6 +16,7 @@ use crate::material::{self, Map};
 use crate::mesh::Atlas;
 use crate::nodes::Remark;
 use crate::painter::Painter;
+use crate::program::{Program, Slot};
 use crate::surface::{Domain, Footprint};
 
 /// What a material is to be made from. Two that are equal look the same.
@@ -34,6 +35,14 @@ pub(super) enum Form {
     Solid,
     /// With this many cells on a side.
     Volume(u32),
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum ShaderKey {
+    /// For each map, whether it is omitted.
+    Maps(Vec<bool>),
+    Solid(Arc<Program>, Vec<Channels>),
+    Volume,
 }
 
 pub(super) enum Resources {
@@ -72,33 +81,51 @@ impl Recipe {
             let compiled = compile::compile(graph, &[Target::Scattering, Target::Density], solid)?;
             return Ok(Self { compiled, form: Form::Volume((side.isqrt() * 5).min(256)), model: None });
         }
+        let setup = |domain: Domain| Setup { has_camera: domain == solid, omits_unused: true, ..domain.into() };
         let in_3d = match (model, wrap) {
-            (Some(_), _) => Some((Domain::Mesh { least_filter_width: footprint.least_filter_width }, Form::Maps(grid))),
+            (Some(_), _) => Some((Domain::Mesh(footprint), Form::Maps(grid))),
             (None, Wrap::Solid) => Some((solid, Form::Solid)),
             (None, Wrap::Uv) => None,
         };
         if let Some((domain, form)) = in_3d {
-            let compiled = compile::compile(graph, &maps, domain)?;
+            let compiled = compile::compile(graph, &maps, setup(domain))?;
             if compiled.remarks.of_kind(Remark::Failure).is_empty() {
                 return Ok(Self { compiled, form, model: model.cloned().map(ShownModel) });
             }
         }
-        Ok(Self { compiled: compile::compile(graph, &maps, footprint)?, form: Form::Maps(grid), model: None })
+        Ok(Self {
+            compiled: compile::compile(graph, &maps, setup(footprint.into()))?,
+            form: Form::Maps(grid),
+            model: None,
+        })
     }
 
     /// Whether the height varies, so that the shape needs many vertices.
     pub(super) fn displaces(&self) -> bool {
         let height = self.compiled.channels.get(Map::Height as usize).map(|channels| channels.outputs[0]);
         height.is_some_and(|height| {
-            matches!(self.compiled.pipeline.last.program.main().results[height], crate::program::Slot::Register(_))
+            matches!(self.compiled.pipeline.last.program.main().results[height], Slot::Register(_))
         })
+    }
+
+    /// Two recipes with the same key have the same shader.
+    pub(super) fn shader_key(&self) -> ShaderKey {
+        let channels = self.compiled.channels.iter();
+        match self.form {
+            Form::Maps(_) => ShaderKey::Maps(channels.map(|channels| channels.is_omitted).collect()),
+            Form::Solid => ShaderKey::Solid(self.compiled.pipeline.last.program.clone(), channels.copied().collect()),
+            Form::Volume(_) => ShaderKey::Volume,
+        }
     }
 
     /// The WGSL that follows `common.wgsl`, and the layout of bind group 1.
     pub(super) fn shader(&self, gpu: &Gpu) -> (String, wgpu::BindGroupLayout) {
-        let surface = material::wgsl::declaration() + include_str!("surface.wgsl");
+        let surface = material::wgsl::declaration() + include_str!("lobes.wgsl") + include_str!("surface.wgsl");
+        let channels = &self.compiled.channels;
         match self.form {
-            Form::Maps(_) => (surface + &maps::source() + include_str!("wrapped.wgsl"), maps::layout(gpu)),
+            Form::Maps(_) => {
+                (surface + &maps::source(channels) + include_str!("wrapped.wgsl"), maps::layout(gpu, channels))
+            }
             Form::Volume(_) => (include_str!("volume.wgsl").to_owned(), Volume::layout(gpu)),
             Form::Solid => {
                 let program =

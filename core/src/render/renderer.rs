@@ -6,8 +6,8 @@ use glam::{Mat4, Vec2, Vec3};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::environment::Panorama;
-use super::lighting::{self, Lighting, RESPONSE_SIDE};
-use super::material::{Form, Recipe, Resources};
+use super::lighting::{self, KeyLight, Lighting, RESPONSE_SIDE};
+use super::material::{Form, Recipe, Resources, ShaderKey};
 use super::{Environment, Film, Material, RenderError, Scene, ShownModel, texture};
 use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
 use crate::geometry::{Mesh, Shape, Vertex};
@@ -17,13 +17,17 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 /// A graph in the shader can be slow, so no more pixels than this go out at once.
 const PIXELS_AT_ONCE: u32 = 1 << 19;
 
+/// How far a relief throws its shadow at most, in tiles.
+const SHADOW_REACH: f32 = 0.12;
+
 /// `View` in `common.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct View {
     clip_from_world: Mat4,
+    environment_from_world: Mat4,
     eye: Vec3,
-    light_rotation: f32,
+    padding: f32,
     sun: Vec3,
     sun_strength: f32,
     generated_scale: Vec3,
@@ -32,7 +36,12 @@ struct View {
     tone_mapping: f32,
     pixel: f32,
     chance: f32,
-    padding: Vec2,
+    exposure: f32,
+    displacement: f32,
+    key_direction: Vec3,
+    key_spread: f32,
+    key_light: Vec3,
+    shadow_reach: f32,
 }
 
 /// A shape and its quads across a tile, or the model that takes its place.
@@ -49,11 +58,11 @@ struct Geometry {
 pub struct Renderer {
     gpu: Arc<Gpu>,
     view: wgpu::Buffer,
-    light: Option<(Environment, wgpu::BindGroup)>,
+    light: Option<(Environment, (wgpu::BindGroup, KeyLight))>,
     model: Option<(Subject, Geometry)>,
     /// For baked maps, and for a volume.
-    fixed_pipelines: [Option<wgpu::RenderPipeline>; 2],
-    solid_pipelines: ShaderCache<wgpu::RenderPipeline>,
+    fixed_pipelines: ShaderCache<wgpu::RenderPipeline, ShaderKey>,
+    solid_pipelines: ShaderCache<wgpu::RenderPipeline, ShaderKey>,
 }
 
 impl Renderer {
@@ -64,7 +73,7 @@ impl Renderer {
             view,
             light: None,
             model: None,
-            fixed_pipelines: [None, None],
+            fixed_pipelines: ShaderCache::default(),
             solid_pipelines: ShaderCache::default(),
         })
     }
@@ -101,10 +110,15 @@ impl Renderer {
             None => (key, gpu.checked(|| Ok(Geometry::new(&gpu, &mesh())))?),
         };
         let pipeline = self.pipeline(&material.recipe)?;
-        let light = &self.light.insert(light).1;
+        let (light, key_light) = &self.light.insert(light).1;
+        let casts_shadows = material.recipe.displaces() && scene.model.is_none();
         let model = &self.model.insert(model).1;
         Ok(gpu.checked(|| {
-            gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view(scene, film, model)));
+            gpu.queue.write_buffer(
+                &self.view,
+                0,
+                bytemuck::bytes_of(&view(scene, film, model, *key_light, casts_shadows)),
+            );
             draw(&gpu, film, |pass| {
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, light, &[]);
@@ -116,10 +130,10 @@ impl Renderer {
         })?)
     }
 
-    fn bind_light(&self, panorama: Panorama) -> Result<wgpu::BindGroup, GpuError> {
+    fn bind_light(&self, panorama: Panorama) -> Result<(wgpu::BindGroup, KeyLight), GpuError> {
         use wgpu::AddressMode::{ClampToEdge, Repeat};
         let gpu = &*self.gpu;
-        let Lighting { reflections, diffuse } = Lighting::new(panorama);
+        let Lighting { reflections, diffuse, key } = Lighting::new(panorama);
         let upload = |levels: &[Panorama]| {
             let texels: Vec<_> = levels
                 .iter()
@@ -136,23 +150,15 @@ impl Renderer {
             let samplers = [Repeat, ClampToEdge].map(|across| texture::sampler(gpu, across, ClampToEdge, 1));
             let resources =
                 [self.view.as_entire_binding()].into_iter().chain(views.iter().map(BindingResource::TextureView));
-            Ok(gpu.bind(
-                &light_layout(gpu),
-                &resources.chain(samplers.iter().map(BindingResource::Sampler)).collect::<Vec<_>>(),
-            ))
+            let resources: Vec<_> = resources.chain(samplers.iter().map(BindingResource::Sampler)).collect();
+            Ok((gpu.bind(&light_layout(gpu), &resources), key))
         })
     }
 
     fn pipeline(&mut self, recipe: &Recipe) -> Result<wgpu::RenderPipeline, GpuError> {
         let gpu = &*self.gpu;
-        let compile = || gpu.checked(|| Ok(pipeline(gpu, recipe)));
-        let fixed = match recipe.form {
-            Form::Solid => return self.solid_pipelines.get(&recipe.compiled.pipeline.last.program, compile),
-            Form::Maps(_) => &mut self.fixed_pipelines[0],
-            Form::Volume(_) => &mut self.fixed_pipelines[1],
-        };
-        let pipeline = fixed.take().map_or_else(compile, Ok)?;
-        Ok(fixed.insert(pipeline).clone())
+        let cache = if recipe.form == Form::Solid { &self.solid_pipelines } else { &self.fixed_pipelines };
+        cache.get(&recipe.shader_key(), || gpu.checked(|| Ok(pipeline(gpu, recipe))))
     }
 }
 
@@ -167,14 +173,15 @@ impl Geometry {
     }
 }
 
-fn view(scene: &Scene, film: &Film, model: &Geometry) -> View {
+fn view(scene: &Scene, film: &Film, model: &Geometry, key: KeyLight, casts_shadows: bool) -> View {
     let size = Vec2::new(film.width as f32, film.height as f32);
     let clip_from_world = scene.clip_from_world(size.x / size.y);
     let (centre, half_size) = model.texture_space;
     View {
         clip_from_world: Mat4::from_translation((film.jitter() * 2.0 / size).extend(0.0)) * clip_from_world,
+        environment_from_world: scene.environment_from_world(),
         eye: scene.eye(),
-        light_rotation: scene.light_rotation.to_radians(),
+        padding: 0.0,
         sun: scene.sun(),
         sun_strength: if scene.shape == Shape::Terrain && scene.model.is_none() { 6.5 } else { 0.0 },
         generated_scale: 0.5 / half_size,
@@ -183,7 +190,12 @@ fn view(scene: &Scene, film: &Film, model: &Geometry) -> View {
         tone_mapping: f32::from(scene.tone_mapping),
         pixel: 2.0 * scene.eye().length() / (clip_from_world.row(1).truncate().length() * size.y),
         chance: (film.passes as f32 * 0.618_034).fract(),
-        padding: Vec2::ZERO,
+        exposure: scene.exposure.exp2(),
+        displacement: scene.displacement,
+        key_direction: scene.environment_from_world().transpose().transform_vector3(key.direction),
+        key_spread: key.spread,
+        key_light: key.radiance,
+        shadow_reach: if casts_shadows && key.radiance != Vec3::ZERO { SHADOW_REACH } else { 0.0 },
     }
 }
 

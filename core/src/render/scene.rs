@@ -50,6 +50,10 @@ pub struct Scene {
     /// How far the camera has gone round and up from where the shape is first seen.
     pub orbit: [f32; 2],
     pub zoom: f32,
+    /// In stops.
+    pub exposure: f32,
+    /// Scales how far the height moves the shape.
+    pub displacement: f32,
     /// Without it, radiance goes straight through the sRGB curve.
     pub tone_mapping: bool,
 }
@@ -65,6 +69,8 @@ impl Default for Scene {
             light_rotation: 0.0,
             orbit: [0.0; 2],
             zoom: 1.0,
+            exposure: 0.0,
+            displacement: 1.0,
             tone_mapping: true,
         }
     }
@@ -96,7 +102,7 @@ impl Scene {
             Shape::Sphere => (Vec2::new(-90.0, 12.0), 1.09),
             Shape::Cube => (Vec2::new(-122.0, 26.0), 1.72),
             Shape::Cylinder => (Vec2::new(-90.0, 24.0), 1.48),
-            Shape::Plane => (Vec2::new(-90.0, 58.0), 1.26),
+            Shape::Plane => (Vec2::new(-90.0, 78.0), 1.0),
             Shape::Terrain => (Vec2::new(-106.0, 36.0), 1.33),
         }
     }
@@ -113,11 +119,26 @@ impl Scene {
         from_angles(angles.x, angles.y.clamp(-89.0, 89.0)) * radius / (FIELD_OF_VIEW / 2.0).sin()
     }
 
-    /// Zooming narrows the lens, so the camera never enters the shape. The shorter side keeps the field of view.
+    /// Zooming narrows the lens, so the camera never enters the shape. A shape fits the shorter side of the picture,
+    /// and the plane covers the longer one.
     pub(super) fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        let half_height = (FIELD_OF_VIEW / 2.0).tan() / (self.zoom * aspect.min(1.0));
+        /// Enough for the far edge of the plane, which looks narrower.
+        const OVERSCAN: f32 = 1.14;
+
+        let fitted_side = if self.is_plane() { aspect.max(1.0) * OVERSCAN } else { aspect.min(1.0) };
+        let half_height = (FIELD_OF_VIEW / 2.0).tan() / (self.zoom * fitted_side);
         glam::camera::rh::proj::directx::perspective(2.0 * half_height.atan(), aspect, 0.5, 20.0)
             * glam::camera::rh::view::look_at_mat4(self.eye(), Vec3::ZERO, Vec3::Z)
+    }
+
+    fn is_plane(&self) -> bool {
+        self.shape == Shape::Plane && self.model.is_none()
+    }
+
+    /// The plane is lit as a wall that faces the camera. As a floor, it would get every lamp at once and look flat.
+    pub(super) fn environment_from_world(&self) -> Mat4 {
+        let tilt = if self.is_plane() { std::f32::consts::FRAC_PI_2 } else { 0.0 };
+        Mat4::from_rotation_z(-self.light_rotation.to_radians()) * Mat4::from_rotation_x(tilt)
     }
 
     /// The direction to the sun that casts shadows, for terrain and clouds.

@@ -1,5 +1,9 @@
-// A displaced, lit surface. The material comes from `material_at`, `height_at` and `sunlight_at`.
+// A displaced, lit surface. The material comes from `material_at`, `height_at` and `sunlight_at`,
+// and `SHADOW_STEPS` says how many heights a shadow may read.
 // `struct Material` is printed from the table of channels. Its normal is in tangent space.
+
+// In tiles.
+const SHORTEST_SHADOW = 0.003;
 
 struct Corner {
     @location(0) tangent: vec4f,
@@ -19,33 +23,44 @@ struct Point {
     @location(3) tile_length: f32,
     @location(4) uv: vec2f,
     @location(5) displaced: vec3f,
+    @location(6) freedom: f32,
 }
 
 @vertex
 fn place(corner: Corner) -> Point {
-    var point = Point(vec4f(0.0), corner.tangent, corner.position, corner.normal, corner.tile_length / view.tiling, corner.uv * view.tiling, corner.position);
-    point.displaced += corner.normal * height_at(point) * corner.freedom;
+    var point = Point(vec4f(0.0), corner.tangent, corner.position, corner.normal, corner.tile_length / view.tiling, corner.uv * view.tiling, corner.position, corner.freedom);
+    point.displaced += corner.normal * height_at(point) * view.displacement * corner.freedom;
     point.pixel = view.clip_from_world * vec4f(point.displaced, 1.0);
     return point;
 }
 
-// GGX under the environment. Light that bounces more than once between microfacets is put back as
-// Fdez-Agüera describes (2019), and what a dielectric does not reflect goes to its diffuse layer.
-fn environment_light(material: Material, normal: vec3f, to_eye: vec3f) -> vec3f {
-    let roughness = material.roughness;
-    let terms = textureSampleLevel(response, clamped, vec2f(dot(normal, to_eye), roughness), 0.0).xy;
-    let tint = mix(vec3f(0.04), material.base_color, material.metallic);
-    let once = tint * terms.x + terms.y;
-    let missing = 1.0 - terms.x - terms.y;
-    let mean_fresnel = tint + (1.0 - tint) / 21.0;
-    let again = missing * once * mean_fresnel / (1.0 - mean_fresnel * missing);
-    let diffuse = material.base_color * (1.0 - material.metallic) * (1.0 - once - again);
+// The share of the key light that gets past the relief. It walks toward the light, and keeps the narrowest clearance.
+fn key_share_at(point: Point, frame: mat3x3f) -> f32 {
+    if view.shadow_reach == 0.0 || view.sun_strength > 0.0 {
+        return 1.0;
+    }
+    let to_light = view.key_direction * frame;
+    let level_length = max(length(to_light.xy), 1e-3);
+    let own_height = height_at(point);
+    let growth = pow(view.shadow_reach / SHORTEST_SHADOW, 1.0 / f32(SHADOW_STEPS));
+    var travelled = SHORTEST_SHADOW * point.tile_length * pow(growth, chance(point.pixel.xy));
+    // The tangent of the angle at which the relief hides the sky.
+    var horizon = 0.0;
+    for (var step = 0; step < SHADOW_STEPS; step++) {
+        let offset = to_light.xy / level_length * travelled;
+        var ahead = point;
+        ahead.uv += offset / point.tile_length;
+        ahead.position += frame * vec3f(offset, 0.0);
+        horizon = max(horizon, (height_at(ahead) - own_height) * view.displacement * point.freedom / travelled);
+        travelled *= growth;
+    }
+    return smoothstep(-view.key_spread, view.key_spread, atan2(to_light.z, level_length) - atan(horizon));
+}
 
-    // A rough lobe leans from the mirror direction toward the normal.
-    let lobe = normalize(mix(reflect(-to_eye, normal), normal, roughness * roughness * roughness));
-    let mirrored = textureSampleLevel(reflections, around, in_panorama(lobe), 5.0 * sqrt(roughness)).rgb;
-    let scattered = textureSampleLevel(diffuse_light, around, in_panorama(normal), 0.0).rgb;
-    return (once * mirrored + (again + diffuse) * scattered) * material.ao;
+// A bumped normal can face away from the eye, which the real surface would hide.
+fn facing(normal: vec3f, to_eye: vec3f) -> vec3f {
+    let unit = normalize(normal);
+    return normalize(unit + to_eye * max(0.02 - dot(unit, to_eye), 0.0));
 }
 
 fn sun_light(material: Material, normal: vec3f, to_eye: vec3f) -> vec3f {
@@ -76,11 +91,13 @@ fn shade(interpolated: Point, @builtin(front_facing) is_front: bool) -> @locatio
 
     let frame = mat3x3f(point.tangent.xyz, cross(point.normal, point.tangent.xyz) * point.tangent.w, point.normal);
     let to_eye = normalize(view.eye - point.displaced);
-    var normal = normalize(frame * material.normal) * select(-1.0, 1.0, is_front);
-    // A bumped normal can face away from the eye, which the real surface would hide.
-    normal = normalize(normal + to_eye * max(0.02 - dot(normal, to_eye), 0.0));
+    let side = select(-1.0, 1.0, is_front);
+    let normal = facing(frame * material.normal * side, to_eye);
+    let coat_normal = facing(frame * (material.coat_normal + vec3f(0.0, 0.0, 1e-4)) * side, to_eye);
+    let brushing = frame * material.anisotropy_direction;
+    let at = Shading(to_eye, point.normal * side, normal, coat_normal, brushing, key_share_at(point, frame));
 
-    var radiance = environment_light(material, normal, to_eye);
+    var radiance = environment_light(at, material);
     if view.sun_strength > 0.0 {
         radiance = 0.3 * radiance + sun_light(material, normal, to_eye) * view.sun_strength * sunlight_at(point);
     }

@@ -1,5 +1,7 @@
 // The material as baked maps. `maps.rs` prints the functions that read them.
 
+const SHADOW_STEPS = 14;
+
 fn in_maps(uv: vec2f) -> vec2f {
     return vec2f(uv.x, 1.0 - uv.y);
 }
@@ -33,7 +35,7 @@ fn sunlight_at(point: Point) -> f32 {
     for (var step = 0; step < 32; step++) {
         let ray = point.displaced + view.sun * travelled;
         if max(abs(ray.x), abs(ray.y)) > 1.0 { break; }
-        let ground = lift((ray.xy * 0.5 + 0.5) * view.tiling, point.tile_length);
+        let ground = lift((ray.xy * 0.5 + 0.5) * view.tiling, point.tile_length) * view.displacement;
         light = min(light, 0.5 + 14.0 * (ray.z + 0.002 - ground) / travelled);
         travelled *= 1.19;
     }

@@ -38,6 +38,8 @@ pub enum Attribute {
     VGradient,
     /// Generated units in one unit of position.
     GeneratedScale,
+    /// The direction to the camera. Only the 3D view has one; elsewhere it is the normal.
+    ToEye,
     /// The share of the rays that miss the surface.
     Openness(Occlusion),
 }
@@ -63,7 +65,7 @@ impl Attribute {
             Self::TexelLength => [texel_length, u.lift(0.0), u.lift(0.0)],
             Self::Position => generated.map(|coordinate| coordinate.mul_add(2.0, -1.0)),
             Self::Generated => generated,
-            Self::Normal | Self::TrueNormal => constant([0.0, 0.0, 1.0]),
+            Self::Normal | Self::TrueNormal | Self::ToEye => constant([0.0, 0.0, 1.0]),
             Self::Tangent => constant([1.0, 0.0, 0.0]),
             Self::Bitangent => constant([0.0, 1.0, 0.0]),
             Self::UGradient => constant([0.5, 0.0, 0.0]),

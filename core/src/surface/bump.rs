@@ -20,6 +20,7 @@ impl<'p> Surface<'p> {
         if height.is_uniform() {
             return normal;
         }
+        self.is_bumped.set(true);
         let directions = self.directions();
         let step = filter_width.abs().less(self.least_filter_width).select(self.least_filter_width, filter_width)
             * self.texel_length();
@@ -40,6 +41,13 @@ impl<'p> Surface<'p> {
         let strength = strength.max(0.0);
         let blended = Vector::combination(&[(tilted, strength / length), (normal, strength.one_minus())]).unit();
         Vector::select(length.equals(0.0) | filter_width.equals(0.0), normal, blended)
+    }
+
+    /// The direction round an axis of the object, along a surface that has this normal.
+    pub fn radial_tangent(&self, axis: usize, normal: Vector<'p>) -> Vector<'p> {
+        let from_centre = self.attribute(Attribute::Generated) + -0.5;
+        let along_axis = self.builder.vector(std::array::from_fn(|other| f32::from(other == axis)));
+        normal.cross(along_axis.cross(from_centre).cross(normal).unit())
     }
 
     /// A direction in the frame of tangent, bitangent and normal, at some length. Between a mesh's vertices the frame is not square.

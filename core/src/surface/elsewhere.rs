@@ -18,7 +18,7 @@ impl<'p> Surface<'p> {
     /// That plane shows `width` wide in this surface's UV space.
     pub fn on_plane(&self, values: &[Float<'p>], uv: [Float<'p>; 2], width: Float<'p>, edges: Edges) -> Vec<Float<'p>> {
         let on_plane = |(number, Input { attribute, component })| match attribute {
-            Attribute::TexelLength | Attribute::Openness(_) => self.builder.input(number),
+            Attribute::TexelLength | Attribute::ToEye | Attribute::Openness(_) => self.builder.input(number),
             _ => self.of_default_plane(attribute, uv).0[component],
         };
         let inputs: Vec<_> = self.inputs().into_iter().enumerate().map(on_plane).collect();
@@ -87,10 +87,10 @@ impl<'p> Surface<'p> {
     fn sample_spacing(&self) -> Option<[Vec<Float<'p>>; 2]> {
         let zero = self.builder.literal(0.0);
         match self.domain {
-            Domain::Plane(_) => self.plane_spacing.map(|[du, dv]| [vec![du, zero], vec![zero, dv]]),
-            Domain::Mesh { least_filter_width } if least_filter_width > 0.0 => {
+            Domain::Plane(_) => self.uv_spacing.map(|[du, dv]| [vec![du, zero], vec![zero, dv]]),
+            Domain::Mesh(footprint) if footprint.least_filter_width > 0.0 => {
                 // The least filter width is the diagonal from one sample to the next.
-                let length = self.texel_length() * self.least_filter_width * std::f32::consts::FRAC_1_SQRT_2;
+                let length = self.texel_length() * footprint.least_filter_width * std::f32::consts::FRAC_1_SQRT_2;
                 let inputs = self.inputs();
                 let change =
                     |input, direction| Float::sum_of_products(&[(self.gradient(input).dot(direction), length)]);

@@ -9,8 +9,18 @@ pub enum Domain {
     Plane(Footprint),
     /// Any surface in 3D. The program's inputs are the attributes that it reads.
     Solid { least_filter_width: f32 },
-    /// A solid that rays are traced against.
-    Mesh { least_filter_width: f32 },
+    /// A solid that rays are traced against, and whose UVs lie on texels.
+    Mesh(Footprint),
+}
+
+impl Domain {
+    /// How it is sampled, unless a shader does that.
+    pub fn footprint(self) -> Option<Footprint> {
+        match self {
+            Self::Plane(footprint) | Self::Mesh(footprint) => Some(footprint),
+            Self::Solid { .. } => None,
+        }
+    }
 }
 
 impl From<Footprint> for Domain {
@@ -50,6 +60,20 @@ impl Footprint {
     /// With one sample a texel a bake is as Cycles', and with more it is as good as can be.
     pub fn of_bake(texel: [f32; 2], samples_across: u32) -> Self {
         if samples_across == 1 { Self::exact(texel) } else { Self::covering(texel, samples_across) }
+    }
+
+    /// That of the picture, if each of its texels is the mean of several samples.
+    pub fn supersampled(self) -> Option<Resolution> {
+        self.pictures.filter(|pictures| pictures.samples_across > 1)
+    }
+
+    /// The least filter width at which Bumps show all the relief that they have in a map of the default size.
+    /// None if they do so anyway, or if there are no samples to measure the spread of their normals with.
+    pub fn finest_filter_width(self) -> Option<f32> {
+        const DEFAULT_SIDE: f32 = 2048.0;
+        // The picture may be a part of the tile, so its size would not do.
+        let share = 1.0 / (self.texel[0].min(self.texel[1]) * DEFAULT_SIDE);
+        self.supersampled().filter(|_| share < 1.0).map(|_| self.least_filter_width * share)
     }
 
     /// For values at single points, which no resampling may change.

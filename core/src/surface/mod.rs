@@ -9,15 +9,20 @@ mod elsewhere;
 mod footprint;
 mod pictures;
 mod relief;
+mod undersampling;
+mod view;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 pub use attribute::{Attribute, Input, Occlusion};
 pub use bump::Bump;
 pub use elsewhere::Edges;
 pub use footprint::{Domain, Footprint};
 
+pub use view::View;
+
 use crate::files::Access;
+use crate::kernels::Real;
 use crate::program::{Builder, Float, Vector};
 use relief::Reliefs;
 
@@ -49,20 +54,26 @@ pub struct Surface<'p> {
     /// The normal after the material's Displacement.
     pub shading_normal: Vector<'p>,
     pub reliefs: Reliefs<'p>,
+    pub view: View,
+    /// Whether a node has asked where the camera is.
+    pub is_view_read: Cell<bool>,
+    /// Whether a height has tilted a normal.
+    pub is_bumped: Cell<bool>,
+    /// No Bump's Filter Width is taken as less than this.
+    pub least_filter_width: Float<'p>,
     /// What each input that has been handed out holds. The first two are u and v.
     inputs: RefCell<Vec<Input>>,
-    least_filter_width: Float<'p>,
     /// [`Attribute::TexelLength`] on the plane.
     plane_texel_length: Float<'p>,
-    /// On the plane, how far apart samples lie in u and in v. None if images are not filtered.
-    plane_spacing: Option<[Float<'p>; 2]>,
+    /// How far apart samples lie in u and in v. None if images are not filtered.
+    uv_spacing: Option<[Float<'p>; 2]>,
 }
 
 impl<'p> Surface<'p> {
     pub fn new(builder: &'p Builder, domain: Domain, globals: Globals<'p>) -> Self {
         let footprint = match domain {
-            Domain::Plane(footprint) => footprint,
-            Domain::Solid { least_filter_width } | Domain::Mesh { least_filter_width } => {
+            Domain::Plane(footprint) | Domain::Mesh(footprint) => footprint,
+            Domain::Solid { least_filter_width } => {
                 Footprint { texel: [0.0; 2], least_filter_width, pictures: None, may_resample: false }
             }
         };
@@ -74,11 +85,14 @@ impl<'p> Surface<'p> {
             domain,
             shading_normal: builder.vector([0.0; 3]),
             reliefs: Reliefs::default(),
+            view: View::FaceOn,
+            is_view_read: Cell::new(false),
+            is_bumped: Cell::new(false),
             inputs: RefCell::new([0, 1].map(|component| Input { attribute: Attribute::Uv, component }).into()),
             least_filter_width: builder.parameter(footprint.least_filter_width),
             // The plane is 2 wide, so the sum of a texel's sides in UV is their mean length.
             plane_texel_length: builder.parameter(footprint.texel[0] + footprint.texel[1]),
-            plane_spacing: filtered.map(|pictures| spacing(pictures.samples_across)),
+            uv_spacing: filtered.map(|pictures| spacing(pictures.samples_across)),
         };
         surface.shading_normal = surface.attribute(Attribute::Normal);
         surface
@@ -96,6 +110,11 @@ impl<'p> Surface<'p> {
 
     pub fn uv(&self) -> Vector<'p> {
         self.attribute(Attribute::Uv)
+    }
+
+    /// The shortest side of the box round the object.
+    pub fn least_extent(&self) -> Float<'p> {
+        self.builder.literal(1.0).safe_div(self.attribute(Attribute::GeneratedScale).greatest())
     }
 
     fn texel_length(&self) -> Float<'p> {
@@ -123,7 +142,7 @@ impl<'p> Surface<'p> {
 
     /// Whether rays can be traced against it.
     pub fn is_mesh(&self) -> bool {
-        matches!(self.domain, Domain::Mesh { .. })
+        matches!(self.domain, Domain::Mesh(_))
     }
 
     /// Whether the program is a function of one point alone, with no pictures to filter and no mesh to trace.
@@ -179,13 +198,13 @@ mod tests {
             Some(builder.pipeline(&[0, 1], &result).unwrap().stages.len())
         };
         assert_eq!(stages(Footprint::exact([0.1; 2]).into()), Some(1));
-        assert_eq!(stages(Domain::Mesh { least_filter_width: 0.0 }), None);
+        assert_eq!(stages(Domain::Mesh(Footprint::exact([0.1; 2]))), None);
     }
 
     #[test]
     fn a_mesh_supplies_only_what_is_read() {
         let builder = Builder::default();
-        let mesh = surface(&builder, Domain::Mesh { least_filter_width: 0.0 });
+        let mesh = surface(&builder, Domain::Mesh(Footprint::exact([0.1; 2])));
         mesh.openness(Occlusion { distance: 1.0, rays: 16, inside: false }).unwrap();
         let position = mesh.attribute(Attribute::Position);
         assert_eq!(attributes_read(&mesh, position.length()), [Attribute::Position]);
@@ -194,7 +213,7 @@ mod tests {
     #[test]
     fn the_kinds_of_occlusion_have_a_limit_that_a_known_kind_does_not_meet() {
         let builder = Builder::default();
-        let mesh = surface(&builder, Domain::Mesh { least_filter_width: 0.0 });
+        let mesh = surface(&builder, Domain::Mesh(Footprint::exact([0.1; 2])));
         let is_allowed = |rays| mesh.openness(Occlusion { distance: 1.0, rays, inside: false }).is_ok();
         assert!((1..=Occlusion::MOST as u32).all(is_allowed));
         assert!(!is_allowed(99) && is_allowed(1));

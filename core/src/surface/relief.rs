@@ -20,8 +20,7 @@ impl<'p> Reliefs<'p> {
     /// Of a normal that was calculated from several Bumps in some other way, it is the sum of theirs.
     pub fn height_of(&self, normal: Vector<'p>) -> Option<Float<'p>> {
         let known = self.0.borrow();
-        let is_same = |other: &Vector<'p>| (0..3).all(|axis| other.0[axis].is(normal.0[axis]));
-        if let Some((_, height)) = known.iter().rfind(|(other, _)| is_same(other)) {
+        if let Some((_, height)) = known.iter().rfind(|(other, _)| other.is(normal)) {
             return Some(*height);
         }
         let builder = normal.0[0].origin();

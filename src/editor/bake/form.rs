@@ -139,8 +139,10 @@ impl Form {
         if !self.packs.trim().is_empty() {
             settings.maps.clone_from(&chosen);
         }
+        // A lobe that the material lacks, or that is one number, needs no file.
+        let is_offered = |map: &Map| !map.may_be_factor() || defaults.contains(map) || chosen.contains(map);
         egui::Grid::new("maps").spacing([14.0, 0.0]).show(ui, |ui| {
-            for (index, map) in Map::ALL.into_iter().enumerate() {
+            for (index, map) in Map::ALL.into_iter().filter(is_offered).enumerate() {
                 if ui.checkbox(&mut chosen.contains(&map), map.label()).changed() && chosen != [map] {
                     settings.maps =
                         Map::ALL.into_iter().filter(|other| chosen.contains(other) != (*other == map)).collect();

@@ -16,8 +16,8 @@ pub const GAP: f32 = 44.0;
 pub fn best_port(tree: Tree<'_>, node: &Node, side: Side, kind: SocketType) -> Option<Port> {
     let interface = tree.interface(node)?;
     let is_reroute = node.role() == Some(Role::Reroute);
-    let is_shader = |kind| kind == SocketType::Shader;
-    let fits = |port: &Port| is_reroute || is_shader(port.socket.kind) == is_shader(kind);
+    let fits =
+        |port: &Port| is_reroute || port.socket.kind == kind || port.socket.kind.is_numeric() && kind.is_numeric();
     let rank = |port: &Port| {
         // Blender marks the inputs that carry a node's main stream: Mix's A and B, but not its Factor.
         let is_aside = side == Side::Input && !(port.socket.passes)(node.settings(), 0) && !port.socket.link_only;

@@ -99,6 +99,7 @@ impl Lit {
         ui.radio_value(&mut scene.wrap, Wrap::Uv, "Baked maps, as in an engine");
         ui.radio_value(&mut scene.wrap, Wrap::Solid, "Evaluated in 3D, as in Blender");
         ui.add(egui::Slider::new(&mut scene.tiling, 1..=8).text("Tiling"));
+        ui.add(egui::Slider::new(&mut scene.displacement, 0.0..=4.0).max_decimals(2).text("Displacement"));
         ui.separator();
         ui.weak("Light");
         for environment in Environment::BUILT_IN {
@@ -113,6 +114,7 @@ impl Lit {
         ui.add(
             egui::Slider::new(&mut scene.light_rotation, -180.0..=180.0).suffix("°").max_decimals(0).text("Rotation"),
         );
+        ui.add(egui::Slider::new(&mut scene.exposure, -4.0..=4.0).max_decimals(1).text("Exposure"));
     }
 
     /// Gives whether the pointer is over it.

@@ -90,8 +90,7 @@ impl Preview {
             .iter()
             .position(|output| session.viewed.as_ref() == Some(output))
             .map_or(0, |index| (index + 1) % outputs.len());
-        let is_data =
-            |output: &Address| session.tree().carried_type(output) != Some(noiseloom_core::nodes::SocketType::Shader);
+        let is_data = |output: &Address| session.tree().carried_type(output).is_none_or(|kind| kind.is_numeric());
         session.viewed = outputs.get(next).cloned().filter(is_data);
         self.is_flat = session.viewed.is_some();
         self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Map(Map::BaseColor) };
@@ -159,13 +158,16 @@ impl Preview {
         let list = egui::ComboBox::from_id_salt("source")
             .selected_text(name)
             .width(ui.available_width())
+            .height(420.0)
             .truncate()
             .show_ui(ui, |ui| {
-                for map in Map::ALL {
-                    ui.selectable_value(&mut self.source, Source::Map(map), map.label());
-                }
-                ui.separator();
                 ui.selectable_value(&mut self.source, Source::Selected, "Selected Node");
+                for maps in Map::ALL.chunk_by(|a, b| a.may_be_factor() == b.may_be_factor()) {
+                    ui.separator();
+                    for &map in maps {
+                        ui.selectable_value(&mut self.source, Source::Map(map), map.label());
+                    }
+                }
             });
         list.response.accessible_name("Preview Source");
     }

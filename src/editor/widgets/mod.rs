@@ -151,24 +151,32 @@ impl Pen<'_> {
         chosen: ChoiceInfo,
         tip: Tip<'_>,
     ) -> Option<ChoiceInfo> {
+        let labels: Vec<_> = options.iter().map(|option| option.label).collect();
+        self.list(rect, id, &labels, chosen.label, tip).map(|index| options[index])
+    }
+
+    /// [`Pen::choice`], for any texts. Gives the place of the one that is picked.
+    pub fn list(&self, rect: Rect, id: Id, labels: &[&str], chosen: &str, tip: Tip<'_>) -> Option<usize> {
         const COLUMN: usize = 11;
         let response = self.pressable(rect, id, tip);
         let (label, arrow) = rect.split_left_right_at_x(rect.right() - rect.height());
-        self.text(self.padded(label).with_max_x(label.right()), Align2::LEFT_CENTER, chosen.label, theme::TEXT);
+        self.text(self.padded(label).with_max_x(label.right()), Align2::LEFT_CENTER, chosen, theme::TEXT);
         self.icon(arrow, Icon::ChevronDown, theme::WEAK);
         let mut picked = None;
         egui::Popup::menu(&response).show(|ui| {
             ui.weak(tip.name);
             ui.horizontal_top(|ui| {
-                for column in options.chunks(options.len().div_ceil(options.len().div_ceil(COLUMN))) {
+                let options: Vec<_> = labels.iter().copied().enumerate().collect();
+                let columns = options.len().div_ceil(COLUMN).max(1);
+                for column in options.chunks(options.len().div_ceil(columns).max(1)) {
                     ui.allocate_ui_with_layout(
                         vec2(140.0, 0.0),
                         egui::Layout::top_down_justified(egui::Align::LEFT),
                         |ui| {
                             ui.spacing_mut().item_spacing.y = 1.0;
-                            for &option in column {
-                                if ui.selectable_label(option == chosen, option.label).clicked() {
-                                    picked = Some(option);
+                            for &(index, label) in column {
+                                if ui.selectable_label(label == chosen, label).clicked() {
+                                    picked = Some(index);
                                 }
                             }
                         },

@@ -35,6 +35,12 @@ impl Pool {
         self.executable.output_count()
     }
 
+    /// A tile of means, with what the program has still to do to those.
+    pub fn resolved(&self, mut tile: Tile) -> Tile {
+        self.executable.resolve.iter().for_each(|step| step.apply(&mut tile.values, tile.region.area()));
+        tile
+    }
+
     fn with_machine<T>(&self, work: impl FnOnce(&mut Machine<'_>) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();

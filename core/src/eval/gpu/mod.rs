@@ -178,29 +178,29 @@ pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
 }
 
 /// What was compiled for the programs used last. Values are no part of a program, so dragging one finds it here.
-pub struct ShaderCache<T> {
-    entries: Mutex<Vec<(Arc<Program>, T)>>,
+pub struct ShaderCache<T, K = Arc<Program>> {
+    entries: Mutex<Vec<(K, T)>>,
     compilations: AtomicUsize,
 }
 
-impl<T> Default for ShaderCache<T> {
+impl<T, K> Default for ShaderCache<T, K> {
     fn default() -> Self {
         Self { entries: Mutex::default(), compilations: AtomicUsize::new(0) }
     }
 }
 
-impl<T: Clone> ShaderCache<T> {
+impl<T: Clone, K: Clone + PartialEq> ShaderCache<T, K> {
     const CAPACITY: usize = 16;
 
-    pub fn get(&self, program: &Arc<Program>, compile: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
+    pub fn get(&self, key: &K, compile: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         let entries = || self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, compiled)) = entries().iter().find(|(known, _)| known == program) {
+        if let Some((_, compiled)) = entries().iter().find(|(known, _)| known == key) {
             return Ok(compiled.clone());
         }
         self.compilations.fetch_add(1, Ordering::Relaxed);
         let compiled = compile()?;
         let mut entries = entries();
-        entries.insert(0, (program.clone(), compiled.clone()));
+        entries.insert(0, (key.clone(), compiled.clone()));
         entries.truncate(Self::CAPACITY);
         Ok(compiled)
     }

@@ -2,9 +2,10 @@
 
 pub mod adjust;
 pub mod blackbody;
-mod blend;
+pub mod blend;
 pub mod channels;
 mod curve;
 pub mod curves;
 pub mod mix;
 pub mod ramp;
+pub mod wavelength;

@@ -118,3 +118,21 @@ node! {
     }
     |cx| if clamp_type == ClampType::Range { between(value, min, max) } else { value.clamp(min, max) }
 }
+
+node! {
+    /// Squeezes any number into 0 to 1 along an S-curve. Old files have it; Map Range does more.
+    squeeze_value_legacy("Squeeze Value (Legacy)", Converter).unlisted();
+    inputs {
+        /// The number.
+        value: float(0.0).passes();
+        /// Higher makes the curve steeper.
+        width: float(1.0);
+        /// The number that gives 0.5.
+        center: float(0.0);
+    }
+    outputs {
+        /// From 0 to 1.
+        value: float();
+    }
+    |cx| cx.literal(1.0) / (((center - value) * width).exp() + 1.0)
+}

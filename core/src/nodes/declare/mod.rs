@@ -25,11 +25,12 @@ pub enum Category {
     Converter,
     Shader,
     Output,
+    Flow,
     Layout,
 }
 
 impl Category {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Input,
         Self::Texture,
         Self::Pattern,
@@ -39,6 +40,7 @@ impl Category {
         Self::Converter,
         Self::Shader,
         Self::Output,
+        Self::Flow,
         Self::Layout,
     ];
 }
@@ -56,6 +58,33 @@ pub enum Role {
     Group,
     GroupInput,
     GroupOutput,
+    Flow(Flow),
+}
+
+/// A node that steers values and computes none. Beside those that it declares, it has sockets that the user gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    RepeatInput,
+    RepeatOutput,
+    ClosureInput,
+    ClosureOutput,
+    EvaluateClosure,
+    CombineBundle,
+    SeparateBundle,
+    JoinBundle,
+    MenuSwitch,
+    Conversion,
+}
+
+impl Flow {
+    /// For the end of a zone, its start.
+    pub fn start(self) -> Option<Self> {
+        match self {
+            Self::RepeatOutput => Some(Self::RepeatInput),
+            Self::ClosureOutput => Some(Self::ClosureInput),
+            _ => None,
+        }
+    }
 }
 
 /// One bit for each setting, input and output that the node's settings leave in use.
@@ -89,6 +118,8 @@ pub struct NodeType {
     pub role: Role,
     /// Whether it gives other values in each frame.
     pub is_animated: bool,
+    /// Whether the menus offer it. One that is there only so that Blender's materials open is found by search alone.
+    pub is_listed: bool,
     /// For a texture, the output of Texture Coordinate that its Vector stands for while it is unlinked.
     pub default_coordinates: &'static str,
     pub aliases: Vec<Alias>,
@@ -103,6 +134,10 @@ pub struct NodeType {
 impl NodeType {
     pub(super) fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    pub(super) fn unlisted(self) -> Self {
+        Self { is_listed: false, ..self }
     }
 
     pub(super) fn animated(self) -> Self {
@@ -140,8 +175,8 @@ impl NodeType {
     /// Such a constant is converted at every socket on its way, as a value that varies is not.
     pub fn folds(&self, output: SocketType) -> bool {
         let is_sampled = matches!(self.category, Category::Texture | Category::Pattern | Category::Filter);
-        // Of the nodes without inputs, it folds Value but not Color.
-        !is_sampled && (!self.inputs.is_empty() || output == SocketType::Float)
+        // Of the nodes without inputs, it folds all but Color.
+        !is_sampled && (!self.inputs.is_empty() || output != SocketType::Color && output.is_numeric())
     }
 
     pub fn setting(&self, key: &str) -> Option<&Setting> {
@@ -170,6 +205,12 @@ pub(super) mod output_types {
     pub const vector: SocketType = SocketType::Vector;
     pub const normal: SocketType = SocketType::Vector;
     pub const color: SocketType = SocketType::Color;
+    pub const whole: SocketType = SocketType::Int;
+    pub const flag: SocketType = SocketType::Bool;
+    pub const menu: SocketType = SocketType::Menu;
+    pub const bundle: SocketType = SocketType::Bundle;
+    pub const closure: SocketType = SocketType::Closure;
+    pub const zone: SocketType = SocketType::Zone;
     pub const shader: SocketType = SocketType::Shader;
 }
 
@@ -229,6 +270,7 @@ macro_rules! node {
                 category: declare::Category::$category,
                 role: declare::Role::Compute,
                 is_animated: false,
+                is_listed: true,
                 default_coordinates: "generated",
                 aliases: Vec::new(),
                 presets: Vec::new(),
@@ -264,6 +306,44 @@ macro_rules! node {
                 },
             }
             $(.$modifier $modifier_arguments)*
+        }
+    };
+}
+
+/// Declares a node of [`Role::Flow`], as [`node!`] does. It has no body, since the compiler knows what it does.
+macro_rules! flow_node {
+    (
+        $(#[doc = $help:literal])+
+        $id:ident($label:literal, $flow:ident) $(.$modifier:ident $modifier_arguments:tt)*;
+        inputs { $(
+            $(#[doc = $input_help:literal])+
+            $input:ident: $input_kind:ident($($input_default:expr)?) $(.$input_modifier:ident $input_arguments:tt)*;
+        )* }
+        outputs { $(
+            $(#[doc = $output_help:literal])+
+            $output:ident: $output_kind:ident();
+        )* }
+    ) => {
+        #[allow(unused_imports)]
+        pub fn $id() -> $crate::nodes::NodeType {
+            use $crate::nodes::declare::{self, Socket};
+            node! {
+                $(#[doc = $help])+
+                $id($label, Flow).role($crate::nodes::Role::Flow($crate::nodes::Flow::$flow)) $(.$modifier $modifier_arguments)*;
+                |cx| ()
+            }
+            declare::NodeType {
+                inputs: vec![$(
+                    Socket::$input_kind($($input_default)?)
+                        .named(stringify!($input), concat!($($input_help),+))
+                        $(.$input_modifier $input_arguments)*
+                ),*],
+                outputs: vec![$(
+                    Socket::output(declare::output_types::$output_kind).named(stringify!($output), concat!($($output_help),+))
+                ),*],
+                usage: |_| declare::Usage { settings: 0, inputs: u64::MAX, outputs: u64::MAX },
+                ..$id()
+            }
         }
     };
 }

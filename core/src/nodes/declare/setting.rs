@@ -36,6 +36,7 @@ pub enum SettingKind {
     /// Any number; the slider spans the range.
     Number(RangeInclusive<f32>),
     Color,
+    Vector,
     Stops,
     Text,
     Integer(RangeInclusive<i32>),
@@ -127,6 +128,10 @@ impl Setting {
         Self::new(SettingKind::Color, default)
     }
 
+    pub(crate) fn vector(default: [f32; 3]) -> Self {
+        Self::new(SettingKind::Vector, default)
+    }
+
     pub(crate) fn text() -> Self {
         Self::new(SettingKind::Text, "")
     }
@@ -200,7 +205,7 @@ impl Setting {
                     i32::try_from(*whole).is_ok_and(|whole| range.contains(&whole))
                 }
                 (SettingKind::Curves(set), Value::Curves(curves)) => set.accepts(curves),
-                (SettingKind::Color, _) => value.as_color().is_some(),
+                (SettingKind::Color | SettingKind::Vector, _) => value.as_color().is_some(),
                 (SettingKind::Stops, Value::Stops(stops)) => are_usable(stops),
                 _ => false,
             }
@@ -215,6 +220,7 @@ impl Setting {
             SettingKind::Flag => SocketType::Bool.expectation().into(),
             SettingKind::Number(_) => SocketType::Float.expectation().into(),
             SettingKind::Color => SocketType::Color.expectation().into(),
+            SettingKind::Vector => SocketType::Vector.expectation().into(),
             SettingKind::Integer(range) => format!("a whole number from {} to {}", range.start(), range.end()),
             SettingKind::Curves(set) => {
                 let example = r#"[{"x": 0, "y": 0}, {"x": 1, "y": 1, "handle_type": "VECTOR"}]"#;
@@ -275,6 +281,10 @@ impl<'a> Settings<'a> {
 
     pub fn color(self, key: &str, default: [f32; 3]) -> [f32; 3] {
         self.0.get(key).filter(|value| value.as_color().is_some()).map_or(default, Value::components)
+    }
+
+    pub fn vector(self, key: &str, default: [f32; 3]) -> [f32; 3] {
+        self.color(key, default)
     }
 
     /// In the order that they were stored in, which need not be that of their positions.

@@ -18,15 +18,43 @@ pub enum SocketType {
     Vector,
     Color,
     Shader,
+    /// The name of one of a Menu Switch's items.
+    Menu,
+    /// Several named values on one link.
+    Bundle,
+    /// Nodes that are run elsewhere, with other inputs.
+    Closure,
+    /// It ties the two ends of a zone together.
+    #[serde(skip)]
+    Zone,
     /// An attribute's name. It is kept for Blender, and has no effect.
     #[serde(skip)]
     Text,
 }
 
 impl SocketType {
-    /// Whether an output of this type can be linked to an input of the other. Only shaders do not convert.
+    /// Whether an output of this type can be linked to an input of the other. Numbers also go into a shader, as a glow.
     pub fn converts_to(self, input: Self) -> bool {
-        self != Self::Shader || input == Self::Shader
+        self == input || self.is_numeric() && (input.is_numeric() || matches!(input, Self::Shader | Self::Text))
+    }
+
+    /// Whether it has a value at each point, and so can be baked and previewed.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Float | Self::Int | Self::Bool | Self::Vector | Self::Color)
+    }
+
+    /// Whether an input of this type has no value of its own.
+    pub fn needs_link(self) -> bool {
+        matches!(self, Self::Shader | Self::Bundle | Self::Closure | Self::Zone)
+    }
+
+    /// Why an output of this type cannot be linked to an input of the other.
+    pub fn mismatch(self, input: Self) -> String {
+        let name = |kind: Self| format!("{kind:?}").to_lowercase();
+        match self.is_numeric() {
+            true => format!("a {0} input takes only a {0}", name(input)),
+            false => format!("a {0} can only go into a {0} input", name(self)),
+        }
     }
 
     pub fn accepts(self, value: &Value) -> bool {
@@ -34,7 +62,9 @@ impl SocketType {
             && match (self, value) {
                 (Self::Int, Value::Number(number)) => number.fract() == 0.0,
                 (Self::Int | Self::Float, Value::Whole(_)) => true,
-                (Self::Text, Value::Text(_)) | (Self::Float, Value::Number(_)) | (Self::Bool, Value::Flag(_)) => true,
+                (Self::Text | Self::Menu, Value::Text(_))
+                | (Self::Float, Value::Number(_))
+                | (Self::Bool, Value::Flag(_)) => true,
                 (Self::Vector | Self::Color, Value::Triple(_)) | (Self::Color, Value::Color(_)) => true,
                 _ => false,
             }
@@ -48,14 +78,15 @@ impl SocketType {
             Self::Bool => "true or false",
             Self::Vector => "three numbers, as in [1, 0, 0.5]",
             Self::Color => "three or four numbers, as in [0.8, 0.2, 0.1]",
-            Self::Text => "text in quotes",
-            Self::Shader => "a link, and no value",
+            Self::Text | Self::Menu => "text in quotes",
+            Self::Shader | Self::Bundle | Self::Closure | Self::Zone => "a link, and no value",
         }
     }
 
     pub fn zero(self) -> Value {
         match self {
             Self::Bool => false.into(),
+            Self::Menu => "".into(),
             Self::Vector | Self::Color => [0.0; 3].into(),
             _ => 0.0.into(),
         }
@@ -159,6 +190,22 @@ impl Socket {
 
     pub(crate) fn shader() -> Self {
         Self::new(SocketType::Shader, 0.0).link_only()
+    }
+
+    pub(crate) fn menu() -> Self {
+        Self::output(SocketType::Menu)
+    }
+
+    pub(crate) fn bundle() -> Self {
+        Self::output(SocketType::Bundle).link_only()
+    }
+
+    pub(crate) fn closure() -> Self {
+        Self::output(SocketType::Closure).link_only()
+    }
+
+    pub(crate) fn zone() -> Self {
+        Self::output(SocketType::Zone).link_only()
     }
 
     /// A vector that stands for the Generated coordinates while it is unlinked.

@@ -1,4 +1,4 @@
-//! A number or a color that several nodes can share.
+//! A value that several nodes can share.
 
 use crate::nodes::Context;
 use crate::nodes::prelude::*;
@@ -32,4 +32,48 @@ node! {
         color: color();
     }
     |cx| Vector(value.map(|channel| cx.parameter(channel)))
+}
+
+node! {
+    /// One whole number, such as the Iterations of a Repeat Zone.
+    integer("Integer", Input);
+    settings {
+        /// The number.
+        integer: integer(0).whole_range(i32::MIN, i32::MAX);
+    }
+    outputs {
+        /// The number.
+        integer: whole();
+    }
+    |cx| cx.parameter(integer as f32)
+}
+
+node! {
+    /// One switch, to drive several inputs from one place.
+    boolean("Boolean", Input).alias("Toggle");
+    settings {
+        /// Whether it is on.
+        boolean: flag(false);
+    }
+    outputs {
+        /// 1 if it is on, and 0 if not.
+        boolean: flag();
+    }
+    |cx| cx.parameter(f32::from(boolean))
+}
+
+node! {
+    /// One vector, to drive several inputs from one place.
+    vector("Vector", Input);
+    settings {
+        /// The vector.
+        vector: vector([0.0; 3]);
+        /// With 2, its Z is 0.
+        vector_dimensions: integer(3).whole_range(2, 4).hidden();
+    }
+    outputs {
+        /// The vector.
+        vector: vector();
+    }
+    |cx| Vector::from_fn(|axis| cx.parameter(if (axis as i32) < vector_dimensions { vector[axis] } else { 0.0 }))
 }

@@ -22,12 +22,16 @@ node! {
         camera: vector().advanced();
         /// Always 0, since there is no camera.
         window: vector().advanced();
-        /// The view from straight above, mirrored in the surface.
+        /// The view, mirrored in the surface.
         reflection: vector().advanced();
     }
     |cx| {
-        let [generated, uv, position, to_eye] = [Attribute::Generated, Attribute::Uv, Attribute::Position, Attribute::Normal]
-            .map(|attribute| cx.surface.attribute(attribute));
+        let [generated, uv, position] =
+            [Attribute::Generated, Attribute::Uv, Attribute::Position].map(|attribute| cx.surface.attribute(attribute));
+        let to_eye = cx.to_eye_for("reflection");
+        if cx.is_read("camera") || cx.is_read("window") {
+            cx.note("a map has no camera, so Camera gives the Object coordinates and Window gives 0");
+        }
         let normal = cx.surface.shading_normal;
         let reflection = normal * (normal.dot(to_eye) * 2.0) - to_eye;
         (generated, normal, uv, position, position, cx.builder.vector([0.0; 3]), reflection)

@@ -15,7 +15,7 @@ node! {
         tangent: vector();
         /// The direction that the surface faces, before Displacement.
         true_normal: normal();
-        /// Toward the camera, which is taken to look straight at the surface.
+        /// Toward the camera.
         incoming: vector();
         /// The place within the plane's two triangles.
         parametric: vector().advanced();
@@ -27,19 +27,13 @@ node! {
         random_per_island: float().advanced();
     }
     |cx| {
-        let [position, true_normal, incoming, generated] =
-            [Attribute::Position, Attribute::TrueNormal, Attribute::Normal, Attribute::Generated]
-                .map(|attribute| cx.surface.attribute(attribute));
+        let [position, true_normal] = [Attribute::Position, Attribute::TrueNormal].map(|attribute| cx.surface.attribute(attribute));
+        let incoming = cx.to_eye_for("incoming");
         let normal = cx.surface.shading_normal;
         let [backfacing, pointiness, random] = [0.0, 0.5, 0.874_586].map(|value| cx.literal(value));
-        let tangent = round_z_axis(generated, normal);
+        let tangent = cx.surface.radial_tangent(2, normal);
         (position, normal, tangent, true_normal, incoming, parametric(cx.surface.uv()), backfacing, pointiness, random)
     }
-}
-
-fn round_z_axis<'p>(generated: Vector<'p>, normal: Vector<'p>) -> Vector<'p> {
-    let Vector([x, y, _]) = generated + -0.5;
-    normal.cross(Vector([-y, x, x.lift(0.0)]).cross(normal).unit())
 }
 
 /// The barycentric coordinates within the plane's two triangles.

@@ -3,6 +3,8 @@
 pub mod constant;
 pub mod coordinates;
 pub mod geometry;
+pub mod mesh_data;
 pub mod occlusion;
+pub mod scene;
 pub mod time;
 pub mod view;

@@ -1,5 +1,8 @@
 //! The frame being baked.
 
+use crate::nodes::Context;
+use crate::surface::Clock;
+
 node! {
     /// The time of the frame being shown or baked. Drive the W of a 4D texture with it, and the pattern evolves in place.
     time("Time", Input).animated().alias("Frame").alias("Animation");
@@ -12,10 +15,29 @@ node! {
         progress: float();
     }
     |cx| {
-        if cx.surface.is_shader() {
-            cx.note("a shader takes no time, so it shows one frame");
-        }
-        let clock = cx.surface.globals.clock;
+        let clock = clock(cx);
         (clock.frame / clock.frames_a_second, clock.frame, clock.progress)
     }
+}
+
+node! {
+    /// Blender's own node for the time. The Time node gives the same, and the progress too.
+    scene_time("Scene Time", Input).animated().unlisted();
+    outputs {
+        /// The time since frame 0.
+        seconds: float();
+        /// The number of the frame.
+        frame: float();
+    }
+    |cx| {
+        let clock = clock(cx);
+        (clock.frame / clock.frames_a_second, clock.frame)
+    }
+}
+
+fn clock<'p>(cx: &Context<'_, 'p>) -> Clock<'p> {
+    if cx.surface.is_shader() {
+        cx.note("a shader takes no time, so it shows one frame");
+    }
+    cx.surface.globals.clock
 }

@@ -1,23 +1,12 @@
-//! Nodes that depend on the view. A map has none, so the camera is taken to look straight at the surface.
+//! Nodes that depend on the view.
+//!
+//! The maps are fitted to what these give from several sides. A node's own output is baked as if seen from straight above.
 
+use crate::material::optics::fresnel as reflectance;
 use crate::nodes::prelude::*;
-use crate::surface::Attribute;
-
-const APPROXIMATION: &str = "an approximation: it depends on the view, and is baked as if seen from straight above";
-
-/// The share of unpolarised light that a dielectric reflects.
-fn reflectance<'p>(cosine: Float<'p>, ior: Float<'p>) -> Float<'p> {
-    let c = cosine.abs();
-    let g_squared = ior * ior - 1.0 + cosine * cosine;
-    let g = g_squared.max(0.0).sqrt();
-    let a = (g - c) / (g + c);
-    let b = (c * (g + c) - 1.0) / (c * (g - c) + 1.0);
-    g_squared.greater(0.0).select(a * a * (b * b + 1.0) * 0.5, 1.0)
-}
 
 node! {
-    /// How much light a clear surface reflects: little head on, and more where a Bump tilts it.
-    /// It is baked as if seen from straight above.
+    /// How much light a clear surface reflects: little head on, and more toward the edge.
     fresnel("Fresnel", Input);
     inputs {
         /// The index of refraction: 1.33 for water, 1.5 for glass.
@@ -29,14 +18,11 @@ node! {
         /// The share that is reflected.
         factor: float();
     }
-    |cx| {
-        cx.note(APPROXIMATION);
-        reflectance(normal.dot(cx.surface.attribute(Attribute::Normal)), ior.max(1e-5))
-    }
+    |cx| reflectance(normal.dot(cx.surface.to_eye()), ior.max(1e-5))
 }
 
 node! {
-    /// How far the surface turns from the camera. It is baked as if seen from straight above.
+    /// How far the surface turns from the camera. Use it to give cloth a bright rim, or to lay gloss over paint.
     layer_weight("Layer Weight", Input);
     inputs {
         /// Higher spreads the effect from the steepest slopes to gentler ones.
@@ -51,8 +37,7 @@ node! {
         facing: float();
     }
     |cx| {
-        cx.note(APPROXIMATION);
-        let cosine = normal.dot(cx.surface.attribute(Attribute::Normal));
+        let cosine = normal.dot(cx.surface.to_eye());
         let share = blend.clamp(0.0, 1.0 - 1e-5);
         let power = share.less(0.5).select(share * 2.0, cx.literal(0.5) / share.one_minus());
         (reflectance(cosine, cx.literal(1.0) / blend.one_minus().max(1e-5)), cosine.abs().pow(power).one_minus())
@@ -95,7 +80,7 @@ node! {
         portal_depth: float().advanced();
     }
     |cx| {
-        cx.note(APPROXIMATION);
+        cx.note("a map is the same for every ray, so it is baked as the camera sees it");
         let [no, yes] = [0.0, 1.0].map(|value| cx.literal(value));
         (yes, no, no, no, no, no, no, no, yes, no, no, no, no, no, no)
     }

@@ -1,6 +1,6 @@
 //! Blender's Mix Shader and Add Shader.
 
-use crate::material::Shader;
+use crate::material::{Map, Shader, reduce};
 use crate::nodes::prelude::*;
 
 node! {
@@ -18,14 +18,11 @@ node! {
         /// The blend.
         shader: shader();
     }
-    |cx| {
-        let layers = [(shader, factor.saturate().one_minus()), (second, factor.saturate())];
-        Shader::weighted_sum(&layers.map(|(layer, weight)| (layer.only_where(weight), weight)))
-    }
+    |cx| Shader::mix([shader, second], factor.saturate())
 }
 
 node! {
-    /// Adds the maps of two materials. Most often one of them is an Emission.
+    /// Adds the light of two shaders: a glow, a gloss or a sheen on top of a surface.
     add_shader("Add Shader", Shader);
     inputs {
         /// One material.
@@ -37,5 +34,25 @@ node! {
         /// The sum.
         shader: shader();
     }
-    |cx| Shader::weighted_sum(&[shader, second].map(|shader| (shader, cx.literal(1.0))))
+    |cx| Shader::add([shader, second])
+}
+
+node! {
+    /// In EEVEE, the lit color of a shader. A bake has no light, so it gives the base color and the glow.
+    shader_to_rgb("Shader to RGB", Converter).unlisted();
+    inputs {
+        /// The shader to look at.
+        shader: shader();
+    }
+    outputs {
+        /// Its color in an even white light.
+        color: color();
+        /// Its alpha.
+        alpha: float();
+    }
+    |cx| {
+        cx.note("a bake has no light, so it gives the shader's color in an even white one");
+        let color = reduce(&[shader]).surface.get(Map::BaseColor);
+        (shader.emission.map_or(color, |emission| color + emission), shader.alpha.unwrap_or(cx.literal(1.0)))
+    }
 }

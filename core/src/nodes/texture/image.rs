@@ -1,4 +1,4 @@
-//! Blender's Image Texture.
+//! Blender's Image Texture and Environment Texture.
 
 use std::f32::consts::{PI, TAU};
 use std::path::Path;
@@ -10,6 +10,7 @@ use crate::nodes::prelude::*;
 use crate::nodes::{Context, Remark};
 use crate::program::Table;
 use crate::raster::{self, AlphaUse, Raster, Reading};
+use crate::surface::Attribute;
 
 /// A level of detail that is this near to a whole one is taken as that, which spares reading a second mipmap.
 const LEVEL_ROUNDING: f32 = 0.01;
@@ -79,6 +80,58 @@ node! {
             divides_by_alpha: !is_packed && cx.is_read("alpha"),
         };
         picture.projected(cx, vector.unwrap_or_else(|| cx.surface.uv()), projection, projection_blend)
+    }
+}
+
+choices! {
+    enum Panorama {
+        Equirectangular = "EQUIRECTANGULAR" "Equirectangular",
+        MirrorBall = "MIRROR_BALL" "Mirror Ball",
+    }
+}
+
+node! {
+    /// A picture of all directions, such as a sky, looked up by a direction.
+    environment_texture("Environment Texture", Texture).default_coordinates("object").alias("Panorama").alias("HDRI");
+    settings {
+        /// The file. It is saved as a path relative to the graph.
+        image: path();
+        /// How texels blend into each other.
+        interpolation: choice(Interpolation::Linear);
+        /// How the directions are laid out in the picture.
+        projection: choice(Panorama::Equirectangular);
+        /// sRGB for photographs; Non-Color for data. Automatic is sRGB unless the file is an EXR or HDR.
+        color_space: choice(ColorSpace::Automatic);
+        /// What the file's alpha means. Automatic is Straight, or Premultiplied for an EXR.
+        alpha_mode: choice(AlphaMode::Automatic).label("Alpha");
+    }
+    inputs {
+        /// The direction to look in. Unlinked, it is the position.
+        vector: linked_vector();
+    }
+    outputs {
+        /// The picture.
+        color: color();
+    }
+    |cx| {
+        let is_packed = color_space == ColorSpace::Data || alpha_mode == AlphaMode::ChannelPacked;
+        let picture = Picture {
+            raster: load(cx, image, reading(color_space, alpha_mode, is_packed)),
+            sampler: Sampler { interpolation, extension: Extension::Repeat },
+            divides_by_alpha: false,
+        };
+        picture.at(cx, projection.place_of(vector.unwrap_or_else(|| cx.surface.attribute(Attribute::Position)))).0
+    }
+}
+
+impl Panorama {
+    fn place_of(self, direction: Vector<'_>) -> [Float<'_>; 2] {
+        let Vector([x, y, z]) = direction.unit();
+        match self {
+            Self::Equirectangular => [-y.atan2(x) / TAU + 0.5, z.atan2((x * x + y * y).sqrt()) / PI + 0.5],
+            // The ball's normal lies halfway between the direction and the camera at −Y.
+            Self::MirrorBall => [x, z].map(|axis| axis.safe_div((y.one_minus() * 2.0).max(0.0).sqrt()) * 0.5 + 0.5),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use crate::nodes::Context;
 use crate::nodes::prelude::*;
 
 /// Each step replaces one channel by a wave of a signed sum of all three:
@@ -43,14 +44,16 @@ node! {
     |cx| {
         cx.report_regular_fit(scale, &(vector * scale).0, TAU / 5.0);
         let point = cx.builder.repeating(&(vector * scale).0, cx.literal(TAU / 5.0));
-        let color = swirl(Vector::from_slice(&point), turbulence_depth.max(0) as usize, distortion);
+        let color = swirl(cx, Vector::from_slice(&point), turbulence_depth.max(0) as usize, distortion);
         (color, (color.0[0] + color.0[1] + color.0[2]) / 3.0)
     }
 }
 
-fn swirl<'p>(point: Vector<'p>, depth: usize, distortion: Float<'p>) -> Vector<'p> {
+fn swirl<'p>(cx: &Context<'_, 'p>, point: Vector<'p>, depth: usize, distortion: Float<'p>) -> Vector<'p> {
     let Vector([x, y, z]) = point.map(|coordinate| coordinate.remainder(TAU));
-    let mut waves = Vector([((x + y + z) * 5.0).sin(), ((-x + y - z) * 5.0).cos(), -((-x - y + z) * 5.0).cos()]);
+    let sums = [x + y + z, -x + y - z, -x - y + z];
+    let [first, second, third] = [0, 1, 2].map(|axis| cx.surface.without_moire(sums[axis] * 5.0, TAU, axis as u32));
+    let mut waves = Vector([first.sin(), second.cos(), -third.cos()]);
     if depth > 0 {
         waves = waves * distortion;
     }

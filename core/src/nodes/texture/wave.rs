@@ -84,7 +84,8 @@ node! {
         };
         let wobble = wobble(cx, point * detail_scale, distortion, detail, detail_roughness);
         cx.report_regular_fit(scale, &[angle], TAU);
-        let factor = wave_profile.height_at((angle + phase_offset).repeating(TAU) + wobble);
+        let angle = cx.surface.without_moire((angle + phase_offset).repeating(TAU), TAU, 0);
+        let factor = wave_profile.height_at(angle + wobble);
         (Vector::splat(factor), factor)
     }
 }

@@ -1,4 +1,4 @@
-//! Blender's Displacement and Normal Map.
+//! Blender's Displacement, Vector Displacement and Normal Map.
 
 use crate::nodes::prelude::*;
 use crate::surface::{Attribute, Surface};
@@ -32,6 +32,44 @@ node! {
         displacement: vector();
     }
     |cx| Vector::combination(&[(if space == Space::Object { normal.unit() } else { normal }, (height - midlevel) * scale)])
+}
+
+choices! {
+    enum OffsetSpace {
+        Tangent = "TANGENT" "Tangent Space",
+        Object = "OBJECT" "Object Space",
+        World = "WORLD" "World Space",
+    }
+}
+
+node! {
+    /// Moves the surface by a color that is read as a direction. The part along the normal gives the height map.
+    vector_displacement("Vector Displacement", Vector);
+    settings {
+        /// What the color is a direction in. In tangent space, green is straight out.
+        space: choice(OffsetSpace::Tangent);
+    }
+    inputs {
+        /// The direction and the distance.
+        vector: color([0.8; 3]).hide_value();
+        /// The value that stays on the surface.
+        midlevel: factor(0.0);
+        /// How far a value of 1 moves, in units. The plane is 2 wide.
+        scale: float(0.01).slider(0.0, 0.2);
+    }
+    outputs {
+        /// Link it to the Material Output's Displacement.
+        displacement: vector();
+    }
+    |cx| {
+        let offset = (vector - Vector::splat(midlevel)) * scale;
+        let [tangent, bitangent] = [Attribute::Tangent, Attribute::Bitangent].map(|axis| cx.surface.attribute(axis));
+        let axes = [tangent, cx.surface.shading_normal, bitangent];
+        match space {
+            OffsetSpace::Tangent => Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], offset.0[axis]))),
+            OffsetSpace::Object | OffsetSpace::World => offset,
+        }
+    }
 }
 
 choices! {

@@ -54,6 +54,7 @@ pub(super) fn schedule(
         parameters: parameters.values().map(|&number| bindings.parameters[number as usize]).collect(),
         tables: tables.iter().map(|&table| bindings.tables[table as usize].clone()).collect(),
         rasters: rasters.into_iter().collect(),
+        resolve: Vec::new(),
     })
 }
 
