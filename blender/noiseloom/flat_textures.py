@@ -18,10 +18,8 @@ VARYING = {
     "RGB",
     "GROUP",
 }
-PATTERNS = {
-    f"TEX_{kind}"
-    for kind in ["NOISE", "VORONOI", "WAVE", "MAGIC", "BRICK", "CHECKER", "GRADIENT", "GABOR", "WHITE_NOISE"]
-}
+TEXTURES = ("NOISE", "VORONOI", "WAVE", "MAGIC", "BRICK", "CHECKER", "GRADIENT", "GABOR", "WHITE_NOISE")
+PATTERNS = {f"TEX_{kind}" for kind in TEXTURES}
 
 
 def flat_inputs(use: Any) -> list[Any]:

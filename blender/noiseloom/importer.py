@@ -21,6 +21,7 @@ NODE_SHAPES: dict[str, type] = {
     "muted": bool,
     "collapsed": bool,
     "hide_unused": bool,
+    "expanded": bool,
     "settings": dict,
     "sockets": dict,
     "inputs": dict,

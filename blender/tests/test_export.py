@@ -149,10 +149,10 @@ def test_every_node_that_a_shader_can_hold_is_exported(tmp_path):
                 continue
     graph, warnings = exported(material, tmp_path)
     assert len(graph["nodes"]) == len(tree.nodes) > 100
-    assert any("Menu Switch" in text for text in warnings)
+    assert [text.split(";")[0] for text in warnings if "has no" in text] == ['node "Script": noiseloom has no Script node']
 
 
-def test_group_sockets_get_usable_ids_and_odd_ones_are_reported(tmp_path):
+def test_group_sockets_get_usable_ids(tmp_path):
     material, node = material_with("ShaderNodeGroup")
     node.node_tree = group = bpy.data.node_groups.new("odd", "ShaderNodeTree")
     for name, kind in [("v1.2", "Float"), ("大", "Float"), ("小", "Vector"), ("Pick", "Menu")]:
@@ -161,10 +161,9 @@ def test_group_sockets_get_usable_ids_and_odd_ones_are_reported(tmp_path):
     group.interface.items_tree["小"].dimensions = 2
     node.inputs["小"].default_value = (1, 2)
     graph, warnings = exported(material, tmp_path)
-    assert [socket["id"] for socket in graph["groups"]["odd"]["inputs"]] == ["v1_2", "socket", "socket_2"]
+    assert [socket["id"] for socket in graph["groups"]["odd"]["inputs"]] == ["v1_2", "socket", "socket_2", "pick"]
     assert graph["nodes"]["n"]["inputs"] == {"socket_2": [1, 2, 0]}
-    assert len(warnings) == 1
-    assert '"Pick"' in warnings[0]
+    assert warnings == []
 
 
 @pytest.mark.parametrize(("number", "text"), [(0.1, "0.1"), (5, "5"), (1 / 3, "0.33333334"), (1e-7, "1e-07")])

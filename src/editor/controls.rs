@@ -15,6 +15,8 @@ use super::widgets::{CURVE_HEIGHT, CurveEditor, FIELD, Histogram, Number, Pen, R
 pub enum Control {
     Setting(&'static Setting),
     Input(Port),
+    /// The button that shows or hides the less used sockets.
+    More,
 }
 
 /// The node that controls are being shown for.
@@ -38,7 +40,7 @@ impl Control {
     /// Whether there is anything to edit, and not just a name.
     pub fn is_editable(&self, node: &Node) -> bool {
         match self {
-            Self::Setting(_) => true,
+            Self::Setting(_) | Self::More => true,
             Self::Input(port) => !port.socket.hides_value && !node.links.contains_key(&port.key),
         }
     }
@@ -82,6 +84,13 @@ impl Control {
     /// Draws it, and makes any change that the user asks for.
     pub fn show(&self, pen: &mut Pen<'_>, rect: Rect, subject: Subject<'_>, session: &mut Session) {
         match self {
+            Self::More => {
+                let name = if subject.node.expanded { "Less" } else { "More" };
+                let tip = Tip { name, help: "Shows or hides the sockets that are needed less often." };
+                if pen.quiet_button(rect, subject.place.with((subject.id, "more")), tip) {
+                    session.edit(|tree| tree.update(subject.id, |node| node.expanded = !node.expanded));
+                }
+            }
             Self::Setting(setting @ Setting { kind: SettingKind::Path, .. }) => {
                 let path = std::path::Path::new(subject.node.settings().path(setting.key));
                 let name = path.file_name().map_or("Open an Image…".into(), |name| name.to_string_lossy());

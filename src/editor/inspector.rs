@@ -183,6 +183,7 @@ impl Editor {
         let (key, label) = match control {
             Control::Setting(setting) => (setting.key, setting.label.as_str()),
             Control::Input(port) => (&*port.key, port.caption(node)),
+            Control::More => return,
         };
         let input = Address::new(id.clone(), key);
         if control.is_editable(node) && self.session.tree().exposable(node, key).is_some() {

@@ -191,12 +191,15 @@ fn bump_that_is_finer_than_a_texel_is_roughness() {
             .with("bump", Node::new("bump").link("height", "noise.factor").input("distance", 0.6 / scale))
             .with("noise", Node::new("noise_texture").input("scale", scale).input("detail", 0.0))
     };
-    let roughness = |scale: f32, samples: &str| mean(&rendered(bumpy(scale), Map::Roughness, 64, samples));
+    let roughness = |scale: f32, samples: &str| {
+        let texels = rendered(bumpy(scale), Map::Roughness, 64, samples);
+        mean(&Vec::from_iter(texels.into_iter().map(|roughness| roughness.powi(4)))).powf(0.25)
+    };
     let squared_slopes = texels(&bumpy(8.0), Map::Normal, 64).into_iter().map(|[x, y, z]| (x * x + y * y) / (z * z));
     // Beckmann's roughness is the fourth root of the slopes' variance, and GGX looks alike at nine tenths of that.
     let expected = 0.9 * mean(&Vec::from_iter(squared_slopes)).powf(0.25);
-    assert_close(&[roughness(300.0, "4") / expected], &[1.0], 0.1);
-    assert_close(&[roughness(1.0, "4"), roughness(300.0, "1")], &[0.1, 0.1], 1e-3);
+    assert_close(&[roughness(150.0, "4") / expected], &[1.0], 0.1);
+    assert_close(&[roughness(1.0, "4"), roughness(150.0, "1")], &[0.1, 0.1], 1e-3);
 }
 
 #[test]
@@ -324,4 +327,46 @@ fn an_engine_without_glass_sees_through_it_and_says_so() {
     let report = baked(&alone(Node::new("glass_bsdf")), "unity-urp", folder.path());
     assert!(image::open(folder.path().join("m_base_color.png")).unwrap().into_rgba8()[(0, 0)][3] < 40);
     assert_eq!(report.notes.iter().filter(|note| note.contains("Unity URP has no transmission")).count(), 1);
+}
+
+#[test]
+fn glass_leaves_the_reflection_of_the_paint_beside_it_alone() {
+    let rippled = Node::new("glass_bsdf").link("ior", "view.fresnel");
+    for glass in [
+        Node::new("glass_bsdf").input("ior", 2.4),
+        rippled,
+        Node::new("transparent_bsdf").input("color", [1.0, 0.5, 0.5]),
+    ] {
+        let graph = joined(mix_by("mask.factor"), bsdf(), glass);
+        let mask = greys(&graph, crate::support::output("mask.factor"), 64);
+        let iors = greys(&graph, Map::Ior, 64);
+        assert!(mask.iter().zip(iors).all(|(&mask, ior)| mask == 1.0 || (ior - 1.5).abs() < 1e-4));
+    }
+    let inlay = gltf_material(&joined(mix_by("mask.factor"), bsdf(), Node::new("glass_bsdf").input("ior", 2.5)));
+    assert_eq!(inlay["extensions"]["KHR_materials_ior"]["ior"], 2.5);
+}
+
+#[test]
+fn glass_is_never_metal_and_metal_is_never_matte() {
+    let folder = tempfile::tempdir().unwrap();
+    baked(&alone(Node::new("glass_bsdf").input("ior", 2.4)), "godot", folder.path());
+    assert_eq!(image::open(folder.path().join("m_orm.png")).unwrap().into_rgb8()[(0, 0)][2], 0);
+    let half_silvered = joined(mix(0.5), Node::new("metallic_bsdf"), Node::new("glass_bsdf"));
+    assert_close(&values(&half_silvered, [Map::Metallic, Map::Transmission]), &[0.5, 1.0], 1e-4);
+}
+
+#[test]
+fn a_glb_follows_a_bake_of_one_lobe_and_not_one_for_another_engine() {
+    let frosted = |scale: f32| {
+        material(bsdf().link("transmission_weight", "mask.factor"))
+            .with("mask", Node::new("checker_texture").input("scale", scale))
+    };
+    let [updated, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let glb = |folder: &tempfile::TempDir| fs::read(folder.path().join("m.glb")).unwrap();
+    baked(&frosted(2.0), "gltf", updated.path());
+    bake(&frosted(4.0), &BakeSettings { maps: vec![Map::Transmission], ..settings(8, 8) }, updated.path()).unwrap();
+    baked(&frosted(4.0), "gltf", fresh.path());
+    assert!(glb(&updated) == glb(&fresh));
+    let report = baked(&frosted(4.0), "godot", updated.path());
+    assert!(glb(&updated) == glb(&fresh) && report.notes.iter().any(|note| note.contains("another engine")));
 }

@@ -11,6 +11,7 @@ use super::plan::Sheet;
 use super::preset::MaterialFile;
 use super::textures::{Description, Image, Textures};
 use super::{BakeError, BakeSettings, Format, Plan, gltf, tres};
+use crate::compile::Usage;
 use crate::files::{PendingFile, safe_name};
 use crate::geometry::{GlbMaterial, Shape, generator_of, rewrite_glb, write_glb};
 use crate::material::Map;
@@ -42,10 +43,22 @@ impl Plan {
             }
     }
 
+    /// Whether the maps hold lobes in the terms of another engine, and would spoil a material file of this kind.
+    pub(super) fn is_for_another_engine(&self, kind: MaterialFile) -> bool {
+        let Usage { maps, factors } = &self.order.usage;
+        let has_lobes = !factors.is_empty() || maps.iter().any(|map| map.may_be_factor());
+        has_lobes && self.order.engine != kind.preset().map(|preset| preset.engine)
+    }
+
     pub(super) fn engine_files(&self, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
         let file = |kind: MaterialFile| {
             let is_update = self.material_file != Some(kind);
-            let is_outdated = || !Textures::new(self, kind).is_empty() && self.has_earlier(kind, sheet, folder);
+            let has_lobe_maps = self.order.outputs.iter().flat_map(|output| output.maps()).any(Map::may_be_factor);
+            let is_outdated = || {
+                (has_lobe_maps || !Textures::new(self, kind).is_empty())
+                    && !self.is_for_another_engine(kind)
+                    && self.has_earlier(kind, sheet, folder)
+            };
             (!is_update || is_outdated()).then(|| EngineFile {
                 kind,
                 path: self.engine_path(kind, sheet, folder),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use super::preset::MaterialFile;
 use super::progress::{Meter, Progress};
 use super::ranges::Treatment;
 use super::writer::{Writer, writing};
@@ -11,6 +12,7 @@ use super::{BakeError, Plan};
 use crate::compile::Target;
 use crate::eval::{Device, RasterCache};
 use crate::files::{Destination, Grant, Guard, Use};
+use crate::material::Map;
 use crate::memory;
 use crate::mesh::Atlas;
 
@@ -111,6 +113,18 @@ impl Plan {
             && !self.has_earlier(kind, &self.sheets[0], folder)
         {
             writer.notes.insert(format!("no .{} is written, since it needs {map} too", kind.extension()));
+        }
+
+        for kind in MaterialFile::ALL {
+            if self.is_for_another_engine(kind) && self.has_earlier(kind, &self.sheets[0], folder) {
+                let note =
+                    "is not brought up to date, since these maps are for another engine; give each its own folder";
+                writer.notes.insert(format!("the .{} {note}", kind.extension()));
+            }
+        }
+        if self.order.outputs.iter().any(|output| output.is_whole && output.holds(Map::Specular)) {
+            let scale = writer.ranges.get(&Map::Specular.into()).map(|range| range.high);
+            writer.notes.extend(scale.map(|scale| format!("specular: white is a value of {scale}")));
         }
 
         std::fs::create_dir_all(folder).map_err(writing(folder))?;

@@ -275,7 +275,8 @@ impl NodeChecker<'_> {
                 self.adviser.advise(&source.node, self.tree.nodes.keys().map(|id| &**id))
             ));
         };
-        let interface = self.interfaces[index].as_ref()?;
+        // A node whose sockets cannot be read has a fault that says so.
+        let interface = self.interfaces[index].as_ref().filter(|_| !node.unread.contains_key("sockets"))?;
         match interface.output(&source.socket) {
             None if source.socket.is_empty() => {
                 let example = interface.outputs_in_use().next().map_or("SOCKET", |port| &port.key);

@@ -64,6 +64,8 @@ pub struct Node {
     pub collapsed: bool,
     /// The canvas shows only its linked sockets.
     pub hide_unused: bool,
+    /// The canvas shows its less used sockets too.
+    pub expanded: bool,
     /// Its properties that cannot be linked.
     pub settings: BTreeMap<Name, Value>,
     /// Those that the user has given a zone, a bundle or a Menu Switch.

@@ -57,7 +57,8 @@ impl Tree<'_> {
     /// The socket and value of an input that can be exposed. The value of a Value or Color node counts as one.
     pub fn exposable(self, node: &Node, key: &str) -> Option<(Socket, Value)> {
         if let Some(port) = self.interface(node)?.input(key) {
-            return (!port.socket.link_only).then(|| (Socket::clone(&port.socket), port.value_in(node).clone()));
+            let has_numbers = !port.socket.link_only && port.socket.kind.is_numeric();
+            return has_numbers.then(|| (Socket::clone(&port.socket), port.value_in(node).clone()));
         }
         let setting = node.declaration()?.setting(key)?;
         let (kind, slider) = match &setting.kind {

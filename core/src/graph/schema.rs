@@ -20,6 +20,7 @@ pub fn schema() -> Json {
         json!({
             "type": {"enum": registry().iter().map(|kind| kind.id).collect::<Vec<_>>()},
             "label": text, "position": numbers(2, 2), "parent": text, "muted": flag, "collapsed": flag, "hide_unused": flag,
+            "expanded": flag,
             "settings": {"type": "object"},
             "sockets": closed(json!({"inputs": sockets, "outputs": sockets}), &[]),
             "inputs": {"type": "object"},

@@ -106,6 +106,7 @@ fn node_json(node: &Node) -> Json {
         .unless_default("muted", &node.muted)
         .unless_default("collapsed", &node.collapsed)
         .unless_default("hide_unused", &node.hide_unused)
+        .unless_default("expanded", &node.expanded)
         .unless_empty("settings", object(node.settings.iter().map(|(key, value)| (key, json::from(value)))))
         .unless_default("sockets", &node.sockets)
         .unless_empty("inputs", object(node.inputs.iter().map(|(key, value)| (key, json::from(value)))))

@@ -52,7 +52,7 @@ impl Engine {
         };
         let lost: Vec<_> = self.lacking().iter().filter(is_lost).map(|map| map.label().to_lowercase()).collect();
         (!lost.is_empty())
-            .then(|| format!("{} has no {}, so the other maps give the nearest look", self.name(), lost.join(" or ")))
+            .then(|| format!("{} has no {}, so it gets the nearest look that it has", self.name(), lost.join(" or ")))
     }
 
     /// The surface in this engine's channels. Its alpha is one of those.
@@ -60,14 +60,16 @@ impl Engine {
         let surface = match self {
             Self::Gltf => with_one_sheen_color(with_level_in_tint(surface)),
             Self::Godot => {
-                with_godots_coat(with_sheen_as_rim(self.with_plain_reflection(with_glass_as_alpha(surface))))
+                with_godots_coat(with_sheen_as_rim(with_glass_as_alpha(self.with_plain_reflection(surface))))
             }
             Self::UnityUrp | Self::UnityHdrp => {
-                with_sheen_in_base(self.with_plain_reflection(with_glass_as_alpha(surface)), 1.0)
+                with_sheen_in_base(with_glass_as_alpha(self.with_plain_reflection(surface)), 1.0)
             }
-            Self::Unreal => self.with_plain_reflection(with_glass_as_alpha(surface)),
+            Self::Unreal => with_glass_as_alpha(self.with_plain_reflection(surface)),
         };
-        self.lacking().iter().copied().fold(surface, Principled::without)
+        // glTF folds no lobe into the others, so the maps of one that it lacks are left beside it, as the height is.
+        let dropped = if self == Self::Gltf { &[] } else { self.lacking() };
+        dropped.iter().copied().fold(surface, Principled::without)
     }
 
     /// With no tint, and the index of refraction only for glass. What a level cannot say goes into the older maps.
@@ -108,7 +110,8 @@ fn face_on_reflectance<'p>(surface: &Principled<'p>) -> Vector<'p> {
 fn with_strong_reflection_as_metal<'p>(surface: Principled<'p>, face_on: Vector<'p>) -> Principled<'p> {
     let color = surface.get(Map::BaseColor);
     let metallic = surface.number(Map::Metallic);
-    let excess = (face_on + -2.0 * USUAL_REFLECTANCE).at_least_zero();
+    let opaque = surface.number(Map::Transmission).one_minus();
+    let excess = (face_on + -2.0 * USUAL_REFLECTANCE).at_least_zero() * opaque;
     let non_metal_color = color * excess.greatest().one_minus() + excess;
     let more_metal = luminance(excess).safe_div(luminance(non_metal_color));
     (surface.with(Map::BaseColor, color + (non_metal_color - color) * metallic.one_minus()))
@@ -118,9 +121,12 @@ fn with_strong_reflection_as_metal<'p>(surface: Principled<'p>, face_on: Vector<
 /// glTF's level ends at Blender's 0.5, and its index of refraction is one number. Its tint takes the rest.
 fn with_level_in_tint(surface: Principled<'_>) -> Principled<'_> {
     let mut adapted = surface;
-    if !surface.get(Map::Ior).is_uniform() && !surface.has(Map::Transmission) {
-        let gain = optics::reflectance_of(surface.number(Map::Ior)) / USUAL_REFLECTANCE;
-        adapted = adapted.without(Map::Ior).with(Map::SpecularTint, adapted.get(Map::SpecularTint) * gain);
+    // Glass shows its index far more than paint does. An index of 1 would reflect nothing, whatever the tint.
+    let one_ior = if surface.has(Map::Transmission) { surface.glass_ior.map(|ior| ior.max(1.1)) } else { Some(1.5) };
+    let ior = surface.number(Map::Ior);
+    if let Some(one_ior) = one_ior.filter(|_| !ior.is_uniform()).map(|one_ior| ior.lift(one_ior)) {
+        let gain = optics::reflectance_of(ior) / optics::reflectance_of(one_ior);
+        adapted = adapted.with(Map::Ior, one_ior).with(Map::SpecularTint, adapted.get(Map::SpecularTint) * gain);
     }
     let level = surface.number(Map::Specular);
     (adapted.with(Map::Specular, level.min(0.5)))

@@ -13,12 +13,14 @@ pub struct Principled<'p> {
     builder: &'p Builder,
     /// None where nothing has been said. A number is held three times over.
     values: [Option<Vector<'p>>; Map::COUNT],
+    /// The index of refraction of the first glass that has gone into a mean, if that was one number.
+    pub(super) glass_ior: Option<f32>,
 }
 
 impl<'p> Principled<'p> {
     /// With every channel at its default.
     pub fn new(builder: &'p Builder) -> Self {
-        Self { builder, values: [None; Map::COUNT] }
+        Self { builder, values: [None; Map::COUNT], glass_ior: None }
     }
 
     /// With this value in one channel.
@@ -82,7 +84,9 @@ impl<'p> Principled<'p> {
         if let [(only, _)] = parts {
             return *only;
         }
-        let mut mean = Self { values: Map::ALL.map(|map| Self::mean_of(map, parts)), ..parts[0].0 };
+        let own_ior = |part: &Self| part.number(Map::Ior).constant().filter(|_| part.has(Map::Transmission));
+        let glass_ior = parts.iter().find_map(|(part, _)| part.glass_ior.or_else(|| own_ior(part)));
+        let mut mean = Self { values: Map::ALL.map(|map| Self::mean_of(map, parts)), glass_ior, ..parts[0].0 };
         let stretches: Vec<_> = parts.iter().filter_map(|(part, share)| Some((part.stretch()?, *share))).collect();
         if stretches.iter().any(|(stretch, _)| !stretch.doubled.is(stretches[0].0.doubled)) {
             let sum = |of: fn(&Stretch<'p>) -> Vector<'p>| {
@@ -98,25 +102,30 @@ impl<'p> Principled<'p> {
         if parts.iter().all(|(part, _)| !part.has(map)) {
             return None;
         }
-        // Glass shows its index of refraction far more than paint does, and an engine takes only one.
-        let has_glass = parts.iter().any(|(part, _)| part.has(Map::Transmission));
-        let lobe = if map == Map::Ior && has_glass { Some(Map::Transmission) } else { map.lobe() };
-        let counted: Vec<_> = parts.iter().filter(|(part, _)| lobe.is_none_or(|lobe| part.has(lobe))).collect();
-
+        let counted: Vec<_> = parts.iter().filter(|(part, _)| map.lobe().is_none_or(|lobe| part.has(lobe))).collect();
         let first = counted[0].0.get(map);
         let is_same_factor = |value: Vector<'p>| {
             map.may_be_factor() && value.constant().is_some_and(|value| first.constant() == Some(value))
         };
-        if counted.iter().all(|(part, _)| part.get(map).is(first) || is_same_factor(part.get(map))) {
+        let is_same = counted.iter().all(|(part, _)| part.get(map).is(first) || is_same_factor(part.get(map)));
+        if is_same && (counted.len() == parts.len() || first.is_uniform()) {
             return Some(first);
         }
-        let weight = |part: &Self, share: Float<'p>| {
-            lobe.map_or(share, |lobe| share.mul_add(part.number(lobe).max(0.0), LEAST_WEIGHT))
+
+        // How much of a part the channel speaks for, unless that is all of it.
+        let scope = |part: &Self| match map {
+            Map::Transmission => Some(part.number(Map::Metallic).one_minus()),
+            _ => map.lobe().map(|lobe| part.number(lobe)),
         };
+        let weight = |part: &Self, share: Float<'p>| scope(part).map_or(share, |scope| share * scope.max(LEAST_WEIGHT));
         let terms: Vec<_> = counted.iter().map(|(part, share)| (part.get(map), weight(part, *share))).collect();
         let sum = Vector::combination(&terms);
+        if scope(&counted[0].0).is_none() {
+            return Some(sum);
+        }
         let total = terms.iter().map(|(_, weight)| *weight).reduce(|sum, weight| sum + weight)?;
-        Some(if lobe.is_some() { sum.map(|component| component / total) } else { sum })
+        let usual = Self::new(total.origin()).get(map);
+        Some(Vector::select(total.greater(0.0), sum.map(|component| component / total), usual))
     }
 }
 

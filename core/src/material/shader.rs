@@ -154,9 +154,9 @@ impl<'p> Shader<'p> {
         sum.alpha = sum.alpha.map(|alpha| alpha.min(1.0));
         sum.solid = sum.solid.map(|solid| solid.min(1.0));
         sum.has_holes = !outlines.is_empty() && outlines.iter().all(|(side, _)| side.has_holes);
-        if sides.iter().any(|side| side.solid.is_some()) {
-            let total = sum.solid.map_or(one, |solid| solid.max(LEAST_WEIGHT));
-            let weight = |side: &Self| (side.solid.map_or(one, |solid| solid.max(LEAST_WEIGHT)) / total).min(1.0);
+        if sides.iter().any(|side| side.has_holes) {
+            let total = sum.alpha.map_or(one, |alpha| alpha.max(LEAST_WEIGHT));
+            let weight = |side: &Self| (side.alpha.map_or(one, |alpha| alpha.max(LEAST_WEIGHT)) / total).min(1.0);
             let Self { layered, lobes, emission, .. } = Self::sum(&sides.map(|side| (side, weight(&side))), false);
             sum = Self { layered, lobes, emission, ..sum };
         }

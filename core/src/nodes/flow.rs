@@ -91,7 +91,7 @@ flow_node! {
 }
 
 flow_node! {
-    /// Lets through the input that a menu names. Only that one costs any time.
+    /// Lets through the input that a menu names. The others cost no time.
     menu_switch("Menu Switch", MenuSwitch).alias("Select").alias("Variant");
     inputs {
         /// The name of the input to let through.

@@ -1,5 +1,8 @@
 //! What is done to a texel once its samples have been averaged.
 
+/// Of the light on a surface, the share that is taken to come from lamps. The rest comes from all round.
+const SHARE_OF_LAMPS: f32 = 0.35;
+
 /// One step. The numbers are those of the program's outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resolve {
@@ -8,8 +11,7 @@ pub enum Resolve {
     /// Bumps that are finer than a texel spread a reflection as roughness does. The more they spread, the shorter the
     /// mean of their normals is (Toksvig, 2005).
     Roughen { roughness: usize, normal: [usize; 3] },
-    /// Such bumps also turn part of a matte surface away from a lamp, which dims it by that same length. Half of the
-    /// light is taken to come from lamps, and the rest from all round.
+    /// Such bumps also turn part of a matte surface away from a lamp, which dims that lamp by the same length.
     Shade { color: usize, normal: [usize; 3] },
 }
 
@@ -33,7 +35,9 @@ impl Resolve {
                 Self::Roughen { roughness, normal } => {
                     planes[at(roughness)] = roughened(planes[at(roughness)], length(normal))
                 }
-                Self::Shade { color, normal } => planes[at(color)] *= (1.0 + length(normal).min(1.0)) / 2.0,
+                Self::Shade { color, normal } => {
+                    planes[at(color)] *= 1.0 - SHARE_OF_LAMPS * (1.0 - length(normal)).max(0.0)
+                }
             }
         }
     }

@@ -19,6 +19,7 @@ pub use bump::Bump;
 pub use elsewhere::Edges;
 pub use footprint::{Domain, Footprint};
 
+pub use undersampling::Phase;
 pub use view::View;
 
 use crate::files::Access;

@@ -188,7 +188,10 @@ impl NodeShape {
     fn new(tree: Tree<'_>, node: &Arc<Node>, read: &HashSet<&Name>, thumbnails: bool) -> Self {
         let origin = Pos2::from(node.position.unwrap_or_default());
         let interface = tree.interface(node).unwrap_or_else(|| stand_in(node, read));
-        let shows = |port: &Port, linked: bool| port.in_use && (linked || !port.socket.advanced && !node.hide_unused);
+        let is_changed = |port: &Port| !port.socket.link_only && *port.value_in(node) != port.socket.default;
+        let is_put_away = |port: &Port| port.socket.advanced && !node.expanded && !is_changed(port);
+        let shows = |port: &Port, linked: bool| port.in_use && (linked || !is_put_away(port) && !node.hide_unused);
+        let has_more = interface.inputs_in_use().chain(interface.outputs_in_use()).any(|port| port.socket.advanced);
         let pin = |side, port: Port| Pin { side, kind: port.socket.kind, port, position: origin };
         let outputs = interface.outputs.into_iter().filter(|port| shows(port, read.contains(&port.key)));
         let inputs = interface.inputs.into_iter().filter(|port| shows(port, node.links.contains_key(&port.key)));
@@ -207,7 +210,7 @@ impl NodeShape {
             Role::Reroute => shape.rect = Rect::from_center_size(origin, Vec2::splat(REROUTE)),
             Role::Frame => shape.rect.max += vec2(220.0, 110.0),
             _ if node.collapsed => shape.fold(),
-            _ => shape.unfold(thumbnails),
+            _ => shape.unfold(thumbnails, has_more && !node.hide_unused),
         }
         shape
     }
@@ -227,7 +230,8 @@ impl NodeShape {
 
     /// The output that stands for the node: the first that is linked, or else the first.
     pub fn main_output(&self, is_linked: impl Fn(&Name) -> bool) -> Option<&Pin> {
-        self.pins(Side::Output).find(|pin| is_linked(&pin.port.key)).or_else(|| self.pins(Side::Output).next())
+        let outputs = || self.pins(Side::Output).filter(|pin| pin.kind != SocketType::Zone);
+        outputs().find(|pin| is_linked(&pin.port.key)).or_else(|| outputs().next())
     }
 
     fn fold(&mut self) {
@@ -243,7 +247,7 @@ impl NodeShape {
         }
     }
 
-    fn unfold(&mut self, thumbnails: bool) {
+    fn unfold(&mut self, thumbnails: bool, has_more: bool) {
         let node = self.node.clone();
         let settings: Vec<_> = Control::settings_of(&node).collect();
         let is_wide = settings.iter().any(Control::is_wide);
@@ -265,7 +269,8 @@ impl NodeShape {
             pin.position = pos2(right, y + FIELD / 2.0);
             y += ROW;
         }
-        if thumbnails && y > top && self.role != Role::GroupInput {
+        let has_picture = self.pins(Side::Output).any(|pin| pin.kind.is_numeric() || pin.kind == SocketType::Shader);
+        if thumbnails && has_picture && self.role != Role::GroupInput {
             self.thumbnail = Some(Rect::from_min_size(pos2(left + PADDING, top), Vec2::splat(THUMBNAIL)));
             y = y.max(top + THUMBNAIL + 4.0);
         }
@@ -287,6 +292,10 @@ impl NodeShape {
             let rect = row(y, control.height(&node));
             y += control.pitch(&node);
             self.controls.push((control, rect));
+        }
+        if has_more {
+            self.controls.push((Control::More, row(y, FIELD)));
+            y += ROW;
         }
         // A group's walls have a spare row, for a link that is to make a new socket.
         self.rect.max.y = y + if matches!(self.role, Role::GroupInput | Role::GroupOutput) { ROW } else { 4.0 };

@@ -130,6 +130,16 @@ impl Pen<'_> {
         response.clicked()
     }
 
+    /// One that is only its name until the pointer is over it.
+    pub fn quiet_button(&self, rect: Rect, id: Id, tip: Tip<'_>) -> bool {
+        let response = self.interact(rect, id, Sense::CLICK, tip);
+        if self.live && response.hovered() {
+            self.fill(rect, theme::BUTTON);
+        }
+        self.text(rect, Align2::CENTER_CENTER, tip.name, theme::WEAK);
+        response.clicked()
+    }
+
     pub fn checkbox(&self, rect: Rect, id: Id, checked: bool, tip: Tip<'_>) -> Option<bool> {
         let response = self.interact(rect, id, Sense::CLICK, tip);
         let (square, label) = rect.split_left_right_at_x(rect.left() + rect.height());

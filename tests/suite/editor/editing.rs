@@ -118,3 +118,23 @@ fn a_drag_ends_where_the_button_was_released_even_in_a_slow_frame() {
         }
     }
 }
+
+#[test]
+fn more_shows_the_sockets_of_a_coat_so_that_a_mask_can_be_linked() {
+    let nodes = Graph::new("m").with("mask", Node::new("checker_texture").at([0.0; 2]));
+    let mut user = User::open(&nodes.with("bsdf", Node::new("principled_bsdf").at([300.0, 0.0])));
+    user.click("More");
+    user.point(user.nowhere());
+    user.press(NONE, Key::Home);
+    user.wire("mask.factor", "bsdf.coat_weight");
+    assert_eq!(user.source("bsdf.coat_weight"), "mask.factor");
+}
+
+#[test]
+fn a_repeat_zone_is_added_whole_and_the_inspector_gives_both_ends_a_socket() {
+    let mut user = User::open(&Graph::new("m").with("value", Node::new("value").at([0.0; 2])));
+    user.add("repeat zone", user.nowhere());
+    user.click("Add Input");
+    assert_eq!(user.graph().faults(), []);
+    assert_eq!(["repeat_input", "repeat_output"].map(|id| user.node(id).sockets.outputs.len()), [2, 2]);
+}

@@ -114,7 +114,7 @@ pub struct Socket {
     pub link_only: bool,
     /// The editor offers no field for the value.
     pub hides_value: bool,
-    /// Shown on the canvas only while it is linked.
+    /// Shown on the canvas only while it is linked or changed, or its node is expanded.
     pub advanced: bool,
     /// It is the Scale that Seamless rounds, so the editor shows the one in effect beside it.
     pub is_fitted: bool,

@@ -7,6 +7,7 @@ use crate::kernels::{FractalArguments, FractalKind, Kernel};
 use crate::nodes::Context;
 use crate::nodes::prelude::*;
 use crate::program::Octaves;
+use crate::surface::Phase;
 
 choices! {
     enum WaveType {
@@ -84,7 +85,8 @@ node! {
         };
         let wobble = wobble(cx, point * detail_scale, distortion, detail, detail_roughness);
         cx.report_regular_fit(scale, &[angle], TAU);
-        let angle = cx.surface.without_moire((angle + phase_offset).repeating(TAU), TAU, 0);
+        let value = (angle + phase_offset).repeating(TAU);
+        let angle = cx.surface.without_moire(Phase { value, period: TAU, axis: 0, fineness: None });
         let factor = wave_profile.height_at(angle + wobble);
         (Vector::splat(factor), factor)
     }
