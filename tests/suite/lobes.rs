@@ -370,3 +370,9 @@ fn a_glb_follows_a_bake_of_one_lobe_and_not_one_for_another_engine() {
     let report = baked(&frosted(4.0), "godot", updated.path());
     assert!(glb(&updated) == glb(&fresh) && report.notes.iter().any(|note| note.contains("another engine")));
 }
+
+#[test]
+fn an_unlinked_side_of_a_mix_counts_as_zeros_as_in_a_bake_of_cycles() {
+    let graph = alone(mix(0.5).link("shader", "metal.bsdf")).with("metal", bsdf().input("metallic", 1.0));
+    assert_eq!(values(&graph, [Map::BaseColor, Map::Metallic, Map::Roughness]), [0.4, 0.5, 0.25]);
+}

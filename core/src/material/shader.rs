@@ -124,6 +124,7 @@ impl<'p> Shader<'p> {
 
     /// Blender's Mix Shader. The factor must lie between 0 and 1. Where a side is hidden, its work is skipped.
     pub fn mix(sides: [Self; 2], factor: Float<'p>) -> Self {
+        let sides = [0, 1].map(|side| sides[side].beside(&sides[1 - side]));
         let weights = [factor.one_minus(), factor];
         let guarded = [0, 1].map(|side| (sides[side].only_where(weights[side]), weights[side]));
         let solid_parts =
@@ -140,6 +141,16 @@ impl<'p> Shader<'p> {
         let has_hole = sides.iter().any(|side| side.is_hole);
         let terms = if has_hole { [0, 1].map(|side| (sides[side], weights[side])) } else { guarded };
         surface.with_coverage_of(&terms, &sides)
+    }
+
+    /// Beside layered shaders alone, an unlinked input is one more whose inputs are all 0. That is what baking each
+    /// input in Cycles gives.
+    fn beside(self, other: &Self) -> Self {
+        if self.is_surface || other.layered.is_none() || other.lobes.is_some() {
+            return self;
+        }
+        let nothing = Principled::new(self.builder).with(Map::Specular, self.builder.literal(0.0));
+        Self { volume: self.volume, ..Self::layered(nothing) }
     }
 
     /// Blender's Add Shader. A surface that reflects keeps its own outline, whatever glow or hole is added to it.

@@ -19,7 +19,6 @@ pub use bump::Bump;
 pub use elsewhere::Edges;
 pub use footprint::{Domain, Footprint};
 
-pub use undersampling::Phase;
 pub use view::View;
 
 use crate::files::Access;

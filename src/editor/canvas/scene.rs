@@ -294,8 +294,10 @@ impl NodeShape {
             self.controls.push((control, rect));
         }
         if has_more {
-            self.controls.push((Control::More, row(y, FIELD)));
-            y += ROW;
+            /// Low enough to fit in the gap that tidying leaves below a node.
+            const HEIGHT: f32 = 13.0;
+            self.controls.push((Control::More, row(y - 1.0, HEIGHT + 2.0)));
+            y += HEIGHT;
         }
         // A group's walls have a spare row, for a link that is to make a new socket.
         self.rect.max.y = y + if matches!(self.role, Role::GroupInput | Role::GroupOutput) { ROW } else { 4.0 };

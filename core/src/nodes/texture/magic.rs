@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 
 use crate::nodes::Context;
 use crate::nodes::prelude::*;
-use crate::surface::Phase;
 
 /// Each step replaces one channel by a wave of a signed sum of all three:
 /// the channel, the wave's sign, whether it is a sine, and the signs in the sum.
@@ -53,10 +52,7 @@ node! {
 fn swirl<'p>(cx: &Context<'_, 'p>, point: Vector<'p>, depth: usize, distortion: Float<'p>) -> Vector<'p> {
     let Vector([x, y, z]) = point.map(|coordinate| coordinate.remainder(TAU));
     let sums = [x + y + z, -x + y - z, -x - y + z];
-    // Each fold takes the sine of waves that are as high as the distortion.
-    let fineness = Some(distortion.abs().max(1.0).pow(depth as f32));
-    let phase = |axis: u32| Phase { value: sums[axis as usize] * 5.0, period: TAU, axis, fineness };
-    let [first, second, third] = [0, 1, 2].map(|axis| cx.surface.without_moire(phase(axis)));
+    let [first, second, third] = [0, 1, 2].map(|axis| cx.surface.without_moire(sums[axis] * 5.0, TAU, axis as u32));
     let mut waves = Vector([first.sin(), second.cos(), -third.cos()]);
     if depth > 0 {
         waves = waves * distortion;

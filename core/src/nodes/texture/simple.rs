@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 
 use super::nudged;
 use crate::nodes::prelude::*;
-use crate::surface::Phase;
 
 node! {
     /// A chessboard, which also shows at a glance how coordinates are stretched.
@@ -28,8 +27,7 @@ node! {
     |cx| {
         cx.report_regular_fit(scale, &(vector * scale).0, 2.0);
         let point = cx.builder.repeating(&nudged(vector * scale).0, cx.literal(2.0));
-        let phase = |axis: u32| Phase { value: point[axis as usize], period: 2.0, axis, fineness: None };
-        let [x, y, z] = [0, 1, 2].map(|axis| cx.surface.without_moire(phase(axis)).floor());
+        let [x, y, z] = [0, 1, 2].map(|axis| cx.surface.without_moire(point[axis], 2.0, axis as u32).floor());
         let is_odd = ((x + y + z) * 0.5).fract().greater(0.0);
         (Vector::select(is_odd, color1, color2), is_odd.0)
     }

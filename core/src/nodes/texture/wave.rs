@@ -7,7 +7,6 @@ use crate::kernels::{FractalArguments, FractalKind, Kernel};
 use crate::nodes::Context;
 use crate::nodes::prelude::*;
 use crate::program::Octaves;
-use crate::surface::Phase;
 
 choices! {
     enum WaveType {
@@ -85,8 +84,7 @@ node! {
         };
         let wobble = wobble(cx, point * detail_scale, distortion, detail, detail_roughness);
         cx.report_regular_fit(scale, &[angle], TAU);
-        let value = (angle + phase_offset).repeating(TAU);
-        let angle = cx.surface.without_moire(Phase { value, period: TAU, axis: 0, fineness: None });
+        let angle = cx.surface.without_moire((angle + phase_offset).repeating(TAU), TAU, 0);
         let factor = wave_profile.height_at(angle + wobble);
         (Vector::splat(factor), factor)
     }
