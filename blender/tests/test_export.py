@@ -149,7 +149,8 @@ def test_every_node_that_a_shader_can_hold_is_exported(tmp_path):
                 continue
     graph, warnings = exported(material, tmp_path)
     assert len(graph["nodes"]) == len(tree.nodes) > 100
-    assert [text.split(";")[0] for text in warnings if "has no" in text] == ['node "Script": noiseloom has no Script node']
+    missing = [text.split(";")[0] for text in warnings if "has no" in text]
+    assert missing == ['node "Script": noiseloom has no Script node']
 
 
 def test_group_sockets_get_usable_ids(tmp_path):
