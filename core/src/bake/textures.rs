@@ -1,6 +1,7 @@
 //! What a material file is told about the images of a bake.
 
 use super::factors::Survey;
+use super::outputs::Output;
 use super::preset::MaterialFile;
 use super::ranges::{Range, Ranges};
 use super::{Format, Plan};
@@ -114,7 +115,7 @@ impl Description {
         let slot = |map: Map| match survey.factor(map) {
             Some(factor) => Slot { image: None, factor, typical: factor },
             None => {
-                let is_own = |output: &super::outputs::Output| output.holds(map) && output.is_presets;
+                let is_own = |output: &Output| output.holds(map) && output.is_presets;
                 let factor = [range(map).high; 3];
                 let typical = survey.extent(map).map_or(map.default_value(), |extent| extent.middle());
                 Slot { image: plan.order.outputs.iter().position(is_own), factor, typical }

@@ -75,14 +75,16 @@ fn lobe_properties(lobes: &Slots) -> Vec<(&'static str, Property)> {
 
     let number = |map: Map| Number(lobes[map].factor[0]);
     let mut properties = Vec::new();
+    if lobes.uses(Map::Specular) {
+        // Godot's reflectance is 0.16 times the square, and Blender's 0.08 times the level.
+        properties.push(("metallic_specular", Number((lobes[Map::Specular].typical[0] / 2.0).sqrt())));
+    }
     let mut add = |lobe: Map, own: Vec<(&'static str, Property)>, texture: (&'static str, Option<Image>)| {
         if lobes.uses(lobe) {
             properties.extend(own);
             properties.extend(texture.1.map(|image| (texture.0, Texture(image))));
         }
     };
-    // Godot's reflectance is 0.16 times the square, and Blender's 0.08 times the level.
-    add(Map::Specular, vec![("metallic_specular", Number((lobes[Map::Specular].typical[0] / 2.0).sqrt()))], ("", None));
 
     // One texture holds both numbers of the coat, and one both of the anisotropy.
     let coat = lobes[Map::Coat].image.or(lobes[Map::CoatRoughness].image);
