@@ -44,6 +44,8 @@ pub struct Lowering<'g, 'p> {
     inner_scopes: HashMap<Site, usize>,
     /// For each run of a zone, by the node that asks for it and the run's number.
     zone_scopes: HashMap<(Site, u32), usize>,
+    /// The nodes of each zone, by its end. All its runs share them.
+    zone_members: HashMap<Site, Rc<HashSet<usize>>>,
     /// How many zones are being lowered, one inside the other.
     zone_depth: usize,
     /// Numbers the sites, which is how their parameters are known. Owner 0 is the surface.
@@ -93,6 +95,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
             scopes,
             inner_scopes: HashMap::new(),
             zone_scopes: HashMap::new(),
+            zone_members: HashMap::new(),
             zone_depth: 0,
             owners: IndexSet::new(),
             lowered: HashMap::new(),
@@ -216,13 +219,9 @@ impl<'g, 'p> Lowering<'g, 'p> {
         let Some(start) = tree.zone_start(self.node(end)).filter(|_| self.zone_depth < limits::GROUP_DEPTH) else {
             return Ok(None);
         };
+        let members = self.zone_members.entry(end).or_insert_with(|| Rc::new(tree.zone_members(start, end.node)));
         let scope = *self.zone_scopes.entry(run).or_insert_with(|| {
-            self.scopes.push(Scope {
-                tree,
-                caller,
-                depth,
-                zone: Some((end.scope, Rc::new(tree.zone_members(start, end.node)))),
-            });
+            self.scopes.push(Scope { tree, caller, depth, zone: Some((end.scope, members.clone())) });
             self.scopes.len() - 1
         });
         self.lowered.insert(Site { scope, node: start }, given);
