@@ -306,9 +306,7 @@ fn check_output(tree: Tree<'_>, address: &Address) -> Result<(), String> {
     match tree.carried_type(address) {
         _ if !port.in_use => Err("the node's settings switch that output off".to_owned()),
         Some(SocketType::Shader) => Err("it is a shader; bake its maps instead".to_owned()),
-        Some(kind) if !kind.is_numeric() => {
-            Err(format!("it is a {}, which has no picture", format!("{kind:?}").to_lowercase()))
-        }
+        Some(kind) if !kind.is_numeric() => Err(format!("it is a {}, which has no picture", kind.name())),
         _ => Ok(()),
     }
 }

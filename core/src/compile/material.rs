@@ -38,7 +38,7 @@ impl<'p> Material<'p> {
 
         let displacement = displace(lowering, output)?;
         let shading_normal = lowering.surface.shading_normal;
-        let Reduced { surface, mean: shader, roughness_weight } = reduce(&views(lowering, output)?);
+        let Reduced { surface, mean: mut shader, roughness_weight } = reduce(&views(lowering, output)?);
         let finely_bumped = finely_bumped(lowering, output)?;
         if finely_bumped.is_some() || lowering.surface.view != usual_view {
             lowering.look(usual_view, shading_normal);
@@ -53,17 +53,14 @@ impl<'p> Material<'p> {
         }
         surface = shader.alpha.map_or(surface, |alpha| surface.with(Map::Alpha, alpha));
         surface = shader.emission.map_or(surface, |emission| surface.with(Map::Emission, emission));
-        let mut has_holes = shader.has_holes;
         if let Some(engine) = setup.engine {
             engine.note_on(&surface).into_iter().for_each(|note| lowering.remark(Remark::Note, output, note));
             let adapted = engine.adapt(surface);
-            has_holes |= !adapted.get(Map::Alpha).is(surface.get(Map::Alpha));
+            shader.has_holes |= !adapted.get(Map::Alpha).is(surface.get(Map::Alpha));
             surface = adapted;
         }
 
         let ao_node = choose_ao_node(lowering, output, displacement.is_some() || shader.height.is_some())?;
-        let mut shader = shader;
-        shader.has_holes = has_holes;
         Ok(Some(Self { surface, shader, roughness_weight, finely_bumped, volume, displacement, ao_node, output }))
     }
 

@@ -48,12 +48,16 @@ impl SocketType {
         matches!(self, Self::Shader | Self::Bundle | Self::Closure | Self::Zone)
     }
 
+    /// What messages call it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
     /// Why an output of this type cannot be linked to an input of the other.
     pub fn mismatch(self, input: Self) -> String {
-        let name = |kind: Self| format!("{kind:?}").to_lowercase();
         match self.is_numeric() {
-            true => format!("a {0} input takes only a {0}", name(input)),
-            false => format!("a {0} can only go into a {0} input", name(self)),
+            true => format!("a {0} input takes only a {0}", input.name()),
+            false => format!("a {0} can only go into a {0} input", self.name()),
         }
     }
 

@@ -72,12 +72,11 @@ node! {
         alpha: float();
     }
     |cx| {
-        let is_packed = color_space == ColorSpace::Data || alpha_mode == AlphaMode::ChannelPacked;
         let picture = Picture {
-            raster: load(cx, image, reading(color_space, alpha_mode, is_packed)),
+            raster: load(cx, image, reading(color_space, alpha_mode)),
             sampler: Sampler { interpolation, extension },
             // As in Cycles, the color is divided by the alpha again only if something reads the alpha.
-            divides_by_alpha: !is_packed && cx.is_read("alpha"),
+            divides_by_alpha: !is_packed(color_space, alpha_mode) && cx.is_read("alpha"),
         };
         picture.projected(cx, vector.unwrap_or_else(|| cx.surface.uv()), projection, projection_blend)
     }
@@ -114,9 +113,8 @@ node! {
         color: color();
     }
     |cx| {
-        let is_packed = color_space == ColorSpace::Data || alpha_mode == AlphaMode::ChannelPacked;
         let picture = Picture {
-            raster: load(cx, image, reading(color_space, alpha_mode, is_packed)),
+            raster: load(cx, image, reading(color_space, alpha_mode)),
             sampler: Sampler { interpolation, extension: Extension::Repeat },
             divides_by_alpha: false,
         };
@@ -135,8 +133,13 @@ impl Panorama {
     }
 }
 
-/// A file `is_packed` if its alpha is just one more channel of data.
-fn reading(color_space: ColorSpace, alpha_mode: AlphaMode, is_packed: bool) -> Reading {
+/// Whether the file's alpha is just one more channel of data.
+fn is_packed(color_space: ColorSpace, alpha_mode: AlphaMode) -> bool {
+    color_space == ColorSpace::Data || alpha_mode == AlphaMode::ChannelPacked
+}
+
+fn reading(color_space: ColorSpace, alpha_mode: AlphaMode) -> Reading {
+    let is_packed = is_packed(color_space, alpha_mode);
     Reading {
         color_space: match color_space {
             ColorSpace::Automatic => raster::ColorSpace::Automatic,
