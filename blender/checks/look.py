@@ -18,23 +18,8 @@ from noiseloom.exporter import export_material
 from noiseloom.flat_textures import PATTERNS
 from reference import Image
 
-ALIKE = 0.02
 REFUSED = 1.0
 MAP_SIDE = 384
-
-
-def light_the_scene() -> None:
-    """A sun, and a sky that is bright above and dark below."""
-    bpy.ops.object.light_add(type="SUN", rotation=(0.9, 0, -0.7))
-    bpy.context.object.data.energy = 2.5
-    bpy.context.object.data.angle = 0.3
-    tree = bpy.context.scene.world.node_tree
-    direction, axes, sky = (tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexCoord", "SeparateXYZ", "MapRange"))
-    for name, value in {"From Min": -0.1, "From Max": 0.1, "To Min": 0.08, "To Max": 0.7}.items():
-        sky.inputs[name].default_value = value
-    tree.links.new(direction.outputs["Generated"], axes.inputs[0])
-    tree.links.new(axes.outputs["Z"], sky.inputs[0])
-    tree.links.new(sky.outputs[0], tree.nodes["Background"].inputs["Color"])
 
 
 def types_in_use(tree: Any) -> set[str]:
@@ -90,7 +75,7 @@ def main() -> int:
         scratch = Path(name)
         for blend in args.blends:
             ball = studio.stage_a_ball(eye=(0, -6, 0), lens=100)
-            light_the_scene()
+            studio.light_the_scene()
             bpy.ops.export_scene.gltf(filepath=str(scratch / "ball.glb"), export_tangents=True)
             for material in procedural_surfaces(blend, args.only):
                 studio.dress(ball, material)
@@ -107,7 +92,7 @@ def main() -> int:
         parser.error("no material there is a procedural surface")
     if args.sheet:
         studio.save_sheet(pairs, args.sheet)
-    alike, refused = sum(figure <= ALIKE for figure in figures), figures.count(REFUSED)
+    alike, refused = sum(figure <= studio.ALIKE for figure in figures), figures.count(REFUSED)
     print(f"{alike} of {len(figures)} look alike, {refused} refused; median {np.median(figures):.3f}", file=report)
     return int(refused > 0)
 

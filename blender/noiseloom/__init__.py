@@ -1,4 +1,4 @@
-"""The Blender add-on: exchanges materials with noiseloom, through graph files or the clipboard."""
+"""The Blender add-on: bakes props with noiseloom, and exchanges materials with it through files or the clipboard."""
 
 from .operators import register, unregister
 

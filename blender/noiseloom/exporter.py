@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from . import flat_textures, flow, graph_file, interface, node_types, placeholder, settings, texture_mapping
+from . import (
+    flat_textures,
+    flow,
+    graph_file,
+    interface,
+    node_types,
+    object_coordinates,
+    placeholder,
+    settings,
+    texture_mapping,
+)
 from .defaults import Defaults, defaults
 from .graph_file import FORMAT_VERSION, Json, Warn
 from .helper_nodes import HelperNodes
@@ -92,6 +102,8 @@ class _TreeWriter:
         for node, node_id in self.ids.items():
             if kind_of(node) in node_types.SUPPORTED:
                 texture_mapping.expand(node, specs, node_id, self.warn_of(node))
+        for node, node_id in self.ids.items():
+            object_coordinates.expand(node, specs, node_id, self.warn_of(node))
         for keyed in self.keyed:
             self.pin_flat_textures(keyed, specs)
         return specs
@@ -247,8 +259,6 @@ def _losses(node: Any) -> list[str]:
         return [f"noiseloom has no {node.bl_rna.name} node; it is kept in the graph, to be replaced there"]
     if kind_of(node) == "group" and not node.node_tree:
         return ["its group is missing"]
-    if node.type == "TEX_COORD" and node.object:
-        return [f'noiseloom uses the baked surface\'s own Object coordinates, not those of "{node.object.name}"']
     if node.type == "CURVE_RGB":
         levels = plain(node.mapping.black_level), plain(node.mapping.white_level)
         if levels != ([0, 0, 0], [1, 1, 1]):

@@ -7,13 +7,14 @@ from typing import Any
 
 import bpy
 
-from . import flow, graph_file, interface, layout, musgrave, node_types, placeholder, settings
+from . import baked_parts, flow, graph_file, interface, layout, musgrave, node_types, placeholder, settings
 from .graph_file import GraphError, Json, Warn, field, located, shaped
 from .image_import import IMAGE_SETTINGS, ImageLoader
 from .sockets import GroupIds, Keyed, Sockets, holds_value, keyed_by_id, keyed_by_label
 from .values import assign, numbers
 
 GRAPH_KEYS = {"version", "name", "nodes", "groups", "seamless", "seed", "bake", "parameters", "animation"}
+GRAPH_KEYS |= {"$schema", "description", "shape", "projection", "size"}
 NODE_SHAPES: dict[str, type] = {
     "type": str,
     "label": str,
@@ -69,6 +70,7 @@ def _importing(graph: Json, folder: Path, warn: Warn) -> Iterator["_Importer"]:
     importer = _Importer(graph, folder, warn)
     try:
         yield importer
+        importer.bake_placeholders()
     except BaseException:
         bpy.data.batch_remove([*importer.created, *importer.images.loaded.values()])
         raise
@@ -78,12 +80,35 @@ class _Importer:
     """What the trees of one graph share."""
 
     def __init__(self, graph: Json, folder: Path, warn: Warn) -> None:
+        self.graph = graph
+        self.folder = folder
+        # With the key of the group that each lies in, its id, and how to warn of it.
+        self.placeholders: list[tuple[Any, str | None, str, Warn]] = []
         self.group_specs = field(graph, "groups", dict)
         self.images = ImageLoader(folder)
         self.warn = warn
         self.created: list[Any] = []
         self.groups: dict[str, tuple[Any, GroupIds]] = {}
         self.unfinished: list[str] = []
+
+    def bake_placeholders(self) -> None:
+        """Has each show what its node gives. One that only feeds other placeholders needs no image."""
+        lacking = {node for node, *_ in self.placeholders}
+        wanted = {
+            (group, node_id, socket.name): node
+            for node, group, node_id, _ in self.placeholders
+            for socket in node.outputs
+            if any(link.to_node not in lacking for link in socket.links)
+        }
+        outcome = "its result has come as an image"
+        try:
+            for output, image in baked_parts.bake(self.graph, self.folder, list(wanted)).items():
+                self.created.append(image)
+                placeholder.show_image(wanted[output], output[2], image)
+        except (GraphError, OSError) as error:
+            outcome = f"a placeholder that gives 0 stands in for it. It could not be baked: {error}"
+        for node, _, _, warn in self.placeholders:
+            warn(f'Blender has no "{(placeholder.original(node) or {})["type"]}" node, so {outcome}')
 
     def new_group(self, name: str) -> Any:
         self.created.append(bpy.data.node_groups.new(name, "ShaderNodeTree"))
@@ -169,11 +194,16 @@ class _TreeBuilder:
             keyed.node.location = spec["position"][0], -spec["position"][1]
 
     def create_placeholder(self, node_id: str, spec: Json) -> Keyed:
-        self.warn_of(node_id)(f'Blender has no "{spec["type"]}" node, so a placeholder that gives 0 stands in for it')
         sources = [source.rpartition(".") for other in self.specs.values() for source in other["links"].values()]
         outputs = dict.fromkeys(key for owner, _, key in sources if owner == node_id)
         node = self.new_node("ShaderNodeGroup")
         placeholder.fill(node, self.importer.new_group(f".noiseloom {spec['type']}"), spec, outputs)
+        if spec["type"] == "project":
+            placeholder.pass_through(node)
+            self.warn_of(node_id)('Blender has no "project" node, so its inputs go through it unchanged')
+        else:
+            group = self.importer.unfinished[-1] if self.is_whole_group else None
+            self.importer.placeholders.append((node, group, node_id, self.warn_of(node_id)))
         return placeholder.keyed(node)
 
     def create_known(self, node_id: str, spec: Json) -> Keyed:

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from . import clipboard, exporter, importer
+from . import clipboard, exporter, importer, library, program
+from .bake import Bake
 from .graph_file import GraphError
 
 
@@ -106,6 +107,49 @@ class ImportMaterial(Reporting, bpy.types.Operator, ImportHelper):
         return f'Imported the material "{material.name}"'
 
 
+class AddFromLibrary(Reporting, bpy.types.Operator):
+    """Put one of noiseloom's own materials on the active object"""
+
+    bl_idname = "noiseloom.add_from_library"
+    bl_label = "noiseloom Library"
+    bl_options = {"UNDO"}  # noqa: RUF012
+
+    material: EnumProperty(name="Material", items=library.items)  # type: ignore[valid-type]
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        if program.find() is None:
+            bpy.ops.noiseloom.locate("INVOKE_DEFAULT")
+            return {"CANCELLED"}
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Add")
+
+    def draw(self, context: Any) -> None:
+        self.layout.template_icon_view(self, "material", show_labels=True, scale=10, scale_popup=5)
+        self.layout.prop(self, "material", text="")
+
+    def run(self, context: Any) -> str:
+        material = importer.import_material(library.library().file_of(self.material), self.warn)
+        material.use_fake_user = True
+        active = context.object
+        if active and hasattr(active.data, "materials") and active.data.is_editable:
+            # The material that it had would otherwise be lost on saving.
+            if active.active_material:
+                active.active_material.use_fake_user = True
+            active.active_material = material
+        return f'Added the material "{material.name}"'
+
+
+class Sidebar(bpy.types.Panel):
+    bl_idname = "NOISELOOM_PT_sidebar"
+    bl_label = "noiseloom"
+    bl_category = "noiseloom"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+
+    def draw(self, context: Any) -> None:
+        self.layout.operator(Bake.bl_idname, text="Bake Selected", icon="RENDER_STILL")
+        self.layout.operator(AddFromLibrary.bl_idname, text="Library", icon="MATERIAL")
+
+
 class CopyNodes(Reporting, bpy.types.Operator):
     """Copy the selected nodes, to be pasted in noiseloom"""
 
@@ -148,6 +192,12 @@ def draw_export_entry(menu: Any, context: Any) -> None:
     menu.layout.operator(ExportMaterial.bl_idname, text="noiseloom Graph (.json)")
 
 
+def draw_bake_entry(menu: Any, context: Any) -> None:
+    menu.layout.separator()
+    menu.layout.operator_context = "INVOKE_DEFAULT"
+    menu.layout.operator(Bake.bl_idname)
+
+
 def draw_node_entries(menu: Any, context: Any) -> None:
     if edited_tree(context):
         menu.layout.separator()
@@ -155,17 +205,21 @@ def draw_node_entries(menu: Any, context: Any) -> None:
         menu.layout.operator(PasteNodes.bl_idname, icon="PASTEDOWN")
 
 
-OPERATORS = (ExportMaterial, ImportMaterial, CopyNodes, PasteNodes)
+CLASSES = (
+    *(ExportMaterial, ImportMaterial, CopyNodes, PasteNodes, Bake, AddFromLibrary),
+    *(Sidebar, program.Locate, program.Preferences),
+)
 MENU_ENTRIES = {
     "TOPBAR_MT_file_import": draw_import_entry,
     "TOPBAR_MT_file_export": draw_export_entry,
     "NODE_MT_node": draw_node_entries,
+    "VIEW3D_MT_object": draw_bake_entry,
 }
 
 
 def register() -> None:
-    for operator in OPERATORS:
-        bpy.utils.register_class(operator)
+    for added in CLASSES:
+        bpy.utils.register_class(added)
     for menu, draw in MENU_ENTRIES.items():
         getattr(bpy.types, menu).append(draw)
 
@@ -173,5 +227,6 @@ def register() -> None:
 def unregister() -> None:
     for menu, draw in MENU_ENTRIES.items():
         getattr(bpy.types, menu).remove(draw)
-    for operator in OPERATORS:
-        bpy.utils.unregister_class(operator)
+    for added in CLASSES:
+        bpy.utils.unregister_class(added)
+    library.close()
