@@ -1,58 +1,29 @@
-//! Reads the materials of a `.blend` file, by running the user's own Blender with the add-on.
+//! Writes the materials of a `.blend` file into a folder of the user's, as graphs.
 
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use noiseloom_core::files::{Access, Destination, Guard, PendingFile, Scratch, Use, anchor, resolve};
 use noiseloom_core::graph::{Graph, Origin};
 use noiseloom_core::raster;
 
-macro_rules! modules {
-    ($($name:ident)*) => {
-        &[$((stringify!($name), include_str!(concat!("../blender/noiseloom/", stringify!($name), ".py"))),)*]
-    };
+use crate::blender::{self, BlenderError, Converted, Task};
+
+/// Writes one graph into `folder` for each material.
+pub fn import(blend: &Path, folder: &Path, blender: &Path) -> Result<Converted, BlenderError> {
+    let scratch = Scratch::new()?;
+    let converted = blender::convert(blend, scratch.path(), blender, &Task { all_materials: true, prop: None })?;
+    Ok(deliver(converted, blend, scratch.path(), folder))
 }
 
-/// The add-on's modules, so that it need not be installed.
-pub const ADD_ON: &[(&str, &str)] = modules! {
-    __init__ batch clipboard defaults exporter files flat_textures flow graph_file helper_nodes image_export image_import importer interface
-    layout musgrave names node_types operators placeholder settings sockets texture_mapping values
-};
-
-/// What came of an import. Some materials may have been written though others failed.
-#[derive(Debug, Default)]
-pub struct Imported {
-    pub graphs: Vec<PathBuf>,
-    pub warnings: Vec<String>,
-    pub errors: Vec<String>,
-}
-
-/// Why Blender could not be asked.
-#[derive(Debug, thiserror::Error)]
-pub enum ImportError {
-    #[error("cannot read it: {0}")]
-    Io(#[from] std::io::Error),
-    #[error("cannot run {}: {source}; install Blender 5.2 and put it on PATH, or name it with --blender or NOISELOOM_BLENDER", .blender.display())]
-    NoBlender { blender: PathBuf, source: std::io::Error },
-}
-
-/// The program that `NOISELOOM_BLENDER` names, or else `blender`.
-pub fn default_blender() -> PathBuf {
-    std::env::var_os("NOISELOOM_BLENDER").map_or("blender".into(), PathBuf::from)
-}
-
-/// Writes one graph into `folder` for each material. Scripts inside the file are not run.
+/// Moves the graphs that Blender has written under `scratch` into `folder`.
 ///
 /// The images that they use are put beside them, unless they lie under `folder` already, so that the graphs may read them.
-pub fn import(blend: &Path, folder: &Path, blender: &Path) -> Result<Imported, ImportError> {
-    blend.metadata()?;
-    let scratch = Scratch::new()?;
-    let mut converted = convert(blend, scratch.path(), blender)?;
+pub fn deliver(mut converted: Converted, blend: &Path, scratch: &Path, folder: &Path) -> Converted {
     let mut delivery = Delivery {
         folder,
-        scratch: resolve(scratch.path()),
+        scratch: resolve(scratch),
         guard: Guard::default(),
         images: HashMap::new(),
         warnings: Vec::new(),
@@ -70,51 +41,7 @@ pub fn import(blend: &Path, folder: &Path, blender: &Path) -> Result<Imported, I
         }
     }
     converted.warnings.extend(delivery.warnings);
-    Ok(converted)
-}
-
-/// Has Blender write the graphs, and the images that exist only inside the file, under `scratch`.
-fn convert(blend: &Path, scratch: &Path, blender: &Path) -> Result<Imported, ImportError> {
-    let package = scratch.join("noiseloom");
-    std::fs::create_dir(&package)?;
-    ADD_ON.iter().try_for_each(|(name, source)| std::fs::write(package.join(name).with_extension("py"), source))?;
-
-    // An absolute path cannot be taken for an option.
-    let mut command = Command::new(blender);
-    command.args(["--background", "--factory-startup", "--disable-autoexec"]).arg(std::path::absolute(blend)?);
-    command.args(["--python-exit-code", "1", "--python"]).arg(package.join("batch.py"));
-    command.arg("--").arg(scratch.join("graphs"));
-    let done = command
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|source| ImportError::NoBlender { blender: blender.to_owned(), source })?;
-
-    let mut imported = Imported::default();
-    let stdout = String::from_utf8_lossy(&done.stdout);
-    let stderr = String::from_utf8_lossy(&done.stderr);
-    for (event, text) in stdout.lines().filter_map(|line| line.strip_prefix("noiseloom:")?.split_once(' ')) {
-        match event {
-            "wrote" => imported.graphs.push(text.into()),
-            "warning" => imported.warnings.push(text.to_owned()),
-            _ => imported.errors.push(text.to_owned()),
-        }
-    }
-    if imported.errors.is_empty() && (!done.status.success() || imported.graphs.is_empty()) {
-        let reason = reason_for_failure(&stdout, &stderr).unwrap_or_else(|| format!("it ended with {}", done.status));
-        imported.errors.push(format!("Blender could not convert it: {reason}"));
-    }
-    Ok(imported)
-}
-
-/// Blender logs its own errors to standard output, as in `00:00.898  reports | ERROR Failed to read…`, and follows them
-/// with its version. Python's and the system's go to standard error.
-fn reason_for_failure(stdout: &str, stderr: &str) -> Option<String> {
-    let logged: Vec<_> = stdout.lines().filter_map(|line| Some(line.split_once("| ERROR ")?.1)).collect();
-    if !logged.is_empty() {
-        return Some(logged.join("; "));
-    }
-    let says_why = |line: &&str| !line.trim().is_empty() && !line.starts_with("Error: script failed");
-    stderr.lines().rfind(says_why).map(str::to_owned)
+    converted
 }
 
 /// A `.blend` can name any file as an image, and no other kind may be copied on its say.

@@ -45,14 +45,16 @@
 
 // The program's own. Each is public for its entry point alone.
 #[doc(hidden)]
+pub mod blender;
+#[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub mod editor;
-#[doc(hidden)]
-pub mod import;
 
+mod import;
 pub mod library;
+mod prop;
 mod runtime;
 
 pub use runtime::{Error, Image, Instance, Maps, Material, Parameter, Request, Sampler};

@@ -8,6 +8,9 @@ use noiseloom_core::graph::{Graph, ReadError, advice};
 /// Each one's name, and the text of its file.
 const MATERIALS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
+/// Each one's name, and the picture that `noiseloom library --thumbnails` renders of it.
+const THUMBNAILS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/thumbnails.rs"));
+
 /// How many materials lie across the gallery. They follow each other in the order of [`names`].
 pub const GALLERY_COLUMNS: u32 = 6;
 
@@ -26,6 +29,11 @@ pub fn names() -> impl ExactSizeIterator<Item = &'static str> {
 pub fn material(name: &str) -> Result<Graph, ReadError> {
     let missing = || ReadError::Shape(format!("the library has no {name:?}; {}", advice(name, names())));
     Graph::from_json(MATERIALS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(missing)?.1)
+}
+
+/// A small JPEG of the material of this name. A new one has none until it has been rendered.
+pub(crate) fn thumbnail(name: &str) -> Option<&'static [u8]> {
+    THUMBNAILS.iter().find(|(known, _)| *known == name).map(|(_, picture)| *picture)
 }
 
 /// The name in `library:NAME`, if that is what stands in place of a path.

@@ -21,7 +21,7 @@ pub mod graph;
 pub mod limits;
 pub mod material;
 pub mod memory;
-mod mesh;
+pub mod mesh;
 pub mod nodes;
 mod painter;
 pub mod program;

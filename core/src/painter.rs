@@ -1,25 +1,50 @@
-//! Fills tiles from a compiled graph, on the plane or on a model.
+//! Fills tiles from compiled graphs, on the plane or on a model.
 
+use crate::compile::{Channels, Compiled};
 #[cfg(feature = "gpu")]
 use crate::eval::Picture;
-use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Device, Evaluator, Grid, Region, Tile, on_all_threads};
-use crate::mesh::Atlas;
-use crate::program::Executable;
-use crate::surface::Input;
+use crate::eval::{Cancelled, Device, Evaluator, Grid, RasterCache, Region, Tile, on_all_threads, prepare};
+use crate::mesh::{Atlas, Coat, Palette};
 
-pub enum Painter<'a> {
-    Plane(Evaluator),
+/// One picture that is ready to paint.
+pub struct Painter<'a> {
+    canvas: Canvas<'a>,
+    /// Where its tiles hold each target.
+    pub channels: Vec<Channels>,
+    pub plane_count: usize,
+    /// What the user should know about the making of its rasters.
+    pub notes: Vec<String>,
+}
+
+enum Canvas<'a> {
+    Plane(Box<Evaluator>),
     /// Always on the CPU, where the rays are traced.
-    Mesh(Pool, &'a [Input], &'a Atlas<'a>),
+    Model(&'a Atlas, Palette),
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(executable: &Executable, inputs: &'a [Input], device: &Device, atlas: Option<&'a Atlas<'a>>) -> Self {
-        match atlas {
-            Some(atlas) => Self::Mesh(Pool::new(executable), inputs, atlas),
-            None => Self::Plane(Evaluator::new(executable, device)),
-        }
+    /// Runs the coats' stages. Without an atlas there is one coat, and it goes on the plane.
+    pub fn new(
+        coats: &[Coat],
+        atlas: Option<&'a Atlas>,
+        cache: &RasterCache,
+        device: &Device,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Self, Cancelled> {
+        let Some(atlas) = atlas else {
+            let Compiled { pipeline, channels, .. } = &coats[0].compiled;
+            let prepared = prepare(pipeline, cache, device, cancelled)?;
+            let canvas = Canvas::Plane(Evaluator::new(&prepared.executable, device).into());
+            let plane_count = prepared.executable.output_count();
+            return Ok(Self { canvas, channels: channels.clone(), plane_count, notes: prepared.notes });
+        };
+        let palette = Palette::new(coats, Some(atlas), cache, cancelled)?;
+        Ok(Self {
+            channels: palette.channels.clone(),
+            plane_count: palette.plane_count,
+            notes: palette.notes.clone(),
+            canvas: Canvas::Model(atlas, palette),
+        })
     }
 
     /// See [`Evaluator::tiles`].
@@ -30,10 +55,10 @@ impl<'a> Painter<'a> {
         cancelled: &(dyn Fn() -> bool + Sync),
         consume: impl Fn(Tile) -> Result<T, Cancelled> + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        match self {
-            Self::Plane(evaluator) => evaluator.tiles(grid, regions, cancelled, consume),
-            Self::Mesh(pool, inputs, atlas) => {
-                on_all_threads(regions, &|region| consume(pool.resolved(atlas.tile(pool, inputs, region, cancelled)?)))
+        match &self.canvas {
+            Canvas::Plane(evaluator) => evaluator.tiles(grid, regions, cancelled, consume),
+            Canvas::Model(atlas, palette) => {
+                on_all_threads(regions, &|region| consume(atlas.tile(palette, region, cancelled)?))
             }
         }
     }
@@ -47,6 +72,6 @@ impl<'a> Painter<'a> {
     }
 
     pub fn trouble(&self) -> Option<String> {
-        if let Self::Plane(evaluator) = self { evaluator.trouble() } else { None }
+        if let Canvas::Plane(evaluator) = &self.canvas { evaluator.trouble() } else { None }
     }
 }

@@ -1,20 +1,24 @@
 //! `noiseloom bake`
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use noiseloom_core::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Samples, Size};
+use noiseloom_core::bake::{BakeSettings, Format, Frames, Pack, Plan, Preset, Prop, Samples, Size};
 use noiseloom_core::eval::Device;
-use noiseloom_core::files::{DEFAULT_FOLDER, Destination, Grant, Guard, Use, expand_home};
-use noiseloom_core::graph::{Address, Graph};
+use noiseloom_core::files::{DEFAULT_FOLDER, Destination, Grant, Guard, Scratch, Use};
+use noiseloom_core::graph::{Address, Graph, Origin};
 use noiseloom_core::material::Map;
 
+use super::model::ModelArguments;
 use super::terminal::printable;
-use super::{Failed, GraphArguments, fail, for_each, path, print_path, tell_notes};
+use super::{Failed, GraphArguments, OrNone, fail, for_each, or_none, path, print_path, tell_notes};
+use crate::blender::is_blend;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The graphs to bake: files, or library:NAME. The settings that one remembers are the defaults for it
+    /// What to bake: graph files, library:NAME, or .blend files. The settings that a graph remembers are the defaults for it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The folder for the images, created if missing [default: baked]
@@ -23,7 +27,8 @@ pub struct Arguments {
     /// The size in texels: N, WxH or as in 2k [default: 2048]
     #[arg(long, value_name = "N")]
     size: Option<Size>,
-    /// Of base_color, metallic, roughness, normal, height, ao, emission, alpha [default: the first
+    /// Of base_color, metallic, roughness, normal, height, ao, emission, alpha and the other lobes; and for a
+    /// model, curvature, thickness, position, world_normal, material_id, object_id, island_id [default: the first
     /// four, and any other that the material sets]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     maps: Vec<Map>,
@@ -36,9 +41,6 @@ pub struct Arguments {
     /// A file of your own channels, as in mask=metallic,ao,0,1-roughness; repeatable
     #[arg(long, value_name = "NAME=R,G,B,A")]
     pack: Vec<Pack>,
-    /// Bake onto this .glb, .gltf or .obj model's UVs; or none [default: a plane]
-    #[arg(long, value_name = "FILE", value_parser = or_none::<PathBuf>)]
-    mesh: Option<OrNone<PathBuf>>,
     /// Bake these frames, both included, to numbered files; or none
     #[arg(long, value_name = "A..B", value_parser = or_none::<Frames>)]
     frames: Option<OrNone<Frames>>,
@@ -63,20 +65,13 @@ pub struct Arguments {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Print lines such as "progress 40%" to standard error, for a program to read
+    #[arg(long)]
+    progress: bool,
     #[command(flatten)]
     graph: GraphArguments,
-}
-
-/// The word `none` switches off what the graph remembers.
-#[derive(Clone)]
-struct OrNone<T>(Option<T>);
-
-fn or_none<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<OrNone<T>, String> {
-    (!text.eq_ignore_ascii_case("none"))
-        .then(|| text.parse())
-        .transpose()
-        .map(OrNone)
-        .map_err(|error: T::Err| error.to_string())
+    #[command(flatten)]
+    model: ModelArguments,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -103,25 +98,73 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     };
     // All are loaded first, so that none replaces a file that a later one reads.
     let mut guard = Guard::default();
-    let graphs: Vec<_> =
-        arguments.files.iter().map(|file| (file, arguments.graph.load_protected(file, &mut guard))).collect();
+    let graphs: Vec<_> = arguments.files.iter().map(|file| (file, arguments.load(file, &mut guard))).collect();
     for_each(graphs, |(file, graph)| arguments.bake(file, graph?, &mut guard, &device))
 }
 
 impl Arguments {
+    /// For a `.blend`, it is an empty graph that gives the bake its name.
+    fn load(&self, file: &Path, guard: &mut Guard) -> Result<Graph, Failed> {
+        if !is_blend(file) {
+            let graph = self.graph.load_unset(file, guard)?;
+            self.graph.protect_as_set(&graph, guard);
+            return Ok(graph);
+        }
+        let mut graph = Graph {
+            origin: Origin::of_file(file),
+            ..Graph::new(&file.file_stem().unwrap_or_default().to_string_lossy())
+        };
+        self.graph.adjust(&mut graph, guard);
+        Ok(graph)
+    }
+
     fn bake(&self, file: &Path, mut graph: Graph, guard: &mut Guard, device: &Device) -> Result<(), Failed> {
         let settings = self.over(BakeSettings::of(&graph).map_err(|error| fail(file, error))?);
+        self.model.check(file, &settings)?;
         if let Some(folder) = &self.out {
             graph.origin.access.grant(Grant::new(folder, Use::Write));
         }
-        if let (Some(_), Some(model)) = (&self.mesh, &settings.mesh) {
-            graph.origin.access.grant(Grant::new(model, Use::Read));
+        for (given, model) in [(&self.model.mesh, &settings.mesh), (&self.model.high, &settings.high)] {
+            if let (Some(_), Some(model)) = (given, model) {
+                graph.origin.access.grant(Grant::new(model, Use::Read));
+            }
         }
-        let plan = Plan::new(&graph, &settings).map_err(|error| fail(file, error))?;
+        let scratch = is_blend(file).then(Scratch::new).transpose().map_err(|error| fail(file, error))?;
+        let plan = match self.prop(file, &graph, &settings, scratch.as_ref(), guard)? {
+            Some(prop) => Plan::for_prop(&graph, &prop, &settings),
+            None => {
+                self.graph.set_in(file, std::slice::from_mut(&mut graph), guard)?;
+                Plan::new(&graph, &settings)
+            }
+        };
+        let plan = plan.map_err(|error| fail(file, error))?;
         let folder = settings.out.unwrap_or(DEFAULT_FOLDER.into());
         let plan = plan.completed_for(&folder).map_err(|error| fail(file, error))?.unwrap_or(plan);
         let destinations = plan.claim(&folder, &graph.origin.access, guard, &file.display().to_string());
-        execute(file, &plan, &folder, &destinations.map_err(|error| fail(file, error))?, device)
+        execute(file, &plan, &folder, &destinations.map_err(|error| fail(file, error))?, device, self.progress)
+    }
+
+    /// None for a bake on the plane. Only a `.blend` has a scratch folder.
+    fn prop(
+        &self,
+        file: &Path,
+        graph: &Graph,
+        settings: &BakeSettings,
+        scratch: Option<&Scratch>,
+        guard: &mut Guard,
+    ) -> Result<Option<Prop>, Failed> {
+        let mut prop = match (scratch, &settings.mesh) {
+            (Some(scratch), _) => {
+                let mut prop = self.model.prop_of_blend(file, scratch)?;
+                prop.graphs_mut().iter_mut().for_each(|graph| self.graph.adjust(graph, guard));
+                prop
+            }
+            (None, Some(mesh)) => Prop::load(mesh, graph).map_err(|error| fail(file, error))?,
+            (None, None) => return Ok(None),
+        };
+        self.model.assign(&mut prop, &self.graph, guard)?;
+        self.graph.set_in(file, prop.graphs_mut(), guard)?;
+        Ok(Some(prop))
     }
 
     /// Naming any of maps, nodes and packs replaces all that the graph remembers of the three.
@@ -130,7 +173,7 @@ impl Arguments {
             true => (remembered.maps, remembered.nodes, remembered.packs),
             false => (self.maps.clone(), self.node.clone(), self.pack.clone()),
         };
-        BakeSettings {
+        self.model.over(BakeSettings {
             out: self.out.clone().or(remembered.out),
             size: self.size.unwrap_or(remembered.size),
             samples: self.samples.unwrap_or(remembered.samples),
@@ -141,10 +184,10 @@ impl Arguments {
             format: self.format.or(remembered.format),
             dither: self.dither.unwrap_or(remembered.dither),
             smaller: self.smaller.unwrap_or(remembered.smaller),
-            mesh: self.mesh.clone().map_or(remembered.mesh, |given| given.0.map(|model| expand_home(&model))),
             frames: self.frames.clone().map_or(remembered.frames, |given| given.0),
             flipbook: self.flipbook.unwrap_or(remembered.flipbook),
-        }
+            ..remembered
+        })
     }
 }
 
@@ -154,13 +197,20 @@ fn execute(
     folder: &Path,
     destinations: &[Destination],
     device: &Device,
+    prints_progress: bool,
 ) -> Result<(), Failed> {
     const STEPS: f32 = 1000.0;
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta}").unwrap_or(ProgressStyle::default_bar());
-    let bar = ProgressBar::new(STEPS as u64).with_style(style).with_message(printable(file.display()));
+    let bar = if prints_progress { ProgressBar::hidden() } else { ProgressBar::new(STEPS as u64) };
+    let bar = bar.with_style(style).with_message(printable(file.display()));
+    let printed = AtomicU32::new(0);
     let outcome = plan.write(folder, destinations, device, &|done| {
         bar.set_position((done * STEPS) as u64);
+        let percent = (done * 100.0) as u32;
+        if prints_progress && printed.fetch_max(percent, Ordering::Relaxed) < percent {
+            let _ = writeln!(std::io::stderr().lock(), "progress {percent}%");
+        }
         Ok(())
     });
     bar.finish_and_clear();

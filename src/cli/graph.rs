@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use noiseloom_core::files::{Destination, Grant, Guard, RememberedGrants, Use, data_folder};
-use noiseloom_core::graph::Graph;
+use noiseloom_core::graph::{Graph, Projection};
 
 use super::{Failed, fail, path};
 use crate::library;
@@ -19,6 +19,12 @@ pub struct GraphArguments {
     /// Vary every pattern; 0 leaves them as in Blender [default: the file's]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
+    /// How the graph is laid on a model: solid, box or uv [default: the file's]
+    #[arg(long, value_name = "P")]
+    projection: Option<Projection>,
+    /// How wide its tile is on a model, in metres [default: the file's]
+    #[arg(long, value_name = "M", value_parser = tile_size)]
+    tile_size: Option<f32>,
     /// Let the graph read and write under this folder, beyond its own and the working folder; repeatable
     #[arg(long, value_name = "DIR", value_parser = path())]
     allow: Vec<PathBuf>,
@@ -29,17 +35,35 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
+fn tile_size(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&size| Graph::is_sound_size(size))
+        .ok_or("it is a number of metres from 0.0001 to 1000000")
+}
+
 impl GraphArguments {
     pub fn load(&self, file: &Path) -> Result<Graph, Failed> {
-        self.load_protected(file, &mut Guard::default())
+        let guard = &mut Guard::default();
+        let mut graph = self.load_unset(file, guard)?;
+        self.set_in(file, std::slice::from_mut(&mut graph), guard)?;
+        Ok(graph)
     }
 
-    /// Also has the guard protect the graph's files, even if the options do not suit it.
-    pub fn load_protected(&self, file: &Path, guard: &mut Guard) -> Result<Graph, Failed> {
+    /// With every option but `--set`. The guard protects the graph's files from then on.
+    pub fn load_unset(&self, file: &Path, guard: &mut Guard) -> Result<Graph, Failed> {
         let mut graph = library::open(file).map_err(|error| fail(file, error))?;
+        self.adjust(&mut graph, guard);
+        Ok(graph)
+    }
+
+    /// Applies every option but `--set`, and has the guard protect the graph's files.
+    pub fn adjust(&self, graph: &mut Graph, guard: &mut Guard) {
         guard.protect(graph.input_files());
         graph.seamless |= self.seamless;
         graph.seed = self.seed.unwrap_or(graph.seed);
+        graph.project(self.projection.unwrap_or(graph.projection));
+        graph.size = self.tile_size.or(graph.size);
 
         let mut access = graph.origin.access.clone().with_own_folder(Path::new("."));
         self.allow.iter().for_each(|folder| access.allow(folder));
@@ -47,12 +71,25 @@ impl GraphArguments {
             RememberedGrants::in_folder(&folder).of_graph(file).into_iter().for_each(|grant| access.grant(grant));
         }
         graph.origin.access = access;
+    }
 
-        for (name, text) in &self.set {
-            graph.set_from_text(name, text).map_err(|error| fail(file, format!("--set: {error}")))?;
-        }
+    /// Has the guard protect the images that `--set` is going to give the graph.
+    pub fn protect_as_set(&self, graph: &Graph, guard: &mut Guard) {
+        let mut graph = graph.clone();
+        // What does not suit it is reported when it is set for good.
+        self.set.iter().for_each(|(name, text)| drop(graph.set_from_text(name, text)));
         guard.protect(graph.input_files());
-        Ok(graph)
+    }
+
+    /// Applies each `--set` to those of the graphs that it suits, which must be at least one.
+    pub fn set_in(&self, file: &Path, graphs: &mut [Graph], guard: &mut Guard) -> Result<(), Failed> {
+        for (name, text) in &self.set {
+            let outcomes: Vec<_> = graphs.iter_mut().map(|graph| graph.set_from_text(name, text)).collect();
+            let outcome = outcomes.into_iter().reduce(|first, next| first.or_else(|error| next.map_err(|_| error)));
+            outcome.transpose().map_err(|error| fail(file, format!("--set: {error}")))?;
+        }
+        guard.protect(graphs.iter().flat_map(Graph::input_files));
+        Ok(())
     }
 }
 

@@ -8,6 +8,7 @@ mod gallery;
 mod graph;
 mod import;
 mod library;
+mod model;
 #[cfg(feature = "gpu")]
 mod render;
 mod terminal;
@@ -27,7 +28,7 @@ use terminal::{Failed, fail, print, print_path, tell, tell_notes};
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// A graph to open in the editor: a .json or .blend file, or library:NAME
+    /// What to open in the editor: a graph, library:NAME, a .blend file or a model
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -35,8 +36,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write the maps of graphs as images
-    Bake(bake::Arguments),
+    /// Write the maps of graphs as images, or of a .blend as a whole prop
+    Bake(Box<bake::Arguments>),
     /// List every fault in graphs, and bake nothing
     Check(check::Arguments),
     /// Draw the material, lit, on a shape
@@ -117,6 +118,18 @@ fn exit_on_interrupt() {
 /// Reads a path on the command line.
 fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(|path| files::expand_home(&path))
+}
+
+/// The word `none` switches off what the graph remembers.
+#[derive(Clone)]
+struct OrNone<T>(Option<T>);
+
+fn or_none<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<OrNone<T>, String> {
+    (!text.eq_ignore_ascii_case("none"))
+        .then(|| text.parse())
+        .transpose()
+        .map(OrNone)
+        .map_err(|error: T::Err| error.to_string())
 }
 
 /// Runs `job` on every item, whatever becomes of the ones before it.

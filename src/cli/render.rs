@@ -11,7 +11,7 @@ use noiseloom_core::graph::Graph;
 use noiseloom_core::limits;
 use noiseloom_core::material::Map;
 use noiseloom_core::render::{Environment, Scene, Wrap, render};
-use noiseloom_core::surface::Footprint;
+use noiseloom_core::surface::{Domain, Footprint};
 
 use super::graph::destination;
 use super::{Failed, GraphArguments, fail, path, tell_notes, write};
@@ -124,12 +124,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     if let Some(mesh) = &arguments.mesh {
         graph.origin.access.grant(Grant::new(mesh, Use::Read));
     }
-    let notes = notes(&graph).map_err(|error| fail(file, error))?;
     let stage = match (shape, &arguments.mesh) {
         (Some(shape), _) => Scene { shape: shape.into(), ..Scene::default() },
-        (None, Some(mesh)) => Scene::with_model(mesh, &graph.origin.access).map_err(|error| fail(mesh, error))?,
+        (None, Some(mesh)) => Scene::with_model(mesh, &graph).map_err(|error| fail(mesh, error))?,
         (None, None) => Scene::of(&graph).map_err(|error| fail(file, error))?,
     };
+    let notes = notes(&graph, stage.model.is_some()).map_err(|error| fail(file, error))?;
     let scene = Scene {
         wrap: wrap.into(),
         tiling,
@@ -140,7 +140,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
         tone_mapping: !arguments.no_tone_mapping,
         ..stage
     };
-    let mut inputs = scene.model().map_or(Vec::new(), |model| model.files.clone());
+    let mut inputs = scene.model.as_ref().map_or(Vec::new(), |model| model.prop.model.files.clone());
     if let Environment::File(panorama) = &scene.environment {
         inputs.push(panorama.clone());
     }
@@ -154,10 +154,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
 }
 
 /// Refuses a graph whose picture a fault would spoil.
-fn notes(graph: &Graph) -> Result<Vec<String>, BakeError> {
+fn notes(graph: &Graph, is_on_model: bool) -> Result<Vec<String>, BakeError> {
     let maps = Map::ALL.map(Target::from);
     let shown = [&maps[..], &[Target::Scattering, Target::Density]].concat();
-    let mut review = review(graph, &shown, Footprint::exact([1.0; 2]))?;
+    let footprint = Footprint::exact([1.0; 2]);
+    if is_on_model {
+        return Ok(review(graph, &shown, Domain::Mesh(footprint))?.notes);
+    }
+    let mut review = review(graph, &shown, footprint)?;
     review.note_seams(graph, &maps)?;
     Ok(review.notes)
 }

@@ -12,8 +12,6 @@ use super::request::Intent;
 use super::{theme, widgets};
 use crate::library;
 
-/// Each material's name, and the picture that `noiseloom library --thumbnails` renders of it.
-const THUMBNAILS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/thumbnails.rs"));
 const CAPTION: f32 = 22.0;
 const GAP: f32 = 6.0;
 
@@ -79,11 +77,11 @@ impl Card {
         };
         // `image::load_from_memory` would compile a decoder for every format into this crate.
         let decode = |jpeg: &[u8]| image::DynamicImage::from_decoder(JpegDecoder::new(Cursor::new(jpeg))?);
-        let jpeg = THUMBNAILS.iter().find(|(owner, _)| *owner == name);
+        let jpeg = library::thumbnail(name);
         Self {
             name,
             description: library::material(name).map(|graph| graph.description).unwrap_or_default(),
-            thumbnail: jpeg.and_then(|(_, jpeg)| decode(jpeg).ok()).map(upload),
+            thumbnail: jpeg.and_then(|jpeg| decode(jpeg).ok()).map(upload),
         }
     }
 

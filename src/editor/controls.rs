@@ -103,7 +103,17 @@ impl Control {
                     session.request(Request::PickFile(Purpose::Image(Address::new(subject.id.clone(), setting.key))));
                 }
             }
-            // The only text that is shown is the choice of a Menu node.
+            Self::Setting(setting @ Setting { kind: SettingKind::Text, .. }) if !gives_menu(subject.node) => {
+                let tip = Tip { name: &setting.label, help: setting.help };
+                if let Some(text) = pen.text_entry(
+                    rect,
+                    subject.place.with((subject.id, setting.key)),
+                    subject.node.settings().text(setting.key),
+                    tip,
+                ) {
+                    session.try_edit(|tree| tree.set_setting(subject.id, setting.key, text.trim().into()));
+                }
+            }
             Self::Setting(setting @ Setting { kind: SettingKind::Text, .. }) => {
                 let address = Address::new(subject.id.clone(), setting.key);
                 let tip = Tip { name: &setting.label, help: setting.help };
@@ -217,6 +227,11 @@ fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Sub
         }
         SettingKind::Text | SettingKind::Path => None,
     }
+}
+
+/// Whether a node's text is the item of a menu, and no name that is typed.
+fn gives_menu(node: &Node) -> bool {
+    node.declaration().is_some_and(|kind| kind.outputs.iter().any(|output| output.kind == SocketType::Menu))
 }
 
 pub fn value_widget(

@@ -1,7 +1,7 @@
 //! The panel that shows everything about the active node, or about the material when there is none.
 
 use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
-use noiseloom_core::graph::{Address, Animation, Node};
+use noiseloom_core::graph::{Address, Animation, Graph, Node, Projection};
 use noiseloom_core::nodes::{Name, Role};
 
 use super::commands::Command;
@@ -32,6 +32,7 @@ impl Editor {
     }
 
     fn material_page(&mut self, ui: &mut Ui) {
+        super::prop::materials(ui, &mut self.session);
         ui.label(theme::heading("Material"));
         self.fault_box(ui, None);
         let name = self.session.graph().name.clone();
@@ -113,9 +114,39 @@ impl Editor {
         if rolled {
             self.perform(ui.ctx(), Command::NewSeed);
         }
+        self.projection_fields(ui);
         parameters::list(ui, &mut self.session);
         ui.add_space(6.0);
         ui.weak("Click a node to see all of its settings here. Shift+A adds one, and F1 lists the shortcuts.");
+    }
+
+    fn projection_fields(&mut self, ui: &mut Ui) {
+        const LABELS: [&str; 3] = ["Solid, as in Blender", "Box: from three sides", "By its UV map"];
+
+        let (projection, size) = (self.session.graph().projection, self.session.graph().size);
+        let tip =
+            Tip { name: "On a Model", help: "How the material is laid on a model. A tiling one needs Box or UVs." };
+        let list = |pen: &mut Pen<'_>, rect| {
+            pen.list(rect, Id::unique("projection"), &LABELS, LABELS[projection as usize], tip)
+        };
+        if let Some(chosen) = labelled(ui, "On a model", |ui| field(ui, list)) {
+            self.session.edit(|tree| tree.graph.project(Projection::ALL[chosen]));
+        }
+        if projection == Projection::Solid {
+            return;
+        }
+        let usual = if projection == Projection::Box { Projection::USUAL_SIZE } else { 0.0 };
+        let tip = Tip {
+            name: "Tile Size",
+            help: "How wide one tile is on a model, in metres. By UV, 0 is once to the UV square.",
+        };
+        let number = Number::within(usual, 0.0..=10.0);
+        let edited = field(ui, |pen, rect| {
+            pen.number(rect, Id::unique("tile size"), tip.name, size.unwrap_or(usual), &number, tip)
+        });
+        if let Some(size) = edited {
+            self.session.edit(|tree| tree.graph.size = Some(size).filter(|&size| Graph::is_sound_size(size)));
+        }
     }
 
     fn node_page(&mut self, ui: &mut Ui, id: &Name, node: &Node) {

@@ -18,6 +18,7 @@ mod perform;
 mod playback;
 mod popups;
 mod preview;
+mod prop;
 mod request;
 mod rows;
 mod search;
@@ -168,7 +169,7 @@ impl Editor {
 
     /// Whether a preview or a bake is still being worked on.
     pub fn is_busy(&self) -> bool {
-        self.preview.is_busy() || self.thumbnails.is_busy() || self.bake.is_busy()
+        self.preview.is_busy() || self.thumbnails.is_busy() || self.bake.is_busy() || self.files.is_busy()
     }
 
     /// Whether the canvas and the shortcuts may act: no dialog, menu or search is open.
@@ -250,6 +251,8 @@ impl Editor {
                 Request::AskForAccess(denied) => {
                     self.files.permissions.need(self.session.graph(), &denied.path, denied.usage)
                 }
+                Request::Attempt(intent) => self.files.attempt(intent, &mut self.session),
+                Request::ResetCanvas => self.canvas.reset(),
                 Request::ResetViews => {
                     self.canvas.reset();
                     self.preview.lit.greet(self.session.graph());
@@ -285,8 +288,12 @@ impl Editor {
                     tree.set_setting(&setting.node, &setting.socket, (*path.to_string_lossy()).into())
                 });
             }
+            Some((Purpose::DetailedModel, path)) => self.bake.form.high = path.display().to_string(),
             Some((Purpose::Model, path)) if self.bake.is_open => self.bake.form.mesh = path.display().to_string(),
-            Some((Purpose::Model, path)) => (self.preview.lit.model, self.preview.lit.shows_model) = (Some(path), true),
+            Some((Purpose::Model, path)) => {
+                self.preview.lit.model = Some(path);
+                self.preview.lit.shows_model = true;
+            }
             Some((_, folder)) => self.bake.form.folder = folder.display().to_string(),
             None => {}
         }

@@ -17,6 +17,10 @@ pub enum Request {
     PickFile(Purpose),
     /// Ask the user whether the graph may use a file that some work needed.
     AskForAccess(Denied),
+    /// Replace the document, once its unsaved work has been seen to.
+    Attempt(Intent),
+    /// The document is now another material of the same model, which stays in view as it is.
+    ResetCanvas,
     /// Another document has been opened, so the views start afresh.
     ResetViews,
 }
@@ -35,6 +39,9 @@ pub enum Intent {
     New,
     Browse,
     Open(PathBuf),
+    /// Go on to the material of the open model that has this number.
+    EditSlot(usize),
+    CloseProp,
     Quit,
 }
 
@@ -48,6 +55,10 @@ pub enum Purpose {
     Folder,
     Environment,
     Model,
+    /// A more detailed one to bake from.
+    DetailedModel,
+    /// Blender's executable, to open this file with.
+    Blender(PathBuf),
     /// For this setting of a node.
     Image(Address),
 }

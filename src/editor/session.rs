@@ -7,6 +7,7 @@ use noiseloom_core::compile::Remarks;
 use noiseloom_core::graph::{Address, Document, EditError, Fault, Gesture, Graph, Tree, TreeMut};
 use noiseloom_core::nodes::{Name, Remark};
 
+use super::prop::OpenProp;
 use super::request::Request;
 
 /// A graph as it was at one moment. Two are equal only if they are the same moment, which is quick to tell.
@@ -28,6 +29,8 @@ pub struct Message {
 
 pub struct Session {
     document: Document,
+    /// The model that the document is one material of.
+    pub prop: Option<OpenProp>,
     gesture: Gesture,
     /// The Group nodes that were entered to reach the tree being edited.
     pub path: Vec<Name>,
@@ -53,6 +56,7 @@ impl Session {
         let faults = (Snapshot(document.graph().clone()), document.graph().faults());
         Self {
             document,
+            prop: None,
             gesture: Gesture(0),
             path: Vec::new(),
             selection: HashSet::new(),

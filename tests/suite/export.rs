@@ -22,9 +22,9 @@ fn the_mesh_is_the_plane_moved_by_height_less_midlevel_times_scale() {
     ramp.save(folder.path().join("ramp.json")).unwrap();
     for kind in ["obj", "glb"] {
         let run = noiseloom(folder.path(), &format!("export ramp.json --to {kind} --quads 4 --size 8"));
-        let mesh = &Model::load(&folder.path().join(run.stdout.trim()), &Access::EVERYWHERE).unwrap().parts[0].mesh;
-        assert_eq!(mesh.triangles.len(), 32);
-        for vertex in &mesh.vertices {
+        let part = &Model::load(&folder.path().join(run.stdout.trim()), &Access::EVERYWHERE).unwrap().parts[0];
+        assert_eq!(part.faces.len(), 32);
+        for vertex in &part.corners {
             assert_close(
                 &[vertex.position.z, vertex.position.y],
                 &[(vertex.uv.y - 0.25) * 2.0, vertex.uv.y * 2.0 - 1.0],

@@ -68,6 +68,6 @@ fn the_program_carries_every_module_of_the_add_on() {
         .iter()
         .filter_map(|name| name.strip_suffix(".py").map(str::to_owned))
         .collect();
-    modules.retain(|module| noiseloom::import::ADD_ON.iter().all(|(name, _)| name != module));
+    modules.retain(|module| noiseloom::blender::ADD_ON.iter().all(|(name, _)| name != module));
     assert_eq!(modules, [""; 0]);
 }

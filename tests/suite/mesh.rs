@@ -15,14 +15,16 @@ use crate::support::assert_close;
 /// Blender's default plane, as Blender exports it.
 pub const PLANE: &str = "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
 
-fn onto(obj: &str, graph: &Graph, settings: BakeSettings) -> Vec<image::Rgb32FImage> {
+pub fn onto(obj: &str, graph: &Graph, settings: BakeSettings) -> Vec<image::Rgb32FImage> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("model.OBJ"), obj).unwrap();
     let settings = BakeSettings { mesh: Some(folder.path().join("model.OBJ")), format: Some(Format::Exr), ..settings };
-    baked(graph, &settings).iter().map(image::DynamicImage::to_rgb32f).collect()
+    let files = bake(graph, &settings, folder.path()).unwrap().files;
+    let images = files.iter().filter(|file| file.extension().unwrap() == "exr");
+    images.map(|file| image::open(file).unwrap().into_rgb32f()).collect()
 }
 
-fn bumpy() -> Graph {
+pub fn bumpy() -> Graph {
     material(bsdf().link("base_color", "n.color").link("normal", "bump.normal"))
         .with("n", Node::new("noise_texture").input("detail", 0.0))
         .with("bump", Node::new("bump").input("distance", 0.2).link("height", "n.factor"))
@@ -52,7 +54,7 @@ fn a_mirrored_island_has_the_mirrored_normal_map() {
 }
 
 #[test]
-fn islands_are_padded_with_their_rims_across_tiles() {
+fn all_the_space_round_an_island_has_the_values_of_its_rim() {
     let island = PLANE.replace("vt 1 0", "vt 0.25 0").replace("vt 1 1", "vt 0.25 1");
     let settings = BakeSettings {
         maps: vec![Map::Normal],
@@ -61,7 +63,7 @@ fn islands_are_padded_with_their_rims_across_tiles() {
         ..settings(240, 8)
     };
     let images = onto(&island, &material(bsdf()), settings);
-    assert_close(&[59, 60, 75, 76].map(|x| images[1][(x, 3)][0]), &[1.0 - 1.0 / 60.0, 1.0, 1.0, 0.0], 1e-5);
+    assert_close(&[59, 60, 75, 239].map(|x| images[1][(x, 3)][0]), &[1.0 - 1.0 / 60.0, 1.0, 1.0, 1.0], 1e-5);
     assert_close(&images[0][(200, 3)].0, &[0.5, 0.5, 1.0], 1e-4);
 }
 
@@ -73,8 +75,11 @@ fn occlusion_under_a_roof_is_the_share_of_rays_that_fall_short_of_it() {
     {
         let graph = material(bsdf())
             .with("ao", Node::new("ambient_occlusion").setting("inside", inside).input("distance", distance));
-        let images =
-            onto(&roofed, &graph, BakeSettings { maps: vec![Map::Ao], nodes: vec!["ao.ao".into()], ..settings(4, 4) });
+        let images = onto(
+            &roofed,
+            &graph,
+            BakeSettings { maps: vec![Map::Ao], nodes: vec!["ao.ao".into()], keep_uvs: true, ..settings(4, 4) },
+        );
         assert_close(&images[1], &[expected; 48], 0.02);
         assert_close(&images[0], &[0.0; 48], 0.02);
     }
@@ -84,12 +89,8 @@ fn occlusion_under_a_roof_is_the_share_of_rays_that_fall_short_of_it() {
 fn a_model_that_will_not_do_says_why() {
     let folder = tempfile::tempdir().unwrap();
     for (name, contents, expected) in [
-        ("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "has no UVs"),
-        (
-            "far.obj",
-            "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 5 5\nvt 6 5\nvt 5 6\nf 1/1 2/2 3/3\n",
-            "none of its UVs lie in the square",
-        ),
+        ("flat.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "its faces have no area"),
+        ("words.obj", "v 0 0 zero\n", r#"a number is malformed, in the line "v 0 0 zero""#),
         ("empty.obj", "", "no triangles"),
         ("broken.obj", "v 0 0 0\nf 1 2 3\n", "cannot read it"),
         ("broken.glb", "glTF", "cannot read it"),
@@ -119,9 +120,9 @@ fn the_gltf_preset_gives_the_model_back_with_its_material() {
     };
     let files = bake(&material(bsdf().input("emission_strength", 3.0)), &settings, folder.path()).unwrap().files;
     let corners = |path: &Path| {
-        let mesh = &Model::load(path, &Access::EVERYWHERE).unwrap().parts[0].mesh;
-        let corners = mesh.triangles.iter().flatten().map(|&corner| mesh.vertices[corner as usize]);
-        corners
+        Model::load(path, &Access::EVERYWHERE).unwrap().parts[0]
+            .corners
+            .iter()
             .flat_map(|vertex| [vertex.position, vertex.normal, vertex.uv.extend(0.0)])
             .flat_map(|vector: Vec3| vector.to_array())
             .collect::<Vec<_>>()
@@ -158,9 +159,8 @@ fn a_concave_face_covers_its_own_area_from_whichever_corner_it_starts() {
             let face: String =
                 (0..outline.len()).map(|corner| format!(" {0}/{0}", (start + corner) % outline.len() + 1)).collect();
             std::fs::write(folder.path().join("l.obj"), format!("{vertices}f{face}")).unwrap();
-            let mesh = &Model::load(&folder.path().join("l.obj"), &Access::EVERYWHERE).unwrap().parts[0].mesh;
-            let triangles =
-                mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize].uv));
+            let part = &Model::load(&folder.path().join("l.obj"), &Access::EVERYWHERE).unwrap().parts[0];
+            let triangles = (0..part.faces.len()).map(|triangle| part.uvs_of(triangle));
             let areas: Vec<_> = triangles.map(|[a, b, c]| (b - a).perp_dot(c - a) / 2.0).collect();
             assert!(areas.iter().all(|&area| area >= 0.0) && areas.iter().sum::<f32>() == area, "{areas:?}");
         }

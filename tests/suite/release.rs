@@ -7,7 +7,7 @@ use std::fmt::Write;
 use noiseloom::bake::{BakeSettings, Format, Plan, bake};
 use noiseloom::graph::{Graph, Node, Port, schema};
 use noiseloom_core::eval::Device;
-use noiseloom_core::nodes::{Category, NodeType, SettingKind, Value, registry};
+use noiseloom_core::nodes::{Category, NodeType, Role, SettingKind, Value, registry};
 
 use crate::baking::{baked, settings};
 use crate::support::{every_mode, in_repository, output};
@@ -107,6 +107,7 @@ fn the_schema_is_current() {
 fn picture_of(kind: &NodeType) -> Option<image::RgbImage> {
     let has_image = kind.settings.iter().any(|setting| setting.kind == SettingKind::Path);
     if has_image
+        || kind.role == Role::Projection
         || !kind.is_listed
         || !matches!(kind.category, Category::Texture | Category::Pattern | Category::Filter)
     {

@@ -20,7 +20,7 @@ impl Studio {
     }
 
     fn draw(&mut self, graph: &Graph, scene: &Scene, passes: u32) -> RgbaImage {
-        let recipe = Recipe::new(graph, scene.wrap, scene.model(), 64, 1);
+        let recipe = Recipe::new(graph, scene.wrap, scene.model.as_ref(), 64, 1);
         let material = recipe.unwrap().make(&gpu().unwrap(), &Device::Cpu, &Default::default(), &|| false).unwrap();
         let mut film = Film::new(SIDE, SIDE);
         (0..passes).for_each(|_| self.0.expose(&mut film, &material, scene).unwrap());

@@ -3,44 +3,152 @@
 //! A preset has its own written anew. One that an earlier bake left in the folder is brought up to date whenever a map
 //! of it is replaced, so that the two never disagree.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::outputs::{Order, names_nothing};
+use indexmap::IndexMap;
+
+use super::factors::Survey;
+use super::outputs::{Order, Output, names_nothing};
 use super::plan::Sheet;
 use super::preset::MaterialFile;
+use super::ranges::Ranges;
+use super::staging::Staging;
 use super::textures::{Description, Image, Textures};
 use super::{BakeError, BakeSettings, Format, Plan, gltf, tres};
 use crate::compile::Usage;
-use crate::files::{PendingFile, safe_name};
-use crate::geometry::{GlbMaterial, Shape, generator_of, rewrite_glb, write_glb};
+use crate::files::{Access, PendingFile, safe_name};
+use crate::geometry::gltf::{Document, Dressing, GlbMaterial, generator_of};
+use crate::geometry::{Shape, Slot};
 use crate::material::Map;
+use crate::mesh::TextureSet;
 
 /// What a baked `.glb` says made it.
 const GENERATOR: &str = "noiseloom";
+/// It comes between that and the number of the atlas, if the model was given new UVs.
+const ATLAS_MARK: &str = ", atlas ";
+/// What made one that is written only for its model, and whose materials no later bake has to keep true.
+const GENERATOR_OF_MODELS: &str = "noiseloom model";
 
 /// A material file that a bake writes.
 pub struct EngineFile {
-    pub kind: MaterialFile,
+    kind: MaterialFile,
     pub path: PathBuf,
-    /// Whether it is there already, and only changes where the maps do.
-    is_update: bool,
+    purpose: Purpose,
+    /// The one material that a `.tres` holds, and its set. A `.glb` holds them all.
+    material: usize,
+    set: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The preset asks for it.
+    Material,
+    /// It is there already, and only changes where the maps do.
+    Update,
+    /// The user has no other file with the model as it was baked.
+    Model,
+}
+
+/// The finished images of one texture set, and what was found in them.
+pub struct BakedSet<'a> {
+    /// For each of the plan's outputs.
+    pub images: Vec<Arc<File>>,
+    pub whole: Survey<'a>,
+    /// By the number of each that has faces in it.
+    pub materials: IndexMap<usize, Survey<'a>>,
+}
+
+impl BakedSet<'_> {
+    /// Whether an image is kept. With `own_factors`, an engine's file gives each material the values that it has everywhere.
+    pub fn needs(&self, output: &Output, own_factors: bool) -> bool {
+        let plan = self.whole.plan;
+        let is_anothers = |map: Map| {
+            let is_used = self.materials.values().any(|survey| survey.usage.maps.contains(&map));
+            !is_used && !map.may_be_factor() && plan.order.usage.maps.contains(&map) && names_nothing(&plan.settings)
+        };
+        match own_factors {
+            _ if output.is_whole && output.maps().next().is_some_and(is_anothers) && output.maps().all(is_anothers) => {
+                false
+            }
+            true => self.materials.values().any(|survey| survey.needs(output)),
+            false => self.whole.needs(output),
+        }
+    }
 }
 
 impl Plan {
-    fn engine_path(&self, kind: MaterialFile, sheet: &Sheet, folder: &Path) -> PathBuf {
-        folder.join(format!("{}{}.{}", safe_name(&self.graph.name), sheet.tag, kind.extension()))
+    /// Whether the model has to be written, whatever the preset.
+    pub(super) fn writes_model(&self) -> bool {
+        let staging = self.staging.as_ref();
+        staging.is_some_and(|staging| staging.arrangement.has_new_uvs || staging.subject.model().is_from_blender)
+    }
+
+    fn generator(&self) -> String {
+        let atlas = self.staging.as_ref().and_then(Staging::atlas_id);
+        atlas.map_or(GENERATOR.to_owned(), |atlas| format!("{GENERATOR}{ATLAS_MARK}{atlas:08x}"))
+    }
+
+    /// Refuses to put some new maps into a `.glb` whose others were made for other UVs.
+    pub(super) fn check_atlas(&self, folder: &Path) -> Result<(), BakeError> {
+        let replaces_all = names_nothing(&self.settings) && !Textures::new(self, MaterialFile::Glb).is_empty();
+        let is_at_odds = |file: &EngineFile| {
+            file.kind == MaterialFile::Glb
+                && file.purpose == Purpose::Update
+                && generator_of(&file.path) != Some(self.generator())
+        };
+        let mut files = self.sheets.iter().flat_map(|sheet| self.engine_files(sheet, folder));
+        match files.find(is_at_odds).filter(|_| !replaces_all) {
+            None => Ok(()),
+            Some(file) => Err(BakeError::Request(format!(
+                "these maps need other UVs than {} has; bake them together with the rest, or into another folder",
+                file.path.display()
+            ))),
+        }
+    }
+
+    /// The material files of a kind that would be written anew.
+    fn files_of_kind(&self, kind: MaterialFile, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
+        let file = |set: usize, texture_set: &TextureSet, material: usize, suffix: &str| {
+            let path = folder.join(sheet.name(&safe_name(&self.job.graph.name), texture_set, suffix, kind.extension()));
+            EngineFile { kind, path, purpose: Purpose::Material, material, set }
+        };
+        if kind == MaterialFile::Glb {
+            return vec![file(0, &TextureSet::default(), 0, "")];
+        }
+        let mut files = Vec::new();
+        for (set, texture_set) in self.sets.iter().enumerate() {
+            let materials = self.materials_in(set);
+            for &material in &materials {
+                let prop = self.job.prop.as_ref().filter(|_| materials.len() > 1);
+                let slot = prop.and_then(|prop| prop.model.slots.get(*prop.slots_of(material).first()? as usize));
+                files.push(file(
+                    set,
+                    texture_set,
+                    material,
+                    &slot.map_or(String::new(), |slot| format!("_{}", safe_name(&slot.name))),
+                ));
+            }
+        }
+        files
+    }
+
+    fn is_earlier(&self, file: &EngineFile) -> bool {
+        let is_baked_tres = |text: String| tres::is_baked(&text, &safe_name(&self.job.graph.name));
+        file.path.is_file()
+            && match file.kind {
+                MaterialFile::Glb => {
+                    generator_of(&file.path).is_some_and(|text| text.split(ATLAS_MARK).next() == Some(GENERATOR))
+                }
+                MaterialFile::Tres => std::fs::read_to_string(&file.path).is_ok_and(is_baked_tres),
+            }
     }
 
     /// Whether an earlier bake of this name left a material file of this kind.
     pub(super) fn has_earlier(&self, kind: MaterialFile, sheet: &Sheet, folder: &Path) -> bool {
-        let path = self.engine_path(kind, sheet, folder);
-        let is_baked_tres = |text: String| tres::is_baked(&text, &safe_name(&self.graph.name));
-        path.is_file()
-            && match kind {
-                MaterialFile::Glb => generator_of(&path).as_deref() == Some(GENERATOR),
-                MaterialFile::Tres => std::fs::read_to_string(&path).is_ok_and(is_baked_tres),
-            }
+        self.files_of_kind(kind, sheet, folder).iter().any(|file| self.is_earlier(file))
     }
 
     /// Whether the maps hold lobes in the terms of another engine, and would spoil a material file of this kind.
@@ -51,21 +159,25 @@ impl Plan {
     }
 
     pub(super) fn engine_files(&self, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
-        let file = |kind: MaterialFile| {
-            let is_update = self.material_file != Some(kind);
-            let has_lobe_maps = self.order.outputs.iter().flat_map(|output| output.maps()).any(Map::may_be_factor);
-            let is_outdated = || {
-                (has_lobe_maps || !Textures::new(self, kind).is_empty())
-                    && !self.is_for_another_engine(kind)
-                    && self.has_earlier(kind, sheet, folder)
+        let has_lobe_maps = self.order.outputs.iter().flat_map(|output| output.maps()).any(Map::may_be_factor);
+        let with_purpose = |file: EngineFile| {
+            let kind = file.kind;
+            let is_needed = kind == MaterialFile::Glb && self.writes_model();
+            let is_outdated =
+                (has_lobe_maps || !Textures::new(self, kind).is_empty()) && !self.is_for_another_engine(kind);
+            let purpose = match self.material_file {
+                Some(wanted) if wanted == kind => Purpose::Material,
+                _ if (is_needed || is_outdated) && self.is_earlier(&file) => Purpose::Update,
+                _ if is_needed => Purpose::Model,
+                _ => return None,
             };
-            (!is_update || is_outdated()).then(|| EngineFile {
-                kind,
-                path: self.engine_path(kind, sheet, folder),
-                is_update,
-            })
+            Some(EngineFile { purpose, ..file })
         };
-        MaterialFile::ALL.into_iter().filter_map(file).collect()
+        MaterialFile::ALL
+            .into_iter()
+            .flat_map(|kind| self.files_of_kind(kind, sheet, folder))
+            .filter_map(with_purpose)
+            .collect()
     }
 
     /// The plan with what an earlier bake's material file in this folder needs to stay true: the packed map if one of
@@ -87,12 +199,12 @@ impl Plan {
         if maps.contains(&Map::Alpha) {
             maps.push(Map::BaseColor);
         }
-        let needed = BakeSettings { preset, format, maps, mesh: self.settings.mesh.clone(), ..BakeSettings::default() };
-        let needed = Order::with_lobes(&self.graph, &needed, engine, true)?;
-        let own = Order::new(&self.graph, &self.settings, engine)?;
+        let needed = BakeSettings { preset, format, maps, ..BakeSettings::default() };
+        let needed = Order::with_lobes(&self.job, &needed, engine, true)?;
+        let own = Order::new(&self.job, &self.settings, engine)?;
         let mut outputs = own.outputs.clone();
         for output in needed.outputs.iter().cloned() {
-            match outputs.iter_mut().find(|other| other.stem.eq_ignore_ascii_case(&output.stem)) {
+            match outputs.iter_mut().find(|other| other.name().eq_ignore_ascii_case(&output.name())) {
                 Some(map) if map.is_whole => *map = output,
                 Some(_pack) => {}
                 None => outputs.push(output),
@@ -100,34 +212,82 @@ impl Plan {
         }
         let completed = Order { outputs, ..needed };
         let is_complete = completed == own && engine == self.order.engine;
-        (!is_complete).then(|| Self::of(&self.graph, &self.settings, completed)).transpose()
+        (!is_complete).then(|| Self::of(self.job.clone(), &self.settings, completed)).transpose()
     }
 }
 
 impl EngineFile {
-    /// `images` are the finished files of the plan's outputs.
+    /// Whether it has a place for the channels that are the same all over a material.
+    pub fn holds_factors(&self) -> bool {
+        self.purpose != Purpose::Model
+    }
+
     pub fn write(
         &self,
         plan: &Plan,
         sheet: &Sheet,
-        baked: &Description,
-        images: &[PendingFile],
+        sets: &[BakedSet<'_>],
+        ranges: &Ranges,
         file: &PendingFile,
     ) -> io::Result<()> {
-        let describe = |material: &mut GlbMaterial| gltf::describe(material, baked, |image| images[image].handle());
-        match self.kind {
-            MaterialFile::Glb if self.is_update => rewrite_glb(file.handle()?, &self.path, describe),
-            MaterialFile::Glb => {
-                let mut material = GlbMaterial::new(&plan.graph.name);
-                describe(&mut material)?;
-                let plane = Shape::Plane.mesh(1).into();
-                write_glb(file.handle()?, GENERATOR, &plan.graph.name, plan.model.as_ref().unwrap_or(&plane), material)
-            }
-            MaterialFile::Tres => {
-                let file_name = |image: Image| sheet.file_name(&plan.order.outputs[image]);
-                let old = if self.is_update { std::fs::read_to_string(&self.path)? } else { tres::EMPTY.to_owned() };
-                file.handle()?.write_all(tres::described(&old, baked, file_name).as_bytes())
-            }
+        let description =
+            |set: usize, material: usize| Description::new(&sets[set].materials[&material], ranges, self.kind);
+        if self.kind == MaterialFile::Glb {
+            let describe = |glb: &mut GlbMaterial, set: usize, material: usize| {
+                if self.purpose != Purpose::Update || !plan.is_for_another_engine(self.kind) {
+                    gltf::describe(glb, &description(set, material), &sets[set].images);
+                }
+            };
+            return self.write_glb(plan, &describe, file.handle()?);
         }
+        let file_name = |image: Image| sheet.file_name(&plan.order.outputs[image], &plan.sets[self.set]);
+        let old =
+            if self.purpose == Purpose::Update { std::fs::read_to_string(&self.path)? } else { tres::EMPTY.to_owned() };
+        file.handle()?.write_all(tres::described(&old, &description(self.set, self.material), file_name).as_bytes())
     }
+
+    /// `describe` puts into a glTF material what the bake knows of one material in one set.
+    fn write_glb(&self, plan: &Plan, describe: &dyn Fn(&mut GlbMaterial, usize, usize), out: File) -> io::Result<()> {
+        let generator = &if self.purpose == Purpose::Model { GENERATOR_OF_MODELS.to_owned() } else { plan.generator() };
+        let name = &plan.job.graph.name;
+        let earlier = (self.purpose == Purpose::Update).then(|| Document::read(&self.path, &Access::NOWHERE));
+        let earlier = earlier.transpose().map_err(io::Error::other)?.map(|(document, _)| document);
+        let mut materials = earlier.as_ref().map_or(Ok(Vec::new()), Document::materials)?;
+
+        let Some((staging, prop)) = plan.staging.as_ref().zip(plan.job.prop.as_ref()) else {
+            materials.resize_with(materials.len().max(1), || GlbMaterial::new(name));
+            materials.iter_mut().for_each(|material| describe(material, 0, 0));
+            return earlier
+                .unwrap_or_else(|| Document::of_mesh(name, &Shape::Plane.mesh(1)))
+                .write(out, generator, materials);
+        };
+        let model = staging.subject.model();
+        let uv_map = model.gltf_uv_map(plan.settings.uv.as_deref().unwrap_or_default());
+        let mut dressed = Vec::new();
+        for &(slot, set) in &staging.slots_in_sets {
+            let is_split = staging.slots_in_sets.iter().filter(|(other, _)| *other == slot).count() > 1;
+            let graph = prop.graph_of(slot as usize);
+            let name = material_name(
+                &model.slots[slot as usize],
+                &prop.graphs()[graph].name,
+                is_split.then_some(&plan.sets[set as usize]),
+            );
+            let old =
+                materials.iter().position(|old| old.json["name"] == name).map(|place| materials.swap_remove(place));
+            let mut material = old.unwrap_or_else(|| model.plain_material(slot as usize, &name));
+            describe(&mut material, set as usize, graph);
+            material.read_uvs(uv_map);
+            dressed.push(material);
+        }
+        let dressing = Dressing { materials: &staging.slots_in_sets, uv_map, has_baked_colors: plan.has_baked_colors };
+        model.to_gltf(&dressing).map_err(io::Error::other)?.write(out, generator, dressed)
+    }
+}
+
+/// That of the slot, or of the graph if the slot has none. A slot that lies in several sets becomes a material for each.
+fn material_name(slot: &Slot, graph: &str, set: Option<&TextureSet>) -> String {
+    let own = if slot.name == Slot::UNNAMED { graph } else { &slot.name };
+    let of_set =
+        set.into_iter().flat_map(|set| [set.name.clone(), set.udim.map_or(String::new(), |udim| udim.to_string())]);
+    Vec::from_iter([own.to_owned()].into_iter().chain(of_set.filter(|part| !part.is_empty() && part != own))).join(".")
 }

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use super::Plan;
 use super::outputs::Output;
 use super::ranges::Extent;
-use crate::compile::Target;
+use crate::compile::{Target, Usage};
 use crate::material::Map;
 
-/// What was found in the pictures of one sheet.
+/// What was found in the pictures of one set, for one of its materials or for them all.
 pub struct Survey<'a> {
     pub plan: &'a Plan,
+    pub usage: &'a Usage,
     pub extents: HashMap<Target, Extent>,
 }
 
@@ -32,10 +33,9 @@ impl Survey<'_> {
 
     /// The value of a channel that needs no image. One of a lobe that is nowhere has its default.
     pub fn factor(&self, map: Map) -> Option<[f32; 3]> {
-        let usage = &self.plan.order.usage;
+        let usage = self.usage;
         let lacks_lobe = map.lobe().is_some_and(|lobe| self.factor(lobe) == Some(lobe.default_value()));
-        let known = usage.factors.iter().find(|(other, _)| *other == map).map(|(_, factor)| *factor);
-        let factor = match known {
+        let factor = match usage.factor(map) {
             _ if lacks_lobe => map.default_value(),
             Some(factor) => factor,
             None if !usage.maps.contains(&map) => map.default_value(),

@@ -1,22 +1,18 @@
 //! A material in glTF's terms, with Khronos' extensions for the lobes that the core lacks.
 
 use std::fs::File;
-use std::io;
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
 use super::textures::{Coverage, Description, Image, Slots};
-use crate::geometry::GlbMaterial;
+use crate::geometry::gltf::GlbMaterial;
 use crate::material::Map;
 
 const STRENGTH: &str = "KHR_materials_emissive_strength";
 
-/// Puts what the bake knows into the material. `open` gives a finished image.
-pub fn describe(
-    material: &mut GlbMaterial,
-    baked: &Description,
-    open: impl Fn(Image) -> io::Result<File>,
-) -> io::Result<()> {
+/// Puts what the bake knows into the material. `images` are the finished files.
+pub fn describe(material: &mut GlbMaterial, baked: &Description, images: &[Arc<File>]) {
     let Description { textures, lobes, .. } = baked;
     let mut references = std::collections::HashMap::new();
     let of_lobes = lobes
@@ -25,7 +21,7 @@ pub fn describe(
     for image in
         [textures.base_color, textures.orm, textures.normal, textures.emission].into_iter().chain(of_lobes).flatten()
     {
-        references.insert(image, material.texture(open(image)?));
+        references.insert(image, material.texture(images[image].clone()));
     }
     let reference = |image: Option<Image>| image.map(|image| references[&image].clone());
 
@@ -57,7 +53,6 @@ pub fn describe(
             json["extensions"][format!("KHR_materials_{name}")] = json!(extension);
         }
     }
-    Ok(())
 }
 
 /// Each by the end of its name. A texture that is not there is null.

@@ -4,15 +4,18 @@ mod encode;
 mod engine;
 mod factors;
 mod gltf;
+mod job;
 mod outputs;
 mod pack;
 mod plan;
 mod preset;
 mod progress;
+mod prop;
 mod quantize;
 mod ranges;
 mod run;
 mod settings;
+mod staging;
 mod textures;
 mod tres;
 mod writer;
@@ -23,8 +26,12 @@ pub use pack::{Channel, Pack};
 pub use plan::Plan;
 pub use preset::Preset;
 pub use progress::Progress;
+#[doc(hidden)]
+pub use prop::Prop;
 pub use run::Report;
 pub use settings::{BakeSettings, Format, Frames, Samples, Size};
+
+pub use crate::mesh::Sets;
 
 use crate::compile::{self, CompileError, Review, Setup, Target};
 use crate::eval::cpu::Pool;
@@ -59,6 +66,14 @@ pub enum BakeError {
         path: PathBuf,
         /// What is wrong with it.
         source: ModelError,
+    },
+    /// One of a model's materials cannot be baked.
+    #[error("{}", Vec::from_iter(.source.to_string().lines().map(|line| format!("{label}: {line}"))).join("\n"))]
+    Material {
+        /// Which one.
+        label: String,
+        /// Why not.
+        source: Box<Self>,
     },
     /// A file or folder cannot be written.
     #[error("cannot write {}: {source}", .path.display())]

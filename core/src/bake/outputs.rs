@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::job::Job;
 use super::{BakeError, BakeSettings, Channel, Format, Pack};
 use crate::compile::{self, Setup, Target, Usage};
 use crate::files::safe_name;
@@ -12,8 +13,10 @@ use crate::surface::{Domain, Footprint};
 /// One image of a bake.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
-    /// The file's name, without a frame number or an extension.
+    /// The start of the file's name. That of a texture set may follow it.
     pub stem: String,
+    /// What comes next and tells it from the bake's other images, as in `_normal`.
+    pub suffix: String,
     pub format: Format,
     pub channels: Vec<Channel>,
     /// Whether it is one whole map or output, whose channels are known only once it is compiled.
@@ -25,19 +28,23 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn whole(stem: String, target: Target, format: Option<Format>) -> Self {
+    pub fn whole(name: [String; 2], target: Target, format: Option<Format>) -> Self {
         let channels = (0..3).map(|component| Channel::Picture {
             target: target.clone(),
             component: Some(component),
             is_inverted: false,
         });
-        Self { is_whole: true, ..Self::packed(stem, channels.collect(), format) }
+        Self { is_whole: true, ..Self::packed(name, channels.collect(), format) }
     }
 
-    fn packed(stem: String, channels: Vec<Channel>, format: Option<Format>) -> Self {
+    fn packed([stem, suffix]: [String; 2], channels: Vec<Channel>, format: Option<Format>) -> Self {
         let needs_16_bits = channels.iter().filter_map(Channel::target).any(Target::is_stretched);
         let format = format.unwrap_or(if needs_16_bits { Format::Png16 } else { Format::Png });
-        Self { stem, format, channels, is_whole: false, is_optional: false, is_presets: false }
+        Self { stem, suffix, format, channels, is_whole: false, is_optional: false, is_presets: false }
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}{}", self.stem, self.suffix)
     }
 
     pub fn maps(&self) -> impl Iterator<Item = Map> {
@@ -65,7 +72,7 @@ impl Output {
             Channel::Constant(constant) if self.format.white().is_some() && !(0.0..=1.0).contains(constant) => {
                 Err(BakeError::Request(format!(
                     "{} cannot hold {constant}; a channel takes a number from 0 to 1, or any with --format exr",
-                    self.stem
+                    self.name()
                 )))
             }
             _ => Ok(()),
@@ -81,34 +88,40 @@ pub struct Order {
     pub engine: Option<Engine>,
     /// Empty if only named maps are baked, for no engine.
     pub usage: Usage,
+    /// The same for each material alone.
+    pub usages: Vec<Usage>,
     /// Whether the images and the factors between them hold every channel that may be a factor.
     pub has_every_lobe: bool,
 }
 
 impl Order {
     /// A preset's material file needs every lobe, so those are baked along if the maps that are named make one.
-    pub fn new(graph: &Graph, settings: &BakeSettings, engine: Option<Engine>) -> Result<Self, BakeError> {
-        let order = Self::with_lobes(graph, settings, engine, names_nothing(settings))?;
+    pub fn new(job: &Job, settings: &BakeSettings, engine: Option<Engine>) -> Result<Self, BakeError> {
+        let order = Self::with_lobes(job, settings, engine, names_nothing(settings))?;
         let makes_material =
             settings.preset.is_some_and(|preset| preset.material.is_some()) && order.lacking().is_none();
-        if makes_material && !order.has_every_lobe {
-            Self::with_lobes(graph, settings, engine, true)
-        } else {
-            Ok(order)
-        }
+        if makes_material && !order.has_every_lobe { Self::with_lobes(job, settings, engine, true) } else { Ok(order) }
     }
 
     pub fn with_lobes(
-        graph: &Graph,
+        job: &Job,
         settings: &BakeSettings,
         engine: Option<Engine>,
         has_every_lobe: bool,
     ) -> Result<Self, BakeError> {
         let footprint = Footprint::exact([1.0; 2]);
-        let domain = if settings.mesh.is_some() { Domain::Mesh(footprint) } else { footprint.into() };
+        let domain = if job.prop.is_some() { Domain::Mesh(footprint) } else { footprint.into() };
         let needs_usage = has_every_lobe || settings.preset.is_some();
-        let usage =
-            if needs_usage { compile::usage(graph, Setup { engine, ..domain.into() })? } else { Usage::default() };
+        let usage_of =
+            |graph: &Graph| match needs_usage.then(|| compile::usage(graph, Setup { engine, ..domain.into() })) {
+                None => Ok(Usage::default()),
+                Some(Ok(usage)) => Ok(usage),
+                // A fault is the likelier cause.
+                Some(Err(error)) => BakeError::unless_empty(graph.faults()).and(Err(error.into())),
+            };
+        let materials = 0..job.materials().len();
+        let usages = materials.map(|material| job.with_material(material, usage_of)).collect::<Result<Vec<_>, _>>()?;
+        let usage = Usage::together(&usages, settings.preset.is_some_and(|preset| preset.material.is_some()));
 
         let mut maps =
             IndexSet::<Map>::from_iter(if names_nothing(settings) { &usage.maps } else { &settings.maps }.clone());
@@ -117,7 +130,7 @@ impl Order {
             maps.insert(Map::Alpha);
         }
         maps.extend(usage.maps.iter().filter(|map| has_every_lobe && map.may_be_factor()));
-        Ok(Self { outputs: outputs(graph, settings, &maps)?, engine, usage, has_every_lobe })
+        Ok(Self { outputs: outputs(&job.graph, settings, &maps)?, engine, usage, usages, has_every_lobe })
     }
 
     /// A map without which a material file would not be the whole material.
@@ -138,8 +151,9 @@ pub fn names_nothing(settings: &BakeSettings) -> bool {
 
 fn outputs(graph: &Graph, settings: &BakeSettings, maps: &IndexSet<Map>) -> Result<Vec<Output>, BakeError> {
     let BakeSettings { preset, format, .. } = *settings;
-    let stem =
-        |suffix: &str| format!("{}{}_{suffix}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name));
+    let stem = |suffix: &str| {
+        [format!("{}{}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name)), format!("_{suffix}")]
+    };
     let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
 
     let mut outputs = Vec::new();
@@ -173,13 +187,13 @@ fn outputs(graph: &Graph, settings: &BakeSettings, maps: &IndexSet<Map>) -> Resu
 
     let mut distinct: Vec<Output> = Vec::new();
     for output in outputs {
-        match distinct.iter().find(|other| other.stem.to_lowercase() == output.stem.to_lowercase()) {
+        match distinct.iter().find(|other| other.name().to_lowercase() == output.name().to_lowercase()) {
             None => distinct.push(output),
             Some(other) if *other == output => {}
             Some(_) => {
                 return Err(BakeError::Request(format!(
                     "two outputs would both be called {}; rename one",
-                    output.stem
+                    output.name()
                 )));
             }
         }

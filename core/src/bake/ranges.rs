@@ -29,7 +29,7 @@ impl Range {
         }
     }
 
-    /// That of one plane of a tile. On a model, only the texels that are `shown` count.
+    /// That of one plane of a tile, or of only some of its texels.
     fn in_plane(plane: &[f32], shown: Option<&[usize]>) -> Self {
         let widen = |range: Self, &value: &f32| range.union(Self { low: value, high: value });
         match shown {
@@ -52,7 +52,7 @@ pub struct Extent([Range; 3]);
 impl Extent {
     pub const EMPTY: Self = Self([Range::EMPTY; 3]);
 
-    /// On a model, only the texels that are `shown` count.
+    /// If some texels are `shown`, only those count.
     pub fn in_tile(tile: &Tile, channels: &Channels, shown: Option<&[usize]>) -> Self {
         let of_output = |output| Range::in_plane(tile.plane(output), shown);
         match channels.outputs {

@@ -11,10 +11,9 @@ use super::writer::{Writer, writing};
 use super::{BakeError, Plan};
 use crate::compile::Target;
 use crate::eval::{Device, RasterCache};
-use crate::files::{Destination, Grant, Guard, Use};
+use crate::files::{Destination, Grant, Guard, Use, allow_open_files};
 use crate::material::Map;
 use crate::memory;
-use crate::mesh::Atlas;
 
 /// What a bake did.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,13 +41,13 @@ impl Plan {
         device: &Device,
         progress: Progress<'_>,
     ) -> Result<(Report, usize), BakeError> {
-        let mut access = self.graph.origin.access.clone();
-        if self.graph.out_folder() != Some(folder) {
+        let mut access = self.job.graph.origin.access.clone();
+        if self.job.graph.out_folder() != Some(folder) {
             access.grant(Grant::new(folder, Use::Write));
         }
         let completed = self.completed_for(folder)?;
         let plan = completed.as_ref().unwrap_or(self);
-        let destinations = plan.claim(folder, &access, &mut Guard::default(), &self.graph.name)?;
+        let destinations = plan.claim(folder, &access, &mut Guard::default(), &self.job.graph.name)?;
         let cache = plan.raster_cache();
         Ok((plan.write_with(&cache, folder, &destinations, device, progress)?, cache.runs()))
     }
@@ -74,12 +73,15 @@ impl Plan {
         if self.stage_memory == 0 && !self.resamples {
             return RasterCache::default();
         }
+        if self.staging.is_some() {
+            return RasterCache::for_previews();
+        }
         let (measured, measured_frames) = self.to_measure();
-        let measuring = measured_frames.iter().map(|&frame| self.compile_some(&measured, frame));
+        let measuring = measured_frames.iter().map(|&frame| self.compile_some(&measured, frame, 0));
         let writing =
-            self.sheets.iter().flat_map(|sheet| &sheet.frames).map(|&frame| self.compile(&self.targets, frame));
+            self.sheets.iter().flat_map(|sheet| &sheet.frames).map(|&frame| self.compile(&self.targets, frame, 0));
         // A frame that does not compile is reported when its turn comes.
-        let pipelines = measuring.chain(writing).map_while(Result::ok).map(|compiled| compiled.pipeline);
+        let pipelines = measuring.chain(writing).map_while(Result::ok).flatten().map(|coat| coat.compiled.pipeline);
         let has_room = memory::reserve(2 * self.stage_memory + SPARE_BYTES).is_ok();
         RasterCache::for_sequence(pipelines, self.stage_memory + if has_room { SPARE_BYTES } else { 0 })
     }
@@ -92,16 +94,14 @@ impl Plan {
         device: &Device,
         progress: Progress<'_>,
     ) -> Result<Report, BakeError> {
-        let atlas = self.model.as_ref().map(|model| Atlas::new(model, self.grid));
         let (measured, measured_frames) = self.to_measure();
         let pictures = measured_frames.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
-        let meter = Meter::new(progress, pictures as u64 * self.texels());
+        let meter = Meter::new(progress, (pictures * self.sets.len()) as u64 * self.texels());
         let mut writer = Writer {
             plan: self,
             cache,
             turn: 0,
             device,
-            atlas: atlas.as_ref(),
             meter: &meter,
             measured: &measured,
             ranges: self.fixed_ranges(),
@@ -112,7 +112,12 @@ impl Plan {
         if let Some((kind, map)) = self.lacking_for_material
             && !self.has_earlier(kind, &self.sheets[0], folder)
         {
-            writer.notes.insert(format!("no .{} is written, since it needs {map} too", kind.extension()));
+            let what = if self.writes_model() && kind == MaterialFile::Glb {
+                "material"
+            } else {
+                &format!(".{}", kind.extension())
+            };
+            writer.notes.insert(format!("no {what} is written, since it needs {map} too"));
         }
 
         for kind in MaterialFile::ALL {
@@ -127,6 +132,7 @@ impl Plan {
             writer.notes.extend(scale.map(|scale| format!("specular: white is a value of {scale}")));
         }
 
+        allow_open_files();
         std::fs::create_dir_all(folder).map_err(writing(folder))?;
         writer.measure(&measured_frames)?;
         let by_path = destinations.iter().map(|destination| (destination.path(), destination)).collect();
@@ -143,11 +149,11 @@ impl Plan {
         let is_measured = |target: &&Target| match self.treatment(target) {
             Some(Treatment::Height | Treatment::ScaledDown) => true,
             // Most fit as they are, so a single picture is written first, and again only if it did not.
-            Some(Treatment::NodeOutput) => is_animated,
+            Some(Treatment::NodeOutput) => is_animated || self.sets.len() > 1,
             Some(Treatment::PackedMap) | None => false,
         };
         let targets: Vec<_> = self.targets.iter().filter(is_measured).cloned().collect();
-        let animation = (0..self.graph.animation.frames).filter(|_| is_animated);
+        let animation = (0..self.job.graph.animation.frames).filter(|_| is_animated);
         let frames = animation
             .chain(self.sheets.iter().flat_map(|sheet| sheet.frames.clone()))
             .filter(|_| !targets.is_empty())

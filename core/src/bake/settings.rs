@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pack, Preset};
+use super::{Pack, Preset, Sets};
 use crate::graph::{Address, Graph};
 use crate::limits;
 use crate::material::Map;
@@ -222,7 +222,7 @@ macro_rules! saved_as_text {
     )*};
 }
 
-saved_as_text!(Address, Format, Frames, Map, Pack, &'static Preset, Samples, Size);
+saved_as_text!(Address, Format, Frames, Map, Pack, &'static Preset, Samples, Sets, Size);
 
 /// What to bake, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -250,6 +250,18 @@ pub struct BakeSettings {
     pub smaller: bool,
     /// The model to bake onto, in place of the plane.
     pub mesh: Option<PathBuf>,
+    /// The name of the model's UV map to bake to. Without one, it is the map that each object renders with.
+    pub uv: Option<String>,
+    /// Leaves the model's UVs as they are, even where some are missing or faces that differ share texels.
+    pub keep_uvs: bool,
+    /// Which of the model's faces share a set of maps.
+    pub sets: Sets,
+    /// How far the rays of a model's `ao` map go, in metres. 0 has no end. Without one, it is a fifth of the model's size.
+    pub ao_reach: Option<f32>,
+    /// A more detailed model, whose normals, shade and curvature are baked onto the other.
+    pub high: Option<PathBuf>,
+    /// How far from the other it is looked for, in metres. Without one, it is a twentieth of the model's size.
+    pub high_reach: Option<f32>,
     /// Each goes to numbered files.
     pub frames: Option<Frames>,
     /// Lays the frames out on one sheet. Without `frames`, it takes the whole animation.

@@ -76,15 +76,15 @@ impl Textures {
     pub fn new(plan: &Plan, kind: MaterialFile) -> Self {
         let is_own_kind = plan.settings.preset.is_some_and(|preset| preset.material == Some(kind));
         let find = |suffix: &str| {
-            let stem = format!("{}_{suffix}", safe_name(&plan.graph.name));
+            let name = format!("{}_{suffix}", safe_name(&plan.job.graph.name));
             plan.order.outputs.iter().position(|output| {
                 let is_png = matches!(output.format, Format::Png | Format::Png16);
-                output.stem == stem
+                output.name() == name
                     && (is_png || is_own_kind && kind == MaterialFile::Tres && output.format == Format::Exr)
             })
         };
         // Parallax slides along the UVs, and would run off the islands of a model.
-        let has_parallax = kind == MaterialFile::Tres && plan.model.is_none();
+        let has_parallax = kind == MaterialFile::Tres && plan.staging.is_none();
         Self {
             base_color: find(Map::BaseColor.key()),
             orm: find("orm"),
@@ -103,10 +103,13 @@ impl Textures {
 impl Description {
     pub fn new(survey: &Survey<'_>, ranges: &Ranges, kind: MaterialFile) -> Self {
         let plan = survey.plan;
-        let textures = Textures::new(plan, kind);
+        let mut textures = Textures::new(plan, kind);
+        // The images may be shared with a material that glows, or has holes.
+        let is_anothers = |map: Map| plan.order.usage.maps.contains(&map) && !survey.usage.maps.contains(&map);
+        textures.emission.take_if(|_| is_anothers(Map::Emission));
         let range = |map: Map| ranges.get(&map.into()).copied().unwrap_or(Range::UNIT);
         let coverage = match textures.base_color {
-            Some(image) if plan.order.outputs[image].holds(Map::Alpha) => {
+            Some(image) if plan.order.outputs[image].holds(Map::Alpha) && !is_anothers(Map::Alpha) => {
                 let is_binary = survey.extent(Target::PartialAlpha).is_some_and(|extent| extent.range().high < 0.01);
                 if is_binary { Coverage::Mask } else { Coverage::Blend }
             }

@@ -3,57 +3,80 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::encode::{Encoder, Image};
+use super::engine::BakedSet;
 use super::factors::Survey;
 use super::outputs::Output;
 use super::plan::Sheet;
 use super::progress::Meter;
 use super::ranges::{Extent, Ranges};
-use super::textures::Description;
 use super::{BakeError, Plan};
-use crate::compile::{Channels, CompileError, Compiled, Target};
+use crate::compile::{Channels, CompileError, Target};
 use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, Device, RasterCache, Region, Tile, prepare};
+use crate::eval::{Cancelled, Device, RasterCache, Region, Tile};
 use crate::files::{Destination, PendingFile};
-use crate::mesh::Atlas;
+use crate::mesh::Coat;
 use crate::painter::Painter;
-use crate::program::Executable;
-use crate::surface::Input;
+
+/// For each material, the range of each of some targets.
+type Extents = HashMap<u32, Vec<Extent>>;
 
 struct PackedTile {
     region: Region,
     outputs: Vec<Vec<u8>>,
     /// For each output.
     not_finite: Vec<u32>,
-    /// For each of the plan's targets. Empty for those that are not being watched.
-    ranges: Vec<Extent>,
+    /// Of the plan's targets. They are empty for those that are not being watched.
+    extents: Extents,
 }
 
-/// What was found in the values of one sheet.
+/// What was found in the values of one set in one sheet.
 struct Findings {
     /// For each output, how many samples were infinite or not a number.
     not_finite: Vec<u64>,
-    /// For each of the plan's targets.
-    ranges: Vec<Extent>,
+    /// Of the plan's targets.
+    extents: Extents,
+}
+
+/// Those of the targets that are `watched`. On a model, only texels that show one material alone count.
+fn extents_in(tile: &Tile, channels: &[Channels], is_watched: impl Fn(usize) -> bool) -> Extents {
+    let of_texels = |texels: Option<&[usize]>| {
+        let extent = |(target, channels)| {
+            if is_watched(target) { Extent::in_tile(tile, channels, texels) } else { Extent::EMPTY }
+        };
+        channels.iter().enumerate().map(extent).collect()
+    };
+    if tile.materials.is_empty() {
+        return Extents::from([(0, of_texels(None))]);
+    }
+    let texels_of =
+        |material| Vec::from_iter((0..tile.materials.len()).filter(|&texel| tile.materials[texel] == Some(material)));
+    let mut present: Vec<_> = tile.materials.iter().flatten().copied().collect();
+    present.dedup();
+    IndexSet::<u32>::from_iter(present)
+        .into_iter()
+        .map(|material| (material, of_texels(Some(&texels_of(material)))))
+        .collect()
 }
 
 fn widen(ranges: &mut [Extent], others: &[Extent]) {
     ranges.iter_mut().zip(others).for_each(|(range, other)| *range = range.union(*other));
 }
 
-pub fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
-    move |source| BakeError::Write { path: path.to_owned(), source }
+/// Over all the materials, for this many targets.
+fn overall(extents: &Extents, count: usize) -> Vec<Extent> {
+    let mut ranges = vec![Extent::EMPTY; count];
+    extents.values().for_each(|others| widen(&mut ranges, others));
+    ranges
 }
 
-/// One frame, ready to paint.
-struct Cell {
-    executable: Executable,
-    inputs: Vec<Input>,
-    channels: Vec<Channels>,
+pub fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
+    move |source| BakeError::Write { path: path.to_owned(), source }
 }
 
 /// A bake under way.
@@ -63,7 +86,6 @@ pub struct Writer<'a> {
     /// How many pictures have been begun, which the cache goes by.
     pub turn: usize,
     pub device: &'a Device,
-    pub atlas: Option<&'a Atlas<'a>>,
     pub meter: &'a Meter<'a>,
     /// The targets whose range was found before any file was written.
     pub measured: &'a [Target],
@@ -73,14 +95,15 @@ pub struct Writer<'a> {
     pub left_out: Vec<PathBuf>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// Runs the stages of the next picture.
-    fn prepare(&mut self, Compiled { pipeline, inputs, channels, .. }: Compiled) -> Result<Cell, BakeError> {
+    fn prepare(&mut self, coats: &[Coat], set: usize) -> Result<Painter<'a>, BakeError> {
         self.cache.begin_turn(self.turn);
         self.turn += 1;
-        let prepared = prepare(&pipeline, self.cache, self.device, &|| self.meter.is_cancelled())?;
-        self.notes.extend(prepared.notes);
-        Ok(Cell { executable: prepared.executable, inputs, channels })
+        let painter =
+            Painter::new(coats, self.plan.atlas(set), self.cache, self.device, &|| self.meter.is_cancelled())?;
+        self.notes.extend(painter.notes.iter().cloned());
+        Ok(painter)
     }
 
     fn note_not_finite(&mut self, place: &str, count: u64) {
@@ -94,22 +117,18 @@ impl Writer<'_> {
         let grid = self.plan.grid;
         let mut found = vec![Extent::EMPTY; self.measured.len()];
         let mut previous = None;
-        for &frame in frames {
-            let compiled = self.plan.compile_some(self.measured, frame)?;
-            if previous.replace(compiled.clone()).is_some_and(|previous| previous == compiled) {
+        for (set, &frame) in (0..self.plan.sets.len()).flat_map(|set| frames.iter().map(move |frame| (set, frame))) {
+            let coats = self.plan.compile_some(self.measured, frame, set)?;
+            if previous.replace((set, coats.clone())).is_some_and(|previous| previous.0 == set && previous.1 == coats) {
                 self.meter.count(self.plan.texels() as usize)?;
                 self.turn += 1;
                 continue;
             }
-            let compiled = self.prepare(compiled)?;
+            let painter = self.prepare(&coats, set)?;
             let ranges_in = |tile: Tile| {
                 self.meter.count(tile.region.area())?;
-                let shown = self.atlas.map(|atlas| atlas.shown(tile.region));
-                Ok(Vec::from_iter(
-                    compiled.channels.iter().map(|channels| Extent::in_tile(&tile, channels, shown.as_deref())),
-                ))
+                Ok(overall(&extents_in(&tile, &painter.channels, |_| true), self.measured.len()))
             };
-            let painter = Painter::new(&compiled.executable, &compiled.inputs, self.device, self.atlas);
             for regions in grid.batches() {
                 for ranges in painter.tiles(&grid, &regions, &|| self.meter.is_cancelled(), ranges_in)? {
                     widen(&mut found, &ranges);
@@ -147,50 +166,93 @@ impl Writer<'_> {
             let destination = destinations.get(path.as_path()).ok_or_else(unclaimed);
             destination.and_then(|destination| PendingFile::create(destination)).map_err(writing(path))
         };
-        let paths: Vec<_> = plan.order.outputs.iter().map(|output| folder.join(sheet.file_name(output))).collect();
-        let first_turn = self.turn;
-        let (images, extents) = loop {
-            self.turn = first_turn;
-            let images = paths.iter().map(create).collect::<Result<Vec<_>, _>>()?;
-            let findings = self.encode(sheet, &images, &paths)?;
-            for (output, count) in plan.order.outputs.iter().zip(findings.not_finite) {
-                self.note_not_finite(&sheet.file_name(output), count);
-            }
-            let unsettled = plan.targets.iter().zip(&findings.ranges).filter(|(target, _)| self.is_unsettled(target));
-            let (targets, found): (Vec<_>, Vec<_>) = unsettled.map(|(target, found)| (target.clone(), *found)).unzip();
-            if !self.treat(&targets, &found) {
-                break (images, findings.ranges);
-            }
-            self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
-        };
-        let survey = Survey { plan, extents: plan.targets.iter().cloned().zip(extents).collect() };
+        let mut images = Vec::new();
+        let mut sets = Vec::new();
+        for (number, set) in plan.sets.iter().enumerate() {
+            let paths: Vec<_> =
+                plan.order.outputs.iter().map(|output| folder.join(sheet.file_name(output, set))).collect();
+            let (files, extents) = self.write_set(sheet, number, &paths, &create)?;
+            let handles =
+                files.iter().zip(&paths).map(|(file, path)| file.handle().map(Arc::new).map_err(writing(path)));
+            let survey = |usage, extents: Vec<_>| Survey {
+                plan,
+                usage,
+                extents: plan.targets.iter().cloned().zip(extents).collect(),
+            };
+            let of_material = |material: usize| {
+                (
+                    material,
+                    survey(&plan.order.usages[material], extents.get(&(material as u32)).cloned().unwrap_or_default()),
+                )
+            };
+            sets.push(BakedSet {
+                images: handles.collect::<Result<_, _>>()?,
+                whole: survey(&plan.order.usage, overall(&extents, plan.targets.len())),
+                materials: plan.materials_in(number).into_iter().map(of_material).collect(),
+            });
+            images.push(files.into_iter().zip(paths));
+        }
+
         let mut material_files = Vec::new();
-        for engine_file in plan.engine_files(sheet, folder) {
+        let engine_files = plan.engine_files(sheet, folder);
+        for engine_file in &engine_files {
             let file = create(&engine_file.path)?;
-            let baked = Description::new(&survey, &self.ranges, engine_file.kind);
-            engine_file.write(plan, sheet, &baked, &images, &file).map_err(writing(&engine_file.path))?;
+            engine_file.write(plan, sheet, &sets, &self.ranges, &file).map_err(writing(&engine_file.path))?;
             material_files.push(file);
         }
-        self.notes.extend(survey.note_on_factors().filter(|_| material_files.is_empty()));
-
+        let has_own_factors = engine_files.iter().any(|file| file.holds_factors());
         let mut files = Vec::new();
-        for ((output, image), path) in plan.order.outputs.iter().zip(images).zip(paths) {
-            if survey.needs(output) { files.push(image) } else { self.left_out.push(path) }
+        for (set, images) in sets.iter().zip(images) {
+            self.notes.extend(set.whole.note_on_factors().filter(|_| !has_own_factors));
+            for (output, (image, path)) in plan.order.outputs.iter().zip(images) {
+                if set.needs(output, has_own_factors) { files.push(image) } else { self.left_out.push(path) }
+            }
         }
         files.extend(material_files);
         PendingFile::commit_all(files).map_err(|(path, source)| BakeError::Write { path, source })
     }
 
-    /// Fills the images of one sheet.
-    fn encode(&mut self, sheet: &Sheet, images: &[PendingFile], paths: &[PathBuf]) -> Result<Findings, BakeError> {
+    /// Writes the images of one set, and again if it turns out that some have to be stretched.
+    fn write_set(
+        &mut self,
+        sheet: &Sheet,
+        set: usize,
+        paths: &[PathBuf],
+        create: &dyn Fn(&PathBuf) -> Result<PendingFile, BakeError>,
+    ) -> Result<(Vec<PendingFile>, Extents), BakeError> {
+        let plan = self.plan;
+        let first_turn = self.turn;
+        loop {
+            self.turn = first_turn;
+            let images = paths.iter().map(create).collect::<Result<Vec<_>, _>>()?;
+            let findings = self.encode(sheet, set, &images, paths)?;
+            for (output, count) in plan.order.outputs.iter().zip(findings.not_finite) {
+                self.note_not_finite(&sheet.file_name(output, &plan.sets[set]), count);
+            }
+            let found = plan.targets.iter().cloned().zip(overall(&findings.extents, plan.targets.len()));
+            let (targets, found): (Vec<_>, Vec<_>) = found.filter(|(target, _)| self.is_unsettled(target)).unzip();
+            if !self.treat(&targets, &found) {
+                return Ok((images, findings.extents));
+            }
+            self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
+        }
+    }
+
+    /// Fills the images of one set.
+    fn encode(
+        &mut self,
+        sheet: &Sheet,
+        set: usize,
+        images: &[PendingFile],
+        paths: &[PathBuf],
+    ) -> Result<Findings, BakeError> {
         let plan = self.plan;
         let mut encoders = Vec::new();
-        let mut findings =
-            Findings { not_finite: vec![0; plan.order.outputs.len()], ranges: vec![Extent::EMPTY; plan.targets.len()] };
+        let mut findings = Findings { not_finite: vec![0; plan.order.outputs.len()], extents: Extents::new() };
         for frames in sheet.frames.chunks(sheet.columns() as usize) {
             let cells = frames
                 .iter()
-                .map(|&frame| self.prepare(plan.compile(&plan.targets, frame)?))
+                .map(|&frame| self.prepare(&plan.compile(&plan.targets, frame, set)?, set))
                 .collect::<Result<Vec<_>, _>>()?;
             for ((output, file), path) in plan.order.outputs.iter().zip(images).zip(paths).skip(encoders.len()) {
                 let image = Image {
@@ -222,25 +284,17 @@ impl Writer<'_> {
     /// One row of a sheet. Columns that have no frame stay blank.
     fn stream(
         &mut self,
-        cells: &[Cell],
+        cells: &[Painter<'_>],
         columns: u32,
         (encoders, paths): (&mut [Encoder], &[PathBuf]),
         findings: &mut Findings,
     ) -> Result<(), BakeError> {
         let plan = self.plan;
-        let planes = |cell: &Cell| cell.executable.output_count();
-        let quantizers = cells.iter().map(|cell| plan.quantizer(&cell.channels, planes(cell), &self.ranges));
+        let quantizers = cells.iter().map(|cell| plan.quantizer(&cell.channels, cell.plane_count, &self.ranges));
         let quantizers = quantizers.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
         let pools: Vec<_> = quantizers.iter().map(Pool::new).collect();
-        let painters: Vec<_> =
-            cells.iter().map(|cell| Painter::new(&cell.executable, &cell.inputs, self.device, self.atlas)).collect();
         let is_watched: Vec<_> = plan.targets.iter().map(|target| self.watches(target)).collect();
         let pack = |column: usize, tile: Tile| {
-            let shown = self.atlas.filter(|_| is_watched.contains(&true)).map(|atlas| atlas.shown(tile.region));
-            let range = |(channels, &is_watched)| match is_watched {
-                true => Extent::in_tile(&tile, channels, shown.as_deref()),
-                false => Extent::EMPTY,
-            };
             let count = |output: &Output| {
                 let held = plan
                     .targets
@@ -252,18 +306,18 @@ impl Writer<'_> {
             PackedTile {
                 region: tile.region,
                 not_finite: plan.order.outputs.iter().map(count).collect(),
-                ranges: cells[column].channels.iter().zip(&is_watched).map(range).collect(),
+                extents: extents_in(&tile, &cells[column].channels, |target| is_watched[target]),
                 outputs: plan.pack(&pools[column], tile),
             }
         };
         let paint = |regions: &[Region]| {
             let mut tiles = Vec::new();
             for column in 0..columns as usize {
-                tiles.extend(match painters.get(column) {
+                tiles.extend(match cells.get(column) {
                     Some(painter) => painter.tiles(&plan.grid, regions, &|| self.meter.is_cancelled(), |tile| {
                         self.meter.count(tile.region.area()).map(|()| pack(column, tile))
                     })?,
-                    None => regions.iter().map(|&region| pack(0, Tile::blank(region, planes(&cells[0])))).collect(),
+                    None => regions.iter().map(|&region| pack(0, Tile::blank(region, cells[0].plane_count))).collect(),
                 });
             }
             tiles.sort_by_key(|tile| tile.region.y);
@@ -286,10 +340,12 @@ impl Writer<'_> {
             for tile in &ready {
                 let totals = findings.not_finite.iter_mut().zip(&tile.not_finite);
                 totals.for_each(|(total, &count)| *total += u64::from(count));
-                widen(&mut findings.ranges, &tile.ranges);
+                for (&material, extents) in &tile.extents {
+                    widen(findings.extents.entry(material).or_insert_with(|| extents.clone()), extents);
+                }
             }
         }
-        self.notes.extend(painters.iter().filter_map(Painter::trouble));
+        self.notes.extend(cells.iter().filter_map(Painter::trouble));
         Ok(())
     }
 }

@@ -12,9 +12,9 @@ use super::{CompileError, flow};
 use crate::graph::{Address, Fault, Graph, Interface, Node, Port, Tree};
 use crate::limits;
 use crate::material::Shader;
-use crate::nodes::{Context, Name, Remark, Role, Signal, SocketType, Value};
+use crate::nodes::{Context, Flow, Name, Remark, Role, Signal, SocketType, Value, is_projected, tile_width};
 use crate::program::{Float, Vector};
-use crate::surface::{Surface, View};
+use crate::surface::{Domain, Surface, View};
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -135,9 +135,42 @@ impl<'g, 'p> Lowering<'g, 'p> {
             return Vec::new();
         }
         let reader = self.counterpart(site).unwrap_or(site);
-        let links = &self.node(reader).links;
-        let interface = self.interface(reader);
-        interface.inputs_in_use().filter_map(|port| self.site(reader.scope, &links.get(&port.key)?.node)).collect()
+        self.feeding(reader, self.interface(reader).inputs_in_use())
+    }
+
+    /// The sites that are linked to these inputs of a site.
+    fn feeding<'a>(&self, site: Site, ports: impl Iterator<Item = &'a Port>) -> Vec<Site> {
+        let links = &self.node(site).links;
+        ports.filter_map(|port| self.site(site.scope, &links.get(&port.key)?.node)).collect()
+    }
+
+    /// Whether it is a Project node that has a surface to project onto. On the plane, it is lowered like any other.
+    fn projects(&self, site: Site) -> bool {
+        let is_project = self.node(site).role() == Some(Role::Projection) && !self.node(site).muted;
+        is_project && !matches!(self.surface.domain, Domain::Plane(_)) && !self.is_traced_fault(site)
+    }
+
+    /// The inputs of a Project node, with those that it projects lowered in a tile.
+    fn projected_inputs(&mut self, site: Site, interface: &Interface) -> Result<Vec<Option<Signal<'p>>>, CompileError> {
+        let outer_inputs = self.inputs(site, interface);
+        let width =
+            tile_width(self.node(site).settings(), interface.inputs.iter().map(|port| &*port.key).zip(&outer_inputs));
+        let outside = self.surface.enter_tile(width);
+        // What a running zone has been given cannot be lowered again.
+        let is_given = |site: Site| matches!(self.node(site).flow(), Some(Flow::RepeatInput | Flow::ClosureInput));
+        let given =
+            self.lowered.iter().filter(|(site, _)| is_given(**site)).map(|(site, outputs)| (*site, outputs.clone()));
+        let given = given.chain([(site, Vec::new())]).collect();
+        let outer_lowered = std::mem::replace(&mut self.lowered, given);
+
+        for source in self.feeding(site, interface.inputs_in_use().filter(|port| is_projected(&port.key))) {
+            self.lower_from(source)?;
+        }
+        let inner_inputs = self.inputs(site, interface);
+        self.lowered = outer_lowered;
+        self.surface.leave_tile(outside);
+        let both = interface.inputs.iter().zip(inner_inputs.into_iter().zip(outer_inputs));
+        Ok(both.map(|(port, (inner, outer))| if is_projected(&port.key) { inner } else { outer }).collect())
     }
 
     /// The sites that feed an input, directly or not.
@@ -299,14 +332,21 @@ impl<'g, 'p> Lowering<'g, 'p> {
                         return Err(CompileError::TooManyNodes);
                     }
                     tasks.push(Task::Lower(site));
-                    tasks.extend(self.sources(site).into_iter().map(Task::Visit));
+                    let sources = match self.projects(site) {
+                        true => self.feeding(
+                            site,
+                            self.interface(site).inputs_in_use().filter(|port| !is_projected(&port.key)),
+                        ),
+                        false => self.sources(site),
+                    };
+                    tasks.extend(sources.into_iter().map(Task::Visit));
                 }
                 Task::Lower(site) if self.is_traced_fault(site) => {}
                 Task::Lower(site) => {
                     let interface = self.interface(site);
                     let signals = match self.node(site).flow() {
                         Some(flow) => flow::lower(self, site, flow, &interface)?,
-                        None => self.lower(site, &interface),
+                        None => self.lower(site, &interface)?,
                     };
                     let outputs = interface
                         .outputs
@@ -320,17 +360,21 @@ impl<'g, 'p> Lowering<'g, 'p> {
         Ok(())
     }
 
-    fn lower(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
+    fn lower(&mut self, site: Site, interface: &Interface) -> Result<Vec<Option<Signal<'p>>>, CompileError> {
         let node = self.node(site);
         if let Some(reader) = self.counterpart(site) {
             let inputs = self.interface(reader);
             let signals = self.inputs(reader, &inputs).into_iter().zip(&inputs.inputs);
-            return signals.map(|(signal, port)| Some(signal?.through(port.socket.kind))).collect();
+            return Ok(signals.map(|(signal, port)| Some(signal?.through(port.socket.kind))).collect());
         }
-        match node.declaration() {
+        Ok(match node.declaration() {
             Some(declaration) if node.muted || declaration.role == Role::Reroute => self.pass_through(site, interface),
             Some(declaration) => {
-                let inputs = self.inputs(site, interface);
+                let inputs = if self.projects(site) {
+                    self.projected_inputs(site, interface)?
+                } else {
+                    self.inputs(site, interface)
+                };
                 let tree = self.scopes[site.scope].tree;
                 let id = self.place(site).node.unwrap_or_default();
                 let read_outputs =
@@ -338,14 +382,15 @@ impl<'g, 'p> Lowering<'g, 'p> {
                 let is_read = |key: &str| read_outputs.contains(&Address::new(id.clone(), key));
                 let context = Context::new(&self.surface, node.settings(), &inputs, &is_read);
                 let outputs = (declaration.lower)(&context);
-                let remarks = context.into_remarks();
+                let mut remarks = context.into_remarks();
+                remarks.extend(self.surface.take_failure().map(|reason| (Remark::Failure, reason)));
                 let has_failed = remarks.iter().any(|(kind, _)| *kind == Remark::Failure);
                 for (kind, message) in remarks {
                     self.remark(kind, site, message);
                 }
                 self.note_8_bit_colors(site, interface);
                 if let Some(tracer) = self.tracer.as_ref().filter(|_| has_failed) {
-                    return vec![Some(Signal::shader(Shader::of_value(tracer.marker))); outputs.len()];
+                    return Ok(vec![Some(Signal::shader(Shader::of_value(tracer.marker))); outputs.len()]);
                 }
                 let from_constants = inputs.iter().flatten().all(Signal::is_constant);
                 let folds = |signal: &Signal| {
@@ -357,7 +402,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
                     .collect()
             }
             None => Vec::new(),
-        }
+        })
     }
 
     /// What a muted node or a reroute gives.

@@ -10,7 +10,7 @@ use crate::kernels::Real;
 use crate::material::{Baked, Content, Map, Principled, Reduced, SLANTS, Shader, Volume, reduce};
 use crate::nodes::{HeightOcclusion, Remark};
 use crate::program::{Float, Vector};
-use crate::surface::{Attribute, Bump, Occlusion, Surface, View};
+use crate::surface::{Attribute, Bump, Surface, View};
 
 /// What reaches the Material Output.
 pub struct Material<'p> {
@@ -81,6 +81,7 @@ impl<'p> Material<'p> {
             Map::Normal => self.shader.is_surface || self.displacement.is_some(),
             Map::Height => self.displacement.is_some(),
             Map::Ao if self.ao_node.is_some() => true,
+            Map::AnisotropyDirection => self.shader.is_surface && self.surface.has(Map::Anisotropy),
             Map::Emission => self.shader.glows,
             Map::Alpha => self.shader.has_holes,
             Map::CoatNormal if self.surface.get(map).is(surface.attribute(Attribute::Normal)) => false,
@@ -138,8 +139,14 @@ impl<'p> Material<'p> {
         (!is_flat).then(|| in_tangent_space(normal, surface))
     }
 
-    /// On the plane it is that of the marked node or else of the Displacement, and on a mesh it is traced.
+    /// The shade of the material's own relief, and on top of that a model's.
     fn openness(&self, lowering: &mut Lowering<'_, 'p>) -> Result<Float<'p>, CompileError> {
+        let of_relief = self.openness_of_relief(lowering)?;
+        Ok(lowering.surface.model_openness().map_or(of_relief, |traced| of_relief * traced))
+    }
+
+    /// That of the marked node, or else of the Displacement. Only the plane and a projection's tile have any.
+    fn openness_of_relief(&self, lowering: &mut Lowering<'_, 'p>) -> Result<Float<'p>, CompileError> {
         let open = lowering.surface.builder.literal(1.0);
         if let Some(marked) = self.ao_node.filter(|_| lowering.surface.is_shader()) {
             lowering.remark(Remark::Note, marked, "a shader has no whole picture to work on, so its ao is 1");
@@ -149,10 +156,10 @@ impl<'p> Material<'p> {
             (Some(_), Some(marked), _) => {
                 return Ok(lowering.output_of(marked, "ao")?.map_or(open, |signal| signal.to_float()));
             }
-            (Some(_), None, Some(height)) if !height.is_uniform() => {
+            (Some(_), None, Some(height)) if !height.is_uniform() && lowering.surface.are_of_plane(&[height]) => {
                 lowering.surface.filtered([height * 0.5], HeightOcclusion::USUAL).map(|[openness]| openness)
             }
-            _ => lowering.surface.openness(Occlusion { distance: f32::MAX, rays: 16, inside: false }),
+            _ => Ok(open),
         };
         Ok(outcome.unwrap_or_else(|message| {
             lowering.remark(Remark::Failure, self.output, message);
@@ -214,10 +221,10 @@ fn finely_bumped<'p>(lowering: &mut Lowering<'_, 'p>, output: Site) -> Result<Op
     let Some(finest) = finest.filter(|_| lowering.surface.is_bumped.get()) else { return Ok(None) };
     lowering.act_for(output);
     let finest = lowering.surface.builder.parameter(finest);
-    let usual = std::mem::replace(&mut lowering.surface.least_filter_width, finest);
+    let usual = std::mem::replace(&mut lowering.surface.sampling.least_filter_width, finest);
     lowering.look(View::FaceOn, lowering.surface.attribute(Attribute::Normal));
     displace(lowering, output)?;
     let shader = shader_at(lowering, output, "surface")?;
-    lowering.surface.least_filter_width = usual;
+    lowering.surface.sampling.least_filter_width = usual;
     Ok(Some(reduce(&[shader]).surface))
 }

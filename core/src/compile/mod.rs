@@ -4,15 +4,17 @@ mod ao_node;
 mod flow;
 mod lower;
 mod material;
+mod projection;
 mod review;
 mod seams;
 mod setup;
 
-pub use review::{Review, Usage, default_maps, remarks, review, usage};
+pub use review::{Review, Usage, default_maps, remarks, remarks_on_model, review, usage};
 pub use setup::Setup;
 
 use lower::{FaultTracer, Lowering};
 use material::Material;
+use projection::Projecting;
 
 use crate::graph::{Address, Animation, Fault, Graph};
 use crate::kernels::Real;
@@ -20,7 +22,7 @@ use crate::limits;
 use crate::material::{Content, Map, Span, Volume};
 use crate::nodes::{Name, Remark, Signal, SocketType};
 use crate::program::{Axis, Builder, Float, Misfit, Pipeline, Resolve, TooComplex, Vector};
-use crate::surface::{Clock, Domain, Footprint, Globals, Input, Surface};
+use crate::surface::{Clock, Domain, Footprint, Globals, Input, MapSizes, Source, Surface};
 
 /// A picture to make.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -89,13 +91,19 @@ pub struct Channels {
     pub is_blank: bool,
     /// Whether it is a normal, and so is shown as a normal map, whatever its content.
     pub is_normal: bool,
-    /// Whether it is a map at its default that the setup has left out. Its outputs then mean nothing.
-    pub is_omitted: bool,
+    /// The value of a map at its default that the setup has left out. Its outputs then mean nothing.
+    pub omitted: Option<[f32; 3]>,
 }
 
 impl Channels {
     fn omitted(map: Map) -> Self {
-        Self { content: map.content(), outputs: [0; 3], is_blank: false, is_normal: false, is_omitted: true }
+        Self {
+            content: map.content(),
+            outputs: [0; 3],
+            is_blank: false,
+            is_normal: false,
+            omitted: Some(map.default_value()),
+        }
     }
 }
 
@@ -105,9 +113,22 @@ pub struct Compiled {
     pub pipeline: Pipeline,
     /// What each input of the last pass holds. On the plane they are u and v.
     pub inputs: Vec<Input>,
+    /// What each input holds by its number, which is how a filter on a model names those of its stage.
+    pub numbered_inputs: Vec<Input>,
     /// One for each target, in order.
     pub channels: Vec<Channels>,
     pub remarks: Remarks,
+}
+
+impl Compiled {
+    /// The names of the model's UV maps and other attributes that it reads. An empty one stands for the default colors.
+    pub fn layers(&self) -> Vec<String> {
+        let of_stages = self.pipeline.stages.iter().flat_map(|stage| stage.recipe.inputs());
+        let inputs = self.inputs.iter().chain(of_stages.map(|&number| &self.numbered_inputs[number]));
+        let names = inputs
+            .filter_map(|input| if let Source::Model(attribute) = &input.source { attribute.layer() } else { None });
+        indexmap::IndexSet::<_>::from_iter(names).into_iter().map(str::to_owned).collect()
+    }
 }
 
 /// What the nodes that were used have to say.
@@ -150,7 +171,10 @@ pub fn compile_with(
 ) -> Result<Compiled, CompileError> {
     let domain = setup.domain;
     Request { graph, targets, setup, purpose: Purpose::Values }.lower(builder, |lowered| {
-        let Lowered { mut lowering, outputs, channels, resolve, .. } = lowered;
+        let Lowered { mut lowering, mut outputs, channels, resolve, projecting, .. } = lowered;
+        if let Some(projecting) = projecting {
+            projecting.finish(&mut lowering.surface, &mut outputs);
+        }
         let builder = lowering.surface.builder;
         for owner in builder.breaks(&outputs, Axis::Time, |_| true) {
             if let Some(site) = lowering.site_of_owner(owner) {
@@ -169,9 +193,10 @@ pub fn compile_with(
             _ => builder.pipeline(&input_numbers, &outputs)?,
         };
         let pipeline = pipeline.resolved_by(&resolve);
-        let all_inputs = lowering.surface.inputs();
-        let inputs = input_numbers.into_iter().map(|number| all_inputs[number]).collect();
-        Ok(Compiled { pipeline, inputs, channels, remarks: Remarks(lowering.remarks.into_iter().collect()) })
+        let numbered_inputs = lowering.surface.inputs();
+        let inputs = input_numbers.into_iter().map(|number| numbered_inputs[number].clone()).collect();
+        let remarks = Remarks(lowering.remarks.into_iter().collect());
+        Ok(Compiled { pipeline, inputs, numbered_inputs, channels, remarks })
     })
 }
 
@@ -208,6 +233,8 @@ struct Lowered<'g, 'p> {
     outputs: Vec<Float<'p>>,
     channels: Vec<Channels>,
     resolve: Vec<Resolve>,
+    /// While there is one, the outputs are those of the tile.
+    projecting: Option<Projecting<'p>>,
     /// How many periodic functions the material has. They come first among the builder's.
     periodic_uses_in_material: usize,
 }
@@ -248,8 +275,9 @@ impl<'g> Request<'g> {
             seed: graph.seed,
             access: graph.origin.access.clone(),
             seeks_seams: matches!(self.purpose, Purpose::FindingSeams),
+            model: self.setup.model,
         };
-        if graph.seamless && matches!(self.setup.domain, Domain::Plane(_)) {
+        if projection::tiles(graph, self.setup.domain) {
             builder.repeat_along(Axis::U, builder.input(0));
             builder.repeat_along(Axis::V, builder.input(1));
         }
@@ -257,7 +285,9 @@ impl<'g> Request<'g> {
     }
 
     fn lower_once<'p>(self, builder: &'p Builder) -> Result<Lowered<'g, 'p>, CompileError> {
-        let mut lowering = Lowering::new(self.graph, self.surface(builder));
+        let mut surface = self.surface(builder);
+        let projecting = Projecting::begin(self.graph, &mut surface);
+        let mut lowering = Lowering::new(self.graph, surface);
         if let Purpose::TracingFaults(faults) = self.purpose {
             lowering.tracer = Some(FaultTracer::new(&lowering.surface, faults));
         }
@@ -268,6 +298,7 @@ impl<'g> Request<'g> {
             outputs: Vec::new(),
             channels: Vec::new(),
             resolve: Vec::new(),
+            projecting,
             periodic_uses_in_material: builder.periodic_use_count(),
         };
         for target in self.targets {
@@ -293,7 +324,12 @@ impl<'p> Lowered<'_, 'p> {
         let zero = lowering.surface.builder.literal(0.0);
         let mut is_blank = false;
         let mut is_normal = false;
-        let (content, values) = match target {
+        let (content, mut values) = match target {
+            Target::Map(map) if map.is_of_model() => {
+                let MapSizes { curvature, thickness } = MapSizes::USUAL;
+                let sizes = MapSizes { curvature: zero.lift(curvature), thickness: zero.lift(thickness) };
+                (map.content(), lowering.surface.model_map(*map, sizes))
+            }
             Target::Map(map) => {
                 let material = material?;
                 is_blank = material.lacks(*map, &lowering.surface);
@@ -314,23 +350,44 @@ impl<'p> Lowered<'_, 'p> {
                 })
             }
         };
+        if let Some(projecting) = self.projecting.as_ref().filter(|_| target.is_stretched()) {
+            values = values * projecting.scale;
+        }
         let outputs = match target {
+            Target::Map(map) if map.is_of_model() => None,
+            Target::Map(_) if content == Content::Normal && self.projecting.is_some() => {
+                Some(self.direction_outputs(values))
+            }
             Target::Map(map) => self.resolved_outputs(*map, values),
             _ => None,
         };
         let outputs = outputs.unwrap_or_else(|| values.0.map(|value| self.shared_output(value)));
         let is_normal = is_normal || content == Content::Normal;
-        self.channels.push(Channels { content, outputs, is_blank, is_normal, is_omitted: false });
+        self.channels.push(Channels { content, outputs, is_blank, is_normal, omitted: None });
         Ok(())
     }
 
     /// The number of an output with this value, which no step changes once its samples have been averaged.
     fn shared_output(&mut self, value: Float<'p>) -> usize {
-        let is_changed = |output: usize| self.resolve.iter().any(|step| step.changed() == output);
+        let turned = self.projecting.as_ref().map_or(&[][..], |projecting| projecting.directions.as_flattened());
+        let is_changed =
+            |output: usize| turned.contains(&output) || self.resolve.iter().any(|step| step.changed() == output);
         let known = (0..self.outputs.len()).find(|&output| self.outputs[output].is(value) && !is_changed(output));
         known.unwrap_or_else(|| {
             self.outputs.push(value);
             self.outputs.len() - 1
+        })
+    }
+
+    /// The outputs of a direction in tangent space, which a projection has to turn.
+    fn direction_outputs(&mut self, direction: Vector<'p>) -> [usize; 3] {
+        let Some(projecting) = &mut self.projecting else { return direction.0.map(|value| self.shared_output(value)) };
+        let holds_it = |numbers: &[usize; 3]| Vector(numbers.map(|number| self.outputs[number])).is(direction);
+        projecting.directions.iter().copied().find(holds_it).unwrap_or_else(|| {
+            let numbers = [0, 1, 2].map(|component| self.outputs.len() + component);
+            self.outputs.extend(direction.0);
+            projecting.directions.push(numbers);
+            numbers
         })
     }
 
@@ -347,7 +404,7 @@ impl<'p> Lowered<'_, 'p> {
             return None;
         }
         let weight_output = weight.map(|weight| self.shared_output(weight));
-        let normal = normal.map(|normal| normal.0.map(|component| self.shared_output(component)));
+        let normal = normal.map(|normal| self.direction_outputs(normal));
         let first = self.outputs.len();
         for (output, value) in (first..).zip(&values.0[..map.components()]) {
             self.outputs.push(weight.map_or(*value, |weight| *value * weight));

@@ -83,6 +83,34 @@ pub struct Usage {
     pub factors: Vec<(Map, [f32; 3])>,
 }
 
+impl Usage {
+    /// That of several materials which share their maps.
+    ///
+    /// A channel that each has one value of needs a map if those differ, unless each keeps `own_factors` in an engine's file.
+    pub fn together(usages: &[Self], own_factors: bool) -> Self {
+        let mut together = Self::default();
+        for map in Map::ALL {
+            let has_lobe = |usage: &&Self| {
+                map.lobe().is_none_or(|lobe| usage.maps.contains(&lobe) || usage.factor(lobe).is_some())
+            };
+            let mut factors =
+                usages.iter().filter(has_lobe).map(|usage| usage.factor(map).unwrap_or(map.default_value()));
+            let first = factors.next();
+            let differ = factors.any(|factor| Some(factor) != first);
+            if usages.iter().any(|usage| usage.maps.contains(&map)) || differ && !own_factors {
+                together.maps.push(map);
+            } else {
+                together.factors.extend(usages.iter().find_map(|usage| Some((map, usage.factor(map)?))));
+            }
+        }
+        together
+    }
+
+    pub fn factor(&self, map: Map) -> Option<[f32; 3]> {
+        self.factors.iter().find(|(other, _)| *other == map).map(|(_, factor)| *factor)
+    }
+}
+
 /// A map that a faulty node feeds is among the maps, so that it is not left out in silence.
 pub fn usage(graph: &Graph, setup: impl Into<Setup>) -> Result<Usage, CompileError> {
     let faults = graph.faults();
@@ -95,7 +123,9 @@ pub fn usage(graph: &Graph, setup: impl Into<Setup>) -> Result<Usage, CompileErr
                 continue;
             }
             // Fine bumps make a roughness vary that is one number in the graph.
-            let is_plain = map.may_be_factor() && material.spreading_normal(map, &lowered.lowering.surface).is_none();
+            let is_roughened = material.spreading_normal(map, &lowered.lowering.surface).is_some();
+            let is_turned = lowered.projecting.is_some() && map == Map::AnisotropyDirection;
+            let is_plain = map.may_be_factor() && !is_roughened && !is_turned;
             let constant = if is_plain { material.map(map, &mut lowered.lowering)?.constant() } else { None };
             match constant.filter(|&factor| map.can_be(factor)) {
                 Some(factor) => usage.factors.push((map, factor)),
@@ -121,4 +151,10 @@ pub fn remarks(graph: &Graph) -> Remarks {
     let mut remarks = compile(graph, &maps, any_plane()).map_or(Remarks::default(), |compiled| compiled.remarks);
     remarks.0.extend(seams::find(graph, &maps).unwrap_or_default().into_iter().map(|seam| (Remark::Note, seam)));
     remarks
+}
+
+/// [`remarks`], for a graph that goes on a model.
+pub fn remarks_on_model(graph: &Graph) -> Remarks {
+    let domain = Domain::Mesh(Footprint::exact([1.0; 2]));
+    compile(graph, &Map::ALL.map(Target::from), domain).map_or(Remarks::default(), |compiled| compiled.remarks)
 }

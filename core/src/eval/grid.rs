@@ -82,12 +82,14 @@ pub struct Tile {
     pub values: Vec<f32>,
     /// How many samples of each output were infinite or not a number, and were taken as 0.
     pub not_finite: Vec<u32>,
+    /// On a model, the material that each texel shows, if it shows one alone. Empty on the plane.
+    pub materials: Vec<Option<u32>>,
 }
 
 impl Tile {
     /// A tile of zeros.
     pub fn blank(region: Region, outputs: usize) -> Self {
-        Self { region, values: vec![0.0; outputs * region.area()], not_finite: vec![0; outputs] }
+        Self { region, values: vec![0.0; outputs * region.area()], not_finite: vec![0; outputs], materials: Vec::new() }
     }
 
     pub fn plane(&self, output: usize) -> &[f32] {

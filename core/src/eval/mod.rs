@@ -18,4 +18,4 @@ pub(crate) use cancel::StopCheck;
 pub(crate) use evaluator::on_all_threads;
 pub use evaluator::{Device, Evaluator};
 pub use grid::{Grid, Picture, Region, TILE, Tile};
-pub use prepare::{Prepared, peak_memory, prepare, prepare_on_cpu};
+pub use prepare::{Prepared, peak_memory, prepare, prepare_on_cpu, prepare_on_model};

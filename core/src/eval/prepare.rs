@@ -1,7 +1,7 @@
 //! From a pipeline to a program that is ready to run. Resampled rasters are made finer here until they are good enough.
 
 use super::gauge::Gauge;
-use super::stages::{ONE_TEXEL_A_SAMPLE, StageRunner, input_resolution, peak_memory_at};
+use super::stages::{ONE_TEXEL_A_SAMPLE, OnModel, StageRunner, input_resolution, peak_memory_at};
 use super::{Cancelled, Device, RasterCache};
 use crate::memory;
 use crate::program::{Executable, Pipeline, Resampling, Work};
@@ -29,7 +29,22 @@ pub fn prepare(
     device: &Device,
     cancelled: &(dyn Fn() -> bool + Sync),
 ) -> Result<Prepared, Cancelled> {
-    let mut runner = StageRunner::new(cache, device, cancelled);
+    prepare_with(StageRunner::new(cache, device, cancelled), pipeline)
+}
+
+/// [`prepare`], for a pipeline whose filters may work on a model.
+pub fn prepare_on_model(
+    pipeline: &Pipeline,
+    cache: &RasterCache,
+    on_model: OnModel<'_>,
+    cancelled: &(dyn Fn() -> bool + Sync),
+) -> Result<Prepared, Cancelled> {
+    let mut runner = StageRunner::new(cache, &Device::Cpu, cancelled);
+    runner.on_model = Some(on_model);
+    prepare_with(runner, pipeline)
+}
+
+fn prepare_with(mut runner: StageRunner<'_>, pipeline: &Pipeline) -> Result<Prepared, Cancelled> {
     let executable = match pipeline.resampling.as_deref() {
         Some(resampling) if !resampling.resolution.is_draft => fine_enough(&mut runner, pipeline, resampling)?,
         _ => runner.run(pipeline, ONE_TEXEL_A_SAMPLE)?,

@@ -10,12 +10,17 @@ use super::cache::{Key, RasterCache, Rasters};
 use super::cpu::Pool;
 use super::{Cancelled, Device, Evaluator, Grid};
 use crate::program::{Action, Executable, Fingerprint, Pass, Pipeline, RasterSource, Stage, Work};
-use crate::raster::{Filter, Plane, Raster, Resolution};
+use crate::raster::{Filter, Places, Plane, Raster, Resolution};
 
 /// The fineness at which a resampled raster has one texel a sample. Each step up doubles its sides.
 pub const ONE_TEXEL_A_SAMPLE: u32 = 2;
 
+/// Evaluates a program at each texel of a model's atlas. It takes the inputs that have these numbers.
+pub type OnModel<'a> = &'a dyn Fn(&Executable, &[usize]) -> Result<(Vec<Plane>, Places), Cancelled>;
+
 pub struct StageRunner<'a> {
+    /// Only a pipeline for a model has stages that need it.
+    pub on_model: Option<OnModel<'a>>,
     cache: &'a RasterCache,
     device: &'a Device,
     cancelled: &'a (dyn Fn() -> bool + Sync),
@@ -31,6 +36,7 @@ pub struct StageRunner<'a> {
 impl<'a> StageRunner<'a> {
     pub fn new(cache: &'a RasterCache, device: &'a Device, cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self {
+            on_model: None,
             cache,
             device,
             cancelled,
@@ -94,6 +100,11 @@ impl<'a> StageRunner<'a> {
         match &stage.recipe.work {
             Work::Resample => self.fill_rasters(&input, &[], &grid, 1),
             Work::Filter(filter) => self.filtered(&input, &**filter, &grid, stage),
+            Work::FilterOnModel(filter, inputs) => {
+                let on_model = self.on_model.expect("a pipeline for a model is prepared with one");
+                let (planes, places) = on_model(&input, &inputs.numbers)?;
+                Ok(filter.apply_on_model(planes, &places).into_iter().map(|plane| Arc::new(plane.into())).collect())
+            }
             Work::Iterate { step, rounds } => {
                 let start = self.fill_rasters(&input, &[], &grid, 1)?;
                 if *rounds == 0 {
@@ -187,7 +198,7 @@ pub fn input_resolution(stage: &Stage, fineness: u32) -> Resolution {
             let size = resolution.size.map(|side| (side << fineness).div_ceil(1 << ONE_TEXEL_A_SAMPLE));
             Resolution { size, ..resolution }
         }
-        Work::Iterate { .. } => resolution,
+        Work::Iterate { .. } | Work::FilterOnModel(..) => resolution,
         Work::Filter(filter) => filter.input_resolution(resolution),
     }
 }
@@ -214,6 +225,8 @@ fn bound(pass: &Pass, made: &HashMap<Fingerprint, Rasters>, previous: &[Arc<Rast
 pub fn peak_memory_at(pipeline: &Pipeline, fineness: u32) -> u64 {
     /// The most planes that a filter needs beside those of its input.
     const WORKING_PLANES: u64 = 6;
+    /// As many as the places of a model's texels take.
+    const PLANES_OF_PLACES: u64 = 8;
 
     let plane_bytes = |resolution: Resolution| resolution.texels() * size_of::<f32>() as u64;
     let mut schedule = Schedule::of(pipeline, |_| false);
@@ -226,6 +239,7 @@ pub fn peak_memory_at(pipeline: &Pipeline, fineness: u32) -> u64 {
             Work::Resample => (channels, input),
             Work::Iterate { .. } => (3 * channels, input),
             Work::Filter(_) => (channels + WORKING_PLANES, stage.recipe.resolution),
+            Work::FilterOnModel(..) => (channels + WORKING_PLANES + PLANES_OF_PLACES, input),
         };
         peak = peak.max(held.values().sum::<u64>() + working_planes * plane_bytes(input));
         for source in schedule.unread_after(stage) {

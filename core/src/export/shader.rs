@@ -72,11 +72,10 @@ fn material(position: vec3f, normal: vec3f, tangent: vec4f, uv: vec2f, pixel: f3
 
 /// `fn solid_material`, which spreads its arguments over the inputs of a program for [`Domain::Solid`].
 pub fn solid_function(compiled: &Compiled) -> String {
-    let expression = |&Input { attribute, component }: &Input| {
-        let name = match attribute {
+    let expression = |input: &Input| {
+        let name = match input.attribute().expect("only a program for a model reads more") {
             Attribute::TexelLength => return "pixel".to_owned(),
-            Attribute::Openness(_) => return "1.0".to_owned(),
-            Attribute::Uv => "uv",
+            Attribute::TileUv | Attribute::Uv => "uv",
             Attribute::Position => "position",
             Attribute::Generated => "generated",
             Attribute::Normal | Attribute::TrueNormal => "normal",
@@ -87,7 +86,7 @@ pub fn solid_function(compiled: &Compiled) -> String {
             Attribute::VGradient => "v_gradient",
             Attribute::GeneratedScale => "generated_scale",
         };
-        format!("{name}.{}", ["x", "y", "z"][component])
+        format!("{name}.{}", ["x", "y", "z"][input.component])
     };
     let inputs = compiled.inputs.iter().map(expression).collect::<Vec<_>>().join(", ");
     format!(
@@ -110,7 +109,7 @@ fn solid_material(
 fn returned(compiled: &Compiled) -> String {
     material::wgsl::returned(|map, component| {
         let channels = compiled.channels[map as usize];
-        (!channels.is_omitted).then(|| format!("values[{}]", channels.outputs[component]))
+        (channels.omitted.is_none()).then(|| format!("values[{}]", channels.outputs[component]))
     })
 }
 

@@ -9,8 +9,9 @@ use glam::{Mat3, Vec2, Vec3};
 use super::{ExportError, Exported};
 use crate::bake::{BakeSettings, Size, bake, review, sample};
 use crate::compile::{Target, default_maps};
-use crate::files::Scratch;
-use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP, read_material, write_glb};
+use crate::files::{Access, Scratch};
+use crate::geometry::gltf::Document;
+use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP};
 use crate::graph::Graph;
 use crate::limits;
 use crate::material::Map;
@@ -68,13 +69,14 @@ pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Exported<Vec<u8>>, E
     let settings = BakeSettings { size, preset: "gltf".parse().ok(), ..BakeSettings::default() };
     let report = bake(graph, &settings, scratch.path())?;
     let baked = report.files.iter().find(|path| path.extension().is_some_and(|extension| extension == "glb"));
-    let mut material = read_material(baked.ok_or(io::Error::from(io::ErrorKind::NotFound))?)?;
-    if let Some(png) = material.image_mut("normalTexture") {
-        *png = relative_to_mesh(png, &mesh)?;
+    let baked = baked.ok_or(io::Error::from(io::ErrorKind::NotFound))?;
+    let mut materials = Document::read(baked, &Access::NOWHERE).map_err(io::Error::other)?.0.materials()?;
+    for png in materials.iter_mut().filter_map(|material| material.image_mut("normalTexture")) {
+        *png = relative_to_mesh(png, &mesh)?.into();
     }
 
     let mut contents = Vec::new();
-    write_glb(&mut contents, "noiseloom terrain", &graph.name, &mesh.into(), material)?;
+    Document::of_mesh(&graph.name, &mesh).write(&mut contents, "noiseloom terrain", materials)?;
     // The heights are in the mesh, and the scales of the other maps are in the material.
     let is_about_a_file = |note: &String| note.starts_with("height:") || note.contains(": white is a");
     Ok(Exported { contents, notes: report.notes.into_iter().filter(|note| !is_about_a_file(note)).collect() })
@@ -82,7 +84,7 @@ pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Exported<Vec<u8>>, E
 
 /// The normal map of the flat plane, turned into one for the sheet. The sheet has the larger slopes itself, and would
 /// otherwise show them twice.
-fn relative_to_mesh(png: &mut File, sheet: &Mesh) -> Result<File, ExportError> {
+fn relative_to_mesh(mut png: &File, sheet: &Mesh) -> Result<File, ExportError> {
     png.rewind()?;
     let mut reader = image::ImageReader::with_format(BufReader::new(png), image::ImageFormat::Png);
     reader.no_limits();

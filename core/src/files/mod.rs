@@ -14,5 +14,5 @@ pub use guard::{Destination, Guard, Refusal};
 pub use paths::{
     DEFAULT_FOLDER, LIBRARY_PREFIX, anchor, expand_home, folder_of, is_built_in, relative_to, resolve, safe_name,
 };
-pub use pending::{PendingFile, Scratch, exit_without_leftovers, save};
+pub use pending::{PendingFile, Scratch, allow_open_files, exit_without_leftovers, save};
 pub use remembered::{RememberedGrants, data_folder};

@@ -104,3 +104,9 @@ pub fn save(path: &Path, contents: &[u8]) -> io::Result<()> {
     let destination = Guard::default().claim_one(path, &Access::EVERYWHERE, "").map_err(io::Error::other)?;
     PendingFile::replace(&destination, contents)
 }
+
+/// Raises the limit on open files as far as the system lets it. A bake keeps all of its own open until they are whole.
+pub fn allow_open_files() {
+    #[cfg(unix)]
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+}

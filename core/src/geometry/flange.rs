@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, vec2};
 
-use super::faces::Faces;
-use super::{Mesh, Vertex};
+use super::Part;
+use super::polygons::{Corner, Polygons, Style};
 
 /// Radius and height, from the bore's foot round the outside and back down the bore.
 #[rustfmt::skip]
@@ -18,8 +18,9 @@ const NUT: [[f32; 2]; 4] = [[0.135, -0.16], [0.135, -0.04], [0.115, -0.02], [0.0
 const STUD: [[f32; 2]; 4] = [[0.06, -0.02], [0.06, 0.06], [0.045, 0.075], [0.001, 0.075]];
 const BOLTS: u8 = 8;
 
-pub fn flange() -> Mesh {
-    let mut faces = Faces::default();
+pub fn flange() -> Part {
+    let mut faces = Polygons::default();
+    faces.topology.is_split_at_seams = true;
     turn(&mut faces, &BODY, 96, Vec2::ZERO, [vec2(0.01, 0.01), vec2(0.99, 0.81)]);
     for bolt in (0..BOLTS).map(|bolt| f32::from(bolt) / f32::from(BOLTS)) {
         let centre = Vec2::from_angle(bolt * TAU) * 0.76;
@@ -27,28 +28,28 @@ pub fn flange() -> Mesh {
         turn(&mut faces, &NUT, 6, centre, [vec2(left, 0.83), vec2(left + 0.105, 0.91)]);
         turn(&mut faces, &STUD, 24, centre, [vec2(left, 0.93), vec2(left + 0.105, 0.99)]);
     }
-    faces.finish()
+    faces.into_part("flange".to_owned())
 }
 
 /// Turns a profile about an upright axis, and lays it out between two corners in UV space. With few sides it is faceted.
-fn turn(faces: &mut Faces, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, high]: [Vec2; 2]) {
+fn turn(faces: &mut Polygons, profile: &[[f32; 2]], sides: u8, centre: Vec2, [low, high]: [Vec2; 2]) {
     let edges = || profile.array_windows().map(|&[from, to]| [Vec2::from(from), Vec2::from(to)]);
     let total = edges().map(|[from, to]| from.distance(to)).sum::<f32>();
     let mut travelled = 0.0;
     for [from, to] in edges() {
         let normal = -(to - from).perp().normalize();
-        let vertex = |side: u8, point: Vec2| {
-            let share = vec2(f32::from(side) / f32::from(sides), (travelled + from.distance(point)) / total);
-            let out = Vec2::from_angle(share.x * TAU);
-            Vertex {
-                position: (centre + out * point.x).extend(point.y),
-                normal: if sides > 8 { (out * normal.x).extend(normal.y) } else { Vec3::ZERO },
-                uv: low + (high - low) * share,
-                ..Vertex::default()
-            }
-        };
         for side in 0..sides {
-            faces.add(&[vertex(side, from), vertex(side + 1, from), vertex(side + 1, to), vertex(side, to)]);
+            let corners = [(side, from), (side + 1, from), (side + 1, to), (side, to)].map(|(side, point)| {
+                let share = vec2(f32::from(side) / f32::from(sides), (travelled + from.distance(point)) / total);
+                let out = Vec2::from_angle(share.x.fract() * TAU);
+                faces.topology.points.push((centre + out * point.x).extend(point.y));
+                Corner {
+                    point: faces.topology.points.len() as u32 - 1,
+                    uv: Some(low + (high - low) * share),
+                    normal: (sides > 8).then(|| (out * normal.x).extend(normal.y)),
+                }
+            });
+            faces.add(&corners, Style::default());
         }
         travelled += from.distance(to);
     }

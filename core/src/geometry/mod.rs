@@ -1,17 +1,40 @@
 //! Triangle meshes, with Z up as in Blender.
 
-mod faces;
+mod error;
 mod flange;
-mod glb;
+pub mod gltf;
+mod handover;
 mod model;
-mod read;
+mod obj;
+mod part;
+mod polygons;
 mod shapes;
+mod tangents;
+mod topology;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
-pub use glb::{GlbMaterial, generator_of, read_material, rewrite_glb, write_glb};
-pub use model::{Model, ModelError, Part, Z_UP_FROM_Y_UP};
+pub use error::ModelError;
+pub use model::{Model, Slot};
+pub use part::{Face, Layer, LayerKind, Object, Part, TextureSpace};
 pub use shapes::Shape;
+pub use tangents::mikktspace;
+pub use topology::DisjointSets;
+
+/// Undoes what Blender's exporters do by default.
+pub const Z_UP_FROM_Y_UP: Mat3 = Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y);
+
+/// The least and the greatest corner of the box round some points.
+pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    points.into_iter().fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+}
+
+/// What takes normals where `linear` takes points, but for their length. It is defined even if that flattens them.
+pub fn for_normals(linear: Mat3) -> Mat3 {
+    let Mat3 { x_axis, y_axis, z_axis } = linear;
+    let cofactors = Mat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
+    cofactors * linear.determinant().signum()
+}
 
 /// A corner of a triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -53,11 +76,12 @@ impl Mesh {
         }
     }
 
-    /// The centre and the half-size of the box round it. As in Blender, a half-size of 0 counts as 1.
-    pub fn texture_space(&self) -> (Vec3, Vec3) {
-        let positions = self.vertices.iter().map(|vertex| vertex.position);
-        let (low, high) =
-            positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), position| (low.min(position), high.max(position)));
-        ((low + high) / 2.0, ((high - low) / 2.0).map(|half| if half == 0.0 { 1.0 } else { half.max(1e-5) }))
+    pub fn texture_space(&self) -> TextureSpace {
+        TextureSpace::round(self.vertices.iter().map(|vertex| vertex.position))
+    }
+
+    /// Three for each triangle.
+    pub fn corners(&self) -> impl Iterator<Item = Vertex> {
+        self.triangles.as_flattened().iter().map(|&corner| self.vertices[corner as usize])
     }
 }

@@ -1,59 +1,51 @@
 //! A user's model, read so that it has the coordinates that it had in Blender.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use glam::{Mat3, Mat4, Vec2, Vec3};
+use glam::Vec3;
 
-use super::read::{self, unreadable};
-use super::{Mesh, Vertex, flange};
-use crate::files::{Access, Denied, LIBRARY_PREFIX, Use};
-use crate::limits;
-use crate::memory::OutOfMemory;
+use super::gltf::{self, Document};
+use super::{LayerKind, Mesh, ModelError, Part, Vertex, bounds, flange, handover, obj};
+use crate::files::{Access, LIBRARY_PREFIX, Use};
 
-/// Undoes what Blender's exporters do by default.
-pub const Z_UP_FROM_Y_UP: Mat3 = Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y);
-
-/// One object: its mesh in its own coordinates, and where it stands among the others.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
-    pub mesh: Mesh,
-    pub placement: Mat4,
-}
-
-/// Objects that share one set of maps.
-#[derive(Clone, Debug, PartialEq)]
+/// Objects that are baked together.
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     pub parts: Vec<Part>,
+    /// The materials that its faces use.
+    pub slots: Vec<Slot>,
     /// Those that it was read from.
     pub files: Vec<PathBuf>,
+    /// The glTF that it was read from, which is edited to write it back.
+    pub document: Option<Arc<Document>>,
+    /// Whether Blender made it from a `.blend`, so that its materials were made for the very attributes that it has.
+    pub is_from_blender: bool,
 }
 
-/// Why a model cannot be baked onto.
-#[derive(Debug, thiserror::Error)]
-pub enum ModelError {
-    #[error("cannot read it: {0}")]
-    Unreadable(String),
-    #[error("a model is a .glb, .gltf or .obj file, or {LIBRARY_PREFIX}flange")]
-    Kind,
-    #[error("it is past the limit of {} MB or {} triangles for a model", limits::MESH_BYTES >> 20, limits::TRIANGLES)]
-    TooLarge,
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    #[error(transparent)]
-    Denied(#[from] Denied),
-    #[error("it has no triangles")]
-    Empty,
-    #[error(
-        "its object {0:?} has no UVs, so there is nowhere to put the texels; unwrap it (U in Blender's Edit Mode) and export it again"
-    )]
-    NoUvs(String),
-    #[error("none of its UVs lie in the square from 0 to 1, which is what a map covers")]
-    UvsOutside,
+/// A material of the model's file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    pub name: String,
+    /// Its place among a glTF's materials.
+    pub(super) material: Option<usize>,
+    /// Blender's Pass Index.
+    pub index: f32,
+    /// For a model from Blender, the name of the file that the material has been written to as a graph.
+    pub graph_file: Option<String>,
 }
 
-impl From<Mesh> for Model {
-    fn from(mesh: Mesh) -> Self {
-        Self { parts: vec![Part { mesh, placement: Mat4::IDENTITY }], files: Vec::new() }
+impl Slot {
+    /// The name of the slot of faces that have no material.
+    pub const UNNAMED: &str = "default";
+
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: if name.is_empty() { Self::UNNAMED } else { name }.to_owned(),
+            material: None,
+            index: 0.0,
+            graph_file: None,
+        }
     }
 }
 
@@ -63,55 +55,77 @@ impl Model {
     /// The files that a glTF names may lie in its own folder, or wherever `access` allows.
     pub fn load(path: &Path, access: &Access) -> Result<Self, ModelError> {
         if path.to_str().and_then(|name| name.strip_prefix(LIBRARY_PREFIX)) == Some("flange") {
-            return Ok(flange::flange().into());
+            return Ok(Self { parts: vec![flange::flange()], slots: vec![Slot::named("")], ..Self::default() });
         }
         access.check(path, Use::Read)?;
-        let read: fn(&Path, &Access) -> _ =
-            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-                Some("glb" | "gltf") => read::gltf,
-                Some("obj") => |path, _| read::obj(path),
-                _ => return Err(ModelError::Kind),
-            };
-        // The glTF library panics on several kinds of malformed file.
-        let Self { mut parts, files } =
-            std::panic::catch_unwind(|| read(path, access)).map_err(|_| unreadable("it is malformed"))??;
-        parts.retain(|part| !part.mesh.triangles.is_empty());
-        let reaches_a_map = |Part { mesh, .. }: &Part| {
-            mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize].uv)).any(
-                |[a, b, c]| {
-                    a.min(b).min(c).cmplt(Vec2::ONE).all()
-                        && a.max(b).max(c).cmpgt(Vec2::ZERO).all()
-                        && (b - a).perp_dot(c - a) != 0.0
-                },
-            )
+        let model = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+            Some("glb" | "gltf") => gltf::read(path, access)?,
+            Some("obj") => obj::read(path)?,
+            _ => return Err(ModelError::Kind),
         };
-        match parts.iter().any(reaches_a_map) {
-            true => Ok(Self { parts, files }),
-            false if parts.is_empty() => Err(ModelError::Empty),
-            false => Err(ModelError::UvsOutside),
-        }
+        model.unless_empty()
+    }
+
+    /// Reads what the add-on has written into a folder for a `.blend`.
+    pub fn handed_over(folder: &Path) -> Result<Self, ModelError> {
+        handover::read(folder)?.unless_empty()
+    }
+
+    fn unless_empty(mut self) -> Result<Self, ModelError> {
+        self.parts.retain(|part| !part.faces.is_empty());
+        if self.parts.is_empty() { Err(ModelError::Empty) } else { Ok(self) }
+    }
+
+    /// The place of the slot with this name. If there is none, a number counts the slots from 0.
+    pub fn slot(&self, name: &str) -> Result<usize, ModelError> {
+        let by_name = self.slots.iter().position(|slot| slot.name == name);
+        by_name.or(name.parse().ok().filter(|&number| number < self.slots.len())).ok_or_else(|| ModelError::Missing {
+            kind: "material",
+            name: name.to_owned(),
+            choices: self.slots.iter().map(|slot| slot.name.clone()).collect(),
+        })
+    }
+
+    /// The names of the UV maps that any part has.
+    pub fn uv_maps(&self) -> Vec<String> {
+        let layers = self.parts.iter().flat_map(|part| &part.layers).filter(|(_, layer)| layer.kind == LayerKind::Uv);
+        indexmap::IndexSet::<String>::from_iter(layers.map(|(name, _)| name.to_string())).into_iter().collect()
+    }
+
+    /// The box round it, in the world.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        bounds(self.parts.iter().flat_map(|part| (0..part.faces.len()).flat_map(|triangle| part.placed(triangle))))
+    }
+
+    /// The centre and the radius of a ball that it just fits.
+    pub fn ball(&self) -> (Vec3, f32) {
+        let [low, high] = self.bounds();
+        let centre = (low + high) / 2.0;
+        let corners =
+            self.parts.iter().flat_map(|part| (0..part.faces.len()).flat_map(|triangle| part.placed(triangle)));
+        (centre, corners.map(|corner| corner.distance(centre)).fold(1e-9, f32::max))
     }
 
     /// All the parts in their places as one mesh, which just fits a ball of radius 1 about the origin.
     pub fn in_unit_ball(&self) -> Mesh {
+        let (centre, radius) = self.ball();
         let mut whole = Mesh::default();
-        for Part { mesh, placement } in &self.parts {
+        for part in &self.parts {
             let first = whole.vertices.len() as u32;
-            let normals = placement.inverse().transpose();
-            let handedness = placement.determinant().signum();
-            whole.vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
-                position: placement.transform_point3(vertex.position),
-                normal: normals.transform_vector3(vertex.normal).normalize_or_zero(),
-                tangent: placement.transform_vector3(vertex.tangent.truncate()).extend(vertex.tangent.w * handedness),
-                ..*vertex
+            let normals = part.normal_placement();
+            let handedness = part.placement.determinant().signum();
+            whole.vertices.extend(part.corners.iter().map(|corner| Vertex {
+                position: (part.placement.transform_point3(corner.position) - centre) / radius,
+                normal: (normals * corner.normal).normalize_or_zero(),
+                tangent:
+                    part.placement.transform_vector3(corner.tangent.truncate()).extend(corner.tangent.w * handedness),
+                tile_length: 2.0,
+                ..*corner
             }));
-            let wound =
-                |&[a, b, c]: &[u32; 3]| if handedness > 0.0 { [a, b, c] } else { [a, c, b] }.map(|index| first + index);
-            whole.triangles.extend(mesh.triangles.iter().map(wound));
+            let winding = if handedness > 0.0 { [0, 1, 2] } else { [0, 2, 1] };
+            let triangle = |triangle: u32| winding.map(|corner| first + 3 * triangle + corner);
+            whole.triangles.extend((0..part.faces.len() as u32).map(triangle));
         }
-        let (centre, _) = whole.texture_space();
-        let radius = whole.vertices.iter().map(|vertex| vertex.position.distance(centre)).fold(1e-9, f32::max);
-        whole.vertices.iter_mut().for_each(|vertex| vertex.position = (vertex.position - centre) / radius);
         whole
     }
 }

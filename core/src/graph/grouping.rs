@@ -96,7 +96,9 @@ impl Tree<'_> {
         let folds = |output: &Address| {
             let declaration = self.node(&output.node).and_then(|node| node.declaration());
             declaration.is_some_and(|declaration| match declaration.role {
-                Role::Compute => self.output_port(output).is_ok_and(|port| declaration.folds(port.socket.kind)),
+                Role::Compute | Role::Projection => {
+                    self.output_port(output).is_ok_and(|port| declaration.folds(port.socket.kind))
+                }
                 role => role == Role::Reroute,
             })
         };

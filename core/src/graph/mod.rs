@@ -46,6 +46,7 @@ pub use schema::schema;
 
 use crate::geometry::Shape;
 use crate::nodes::{Name, Role, SocketType, Value};
+pub use crate::surface::Projection;
 
 /// The newest file format that this build reads, and the one that it writes.
 pub const FORMAT_VERSION: u64 = 1;
@@ -77,6 +78,10 @@ pub struct Graph {
     pub frame: i32,
     /// The shape that it is first shown on.
     pub shape: Shape,
+    /// How it is laid on a model.
+    pub projection: Projection,
+    /// How wide its tile is, in metres. Without one, that is 2 in a box projection, and the UV square by UV.
+    pub size: Option<f32>,
     /// How it was last baked, as [`crate::bake::BakeSettings::of`] reads it.
     pub bake: Unread,
     /// The top level.
@@ -169,6 +174,19 @@ impl Graph {
     /// An empty graph.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// Whether a tile can be this many metres wide.
+    pub fn is_sound_size(size: f32) -> bool {
+        (1e-4..=1e6).contains(&size)
+    }
+
+    /// Lays it on models in another way. A size that was meant for a box does not carry over to UVs.
+    pub fn project(&mut self, projection: Projection) {
+        if projection == Projection::Uv && self.projection != projection {
+            self.size = None;
+        }
+        self.projection = projection;
     }
 
     /// The graph with one more node at its top level, in place of any that had this id.

@@ -39,7 +39,7 @@ impl Graph {
     /// Changes every path in the graph.
     #[doc(hidden)]
     pub fn map_paths(&mut self, change: impl Fn(&str) -> String) {
-        for (key, value) in self.bake.iter_mut().filter(|(key, _)| ["out", "mesh"].contains(&key.as_str())) {
+        for (key, value) in self.bake.iter_mut().filter(|(key, _)| ["out", "mesh", "high"].contains(&key.as_str())) {
             if let Some(path) = value.as_str().filter(|path| key == "out" || !is_built_in(Path::new(path))) {
                 *value = change(path).into();
             }
@@ -60,11 +60,16 @@ impl Graph {
         self.bake.get("mesh")?.as_str().map(Path::new)
     }
 
+    /// The detailed model that it remembers taking normals from.
+    pub fn detail_file(&self) -> Option<&Path> {
+        self.bake.get("high")?.as_str().map(Path::new)
+    }
+
     /// Every image and model file that the graph names, whether or not anything uses it.
     pub fn named_files(&self) -> impl Iterator<Item = &Path> {
         let nodes = self.trees().flat_map(|tree| tree.nodes.values());
         let images = nodes.filter_map(|node| path_setting(node)).map(|(_, path)| Path::new(path));
-        images.chain(self.model_file().filter(|path| !is_built_in(path)))
+        images.chain([self.model_file(), self.detail_file()].into_iter().flatten().filter(|path| !is_built_in(path)))
     }
 
     /// The files that nothing made from the graph may replace: its own, and those that it names.

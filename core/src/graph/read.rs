@@ -23,6 +23,8 @@ pub(super) const GRAPH_KEYS: &[(&str, &str)] = &[
     ("seed", "a whole number from 0 to 4294967295"),
     ("animation", r#"as in {"frames": 48, "fps": 24, "loop": true}, with 1 to 10000 frames"#),
     ("shape", "one of sphere, cube, cylinder, plane, terrain"),
+    ("projection", "one of solid, box, uv"),
+    ("size", "the width of a tile in metres, from 0.0001 to 1000000"),
     ("bake", r#"an object, as in {"size": "1024", "preset": "godot"}"#),
     ("nodes", "an object"),
     ("groups", "an object"),
@@ -124,8 +126,10 @@ impl Graph {
             .into_iter()
             .map(|(key, json)| Ok((key.as_str().into(), Arc::new(group(&key, json)?))))
             .collect::<Result<_, ReadError>>()?;
-        if let Some(Json::String(shape)) = fields.0.get_mut("shape") {
-            shape.make_ascii_lowercase();
+        for key in ["shape", "projection"] {
+            if let Some(Json::String(choice)) = fields.0.get_mut(key) {
+                choice.make_ascii_lowercase();
+            }
         }
         let mut graph = Self {
             name: fields.take("name").unwrap_or_default(),
@@ -136,6 +140,8 @@ impl Graph {
             schema: fields.take("$schema").unwrap_or_default(),
             description: fields.take("description").unwrap_or_default(),
             shape: fields.take("shape").unwrap_or_default(),
+            projection: fields.take("projection").unwrap_or_default(),
+            size: fields.take_if("size", |&size| Self::is_sound_size(size)),
             bake: fields.take("bake").unwrap_or_default(),
             nodes,
             groups,

@@ -36,6 +36,8 @@ pub fn schema() -> Json {
             "seed": {"type": "integer", "minimum": 0, "maximum": u32::MAX},
             "animation": closed(json!({"frames": {"type": "integer", "minimum": 1, "maximum": limits::FRAMES}, "fps": number, "loop": flag}), &[]),
             "shape": {"enum": crate::geometry::Shape::ALL},
+            "projection": {"enum": super::Projection::ALL},
+            "size": {"type": "number", "exclusiveMinimum": 0},
             "bake": {"type": "object"},
             "nodes": nodes,
             "groups": {"type": "object", "additionalProperties": closed(json!({"inputs": sockets, "outputs": sockets, "nodes": nodes}), &["nodes"])},

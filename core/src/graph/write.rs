@@ -25,6 +25,8 @@ impl Graph {
             .unless_default("seed", &self.seed)
             .unless_default("animation", &self.animation)
             .unless_default("shape", &self.shape)
+            .unless_default("projection", &self.projection)
+            .unless_default("size", &self.size)
             .unless_empty("bake", self.bake.clone())
             .json("nodes", nodes_json(&self.nodes))
             .unless_empty("groups", groups);

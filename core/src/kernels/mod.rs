@@ -67,7 +67,7 @@ pub use lanes::{Lanes, MAX_ROUNDS, Site, Word};
 pub use lattice::Entry;
 pub use real::{Mask, Operand, Real, Scalar};
 pub(crate) use real::{constant_operators, operators};
-pub use single::Single;
+pub use single::{Single, random_of_words};
 pub use voronoi::{Feature, Metric, VoronoiArguments};
 
 /// A computation too large or too branchy to spell out as basic operations.

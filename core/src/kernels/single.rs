@@ -151,3 +151,9 @@ impl Lanes for Single<'_> {
         })
     }
 }
+
+/// [`super::hash::random`], for a key of plain whole numbers.
+pub fn random_of_words<const N: usize>(key: [u32; N]) -> f32 {
+    let lanes = Single { arguments: &[], step_count: 0, table: &[], results: Vec::new() };
+    super::hash::random(&lanes, key.map(|word| Scalar(f32::from_bits(word)))).0
+}

@@ -96,6 +96,14 @@ impl<'p> Lobes<'p> {
             .with(Sum::DiffuseNormal, normal * (weight + LEAST_WEIGHT))
     }
 
+    /// With each normal changed by a linear function.
+    pub(super) fn turned(mut self, turn: &dyn Fn(Vector<'p>) -> Vector<'p>) -> Self {
+        for sum in [Sum::DiffuseNormal, Sum::GlossyNormal, Sum::GlossyNormalTimesRoughness] {
+            self.sums[sum as usize] = self.sums[sum as usize].map(turn);
+        }
+        self
+    }
+
     /// Glass over this share of the surface. It has its own reflection.
     fn glass(share: Float<'p>, color: Vector<'p>, roughness: Float<'p>, normal: Vector<'p>) -> Self {
         Self::rough(share * WEIGHT_OF_GLASS, roughness, normal)

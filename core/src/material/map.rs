@@ -42,6 +42,8 @@ pub enum Baked {
     IfUsed,
     /// If it is used and differs from place to place. Otherwise it is one number in an engine's file.
     IfVarying,
+    /// Never. It is a fact about a model, and no channel of its material.
+    IfAsked,
 }
 
 /// One row of the table.
@@ -60,7 +62,7 @@ macro_rules! channels {
         $name:ident($key:literal, $label:literal): $content:ident, $default:literal, $span:ident,
             $weight:ident$(($lobe:ident))?, $baked:ident;
     )*) => {
-        /// One channel of a material, and the picture that it is baked to. Later releases add more.
+        /// One channel of a material or one fact about a model, and the picture that it is baked to. Later releases add more.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum Map {
@@ -68,10 +70,7 @@ macro_rules! channels {
         }
 
         impl Map {
-            /// How many there are.
-            pub const COUNT: usize = [$($key),*].len();
-            /// Every one.
-            pub const ALL: [Self; Self::COUNT] = [$(Self::$name),*];
+            const EVERY: &[Self] = &[$(Self::$name),*];
 
             /// Its name on the command line and in file names.
             pub fn key(self) -> &'static str {
@@ -99,7 +98,7 @@ macro_rules! channels {
     };
 }
 
-// A new row goes at the end, since the struct of an exported shader has its fields in this order.
+// A new channel goes after the last, since the struct of an exported shader has its fields in this order.
 channels! {
     /// The color of the paint, or of a metal's reflection.
     BaseColor("base_color", "Base Color"): Color, 0.0, Unit, Even, ForAnySurface;
@@ -138,7 +137,7 @@ channels! {
     /// How much of a non-metal is glass, which the base color tints.
     Transmission("transmission", "Transmission"): Grey, 0.0, Unit, Even, IfVarying;
     /// How far light goes inside the glass, in the object's units. 0 is a thin wall.
-    Thickness("thickness", "Thickness"): Grey, 0.0, Positive, Lobe(Transmission), IfVarying;
+    Thickness("glass_thickness", "Glass Thickness"): Grey, 0.0, Positive, Lobe(Transmission), IfVarying;
     /// How much red, green and blue the glass absorbs in one unit of length.
     Absorption("absorption", "Absorption"): Vector, 0.0, Positive, Lobe(Transmission), IfVarying;
     /// How far highlights are stretched, as on brushed metal.
@@ -153,9 +152,36 @@ channels! {
     Subsurface("subsurface", "Subsurface"): Grey, 0.0, Unit, Even, IfVarying;
     /// How far red, green and blue scatter, in the object's units.
     SubsurfaceRadius("subsurface_radius", "Subsurface Radius"): Vector, 0.0, Positive, Lobe(Subsurface), IfVarying;
+
+    /// 0.5 where a model is flat, 1 on a square edge and 0 in a square corner.
+    Curvature("curvature", "Curvature"): Grey, 0.5, Unit, Even, IfAsked;
+    /// 0 where a model is thin, and 1 where it is deep.
+    ModelThickness("thickness", "Thickness"): Grey, 1.0, Unit, Even, IfAsked;
+    /// From 0 to 1 across the box round a model, with Z up.
+    Position("position", "Position"): Vector, 0.0, Unit, Even, IfAsked;
+    /// The direction that a model faces in the world, with Z up.
+    WorldNormal("world_normal", "World Normal"): Normal, 0.0, Unit, Even, IfAsked;
+    /// One color for each material of a model.
+    MaterialId("material_id", "Material ID"): Color, 0.0, Unit, Even, IfAsked;
+    /// One color for each object.
+    ObjectId("object_id", "Object ID"): Color, 0.0, Unit, Even, IfAsked;
+    /// One color for each connected piece of mesh.
+    IslandId("island_id", "Island ID"): Color, 0.0, Unit, Even, IfAsked;
 }
 
 impl Map {
+    /// How many channels a material has.
+    pub const COUNT: usize = Self::Curvature as usize;
+    /// Every channel of a material.
+    pub const ALL: [Self; Self::COUNT] = *Self::EVERY.first_chunk().unwrap();
+    /// The maps that describe a model, whatever its material.
+    pub const OF_MODEL: &[Self] = Self::EVERY.split_at(Self::COUNT).1;
+
+    /// Whether it is one of [`Map::OF_MODEL`].
+    pub fn is_of_model(self) -> bool {
+        self.definition().baked == Baked::IfAsked
+    }
+
     /// What its values mean.
     pub fn content(self) -> Content {
         self.definition().content
@@ -206,9 +232,7 @@ impl FromStr for Map {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let key = text.trim().to_lowercase().replace('-', "_");
-        Self::ALL
-            .into_iter()
-            .find(|map| map.key() == key)
-            .ok_or_else(|| format!("choose from: {}", Self::ALL.map(Self::key).join(", ")))
+        let keys = || Vec::from_iter(Self::EVERY.iter().map(|map| map.key())).join(", ");
+        Self::EVERY.iter().copied().find(|map| map.key() == key).ok_or_else(|| format!("choose from: {}", keys()))
     }
 }

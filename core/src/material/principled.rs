@@ -7,7 +7,7 @@ use crate::program::{Builder, Float, Vector};
 /// Keeps a channel defined where its lobe has a strength of 0.
 pub const LEAST_WEIGHT: f32 = 1e-5;
 
-/// The normals are in object space, and the direction of anisotropy is in tangent space.
+/// The normals are in world space, and the direction of anisotropy is in tangent space.
 #[derive(Clone, Copy)]
 pub struct Principled<'p> {
     builder: &'p Builder,
@@ -77,6 +77,20 @@ impl<'p> Principled<'p> {
     /// Every value that has been given.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Vector<'p>> {
         self.values.iter_mut().flatten()
+    }
+
+    /// With each normal changed by `turn`, and the direction of anisotropy by `turn_brushing`.
+    pub(super) fn turned(
+        mut self,
+        turn: &dyn Fn(Vector<'p>) -> Vector<'p>,
+        turn_brushing: &dyn Fn(Vector<'p>) -> Vector<'p>,
+    ) -> Self {
+        for map in [Map::Normal, Map::CoatNormal] {
+            self.values[map as usize] = self.given(map).map(turn);
+        }
+        let brushing = self.has(Map::Anisotropy).then(|| turn_brushing(self.get(Map::AnisotropyDirection)));
+        self.values[Map::AnisotropyDirection as usize] = brushing;
+        self
     }
 
     /// The mean of each channel. The shares must add up to 1.

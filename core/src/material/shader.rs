@@ -179,7 +179,7 @@ impl<'p> Shader<'p> {
     }
 
     /// The same shader from several sides, with shares that add up to 1.
-    pub(super) fn mean(views: &[(Self, Float<'p>)]) -> Self {
+    pub fn mean(views: &[(Self, Float<'p>)]) -> Self {
         let sides: Vec<_> = views.iter().map(|(view, _)| *view).collect();
         Self::sum(views, true).with_coverage_of(views, &sides)
     }
@@ -238,6 +238,29 @@ impl<'p> Shader<'p> {
 
     /// The shader, for a sum in which it has this weight. Where that is 0, the work that only it needs is skipped.
     fn only_where(mut self, weight: Float<'p>) -> Self {
+        let numbers = self.numbers_mut();
+        let values: Vec<_> = numbers.iter().map(|place| **place).collect();
+        for (place, guarded) in numbers.into_iter().zip(weight.origin().only_where(weight, &values)) {
+            *place = guarded;
+        }
+        self
+    }
+
+    /// With each normal changed by a linear function, and the direction of anisotropy by `turn_brushing`.
+    pub fn turned(
+        self,
+        turn: &dyn Fn(Vector<'p>) -> Vector<'p>,
+        turn_brushing: &dyn Fn(Vector<'p>) -> Vector<'p>,
+    ) -> Self {
+        Self {
+            layered: self.layered.map(|layered| Weighted { part: layered.part.turned(turn, turn_brushing), ..layered }),
+            lobes: self.lobes.map(|lobes| Weighted { part: lobes.part.turned(turn), ..lobes }),
+            ..self
+        }
+    }
+
+    /// Every number in it.
+    pub fn numbers_mut(&mut self) -> Vec<&mut Float<'p>> {
         let mut numbers: Vec<_> = [&mut self.height, &mut self.alpha, &mut self.solid].into_iter().flatten().collect();
         let mut vectors = Vec::from_iter(&mut self.emission);
         if let Some(Weighted { part, weight }) = &mut self.layered {
@@ -252,10 +275,6 @@ impl<'p> Shader<'p> {
             vectors.extend([scattering, absorption]);
         }
         numbers.extend(vectors.into_iter().flat_map(|vector| &mut vector.0));
-        let values: Vec<_> = numbers.iter().map(|place| **place).collect();
-        for (place, guarded) in numbers.into_iter().zip(weight.origin().only_where(weight, &values)) {
-            *place = guarded;
-        }
-        self
+        numbers
     }
 }

@@ -25,6 +25,7 @@ pub use declare::{
     title_case,
 };
 pub use filter::occlusion::{AO_MAP_NODE, HeightOcclusion};
+pub use pattern::project::{is_projected, tile_width};
 pub use signal::{Packet, Signal};
 
 /// Every node, in the order of the menus. Nothing else lists them.
@@ -42,6 +43,7 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     vector::directions::tangent,
     input::geometry::object_info,
     input::occlusion::ambient_occlusion,
+    input::mesh_maps::mesh_maps,
     input::view::fresnel,
     input::view::layer_weight,
     input::view::light_path,
@@ -74,6 +76,7 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     pattern::scatter::scatter,
     pattern::warp::warp,
     pattern::transform::transform,
+    pattern::project::project,
     filter::blur::blur,
     filter::occlusion::ambient_occlusion_from_height,
     filter::curvature::curvature,

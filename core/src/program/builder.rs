@@ -98,7 +98,7 @@ impl Builder {
         Vector(components.map(|component| self.literal(component)))
     }
 
-    /// A value that differs from sample to sample. A program that makes calls can have 62.
+    /// A value that differs from sample to sample. A program that makes calls can have [`super::FIRST_CALL_INPUT`].
     pub fn input(&self, index: usize) -> Float<'_> {
         self.record(Code::Input(index as u32), &[], 0)
     }

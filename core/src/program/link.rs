@@ -30,7 +30,8 @@ impl Builder {
             if scheduled.contains_key(&stage) {
                 continue;
             }
-            let recipe = recipes[stage as usize].try_with_programs(|outputs| self.scheduled(&[0, 1], outputs))?;
+            let recipe = &recipes[stage as usize];
+            let recipe = recipe.try_with_programs(|outputs| self.scheduled(recipe.inputs(), outputs))?;
             unvisited.extend(recipe.programs().flat_map(|program| &program.rasters));
             scheduled.insert(stage, recipe);
         }

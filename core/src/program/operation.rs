@@ -103,10 +103,10 @@ pub(super) fn operation_of<F>(operations: &IndexMap<Operation, F>, value: Value)
 }
 
 /// The inputs that hold the [`super::CallInputs`] start here.
-pub(super) const FIRST_CALL_INPUT: usize = 62;
+pub const FIRST_CALL_INPUT: usize = InputSet::BITS as usize - 2;
 
 /// One bit for each input that a value depends on. A value with none is uniform.
-pub(super) type InputSet = u64;
+pub(super) type InputSet = u128;
 
 /// The first two inputs, which on the plane are u and v.
 pub(super) const U_AND_V: InputSet = 0b11;

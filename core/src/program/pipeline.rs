@@ -67,6 +67,17 @@ pub enum Work<P = Pass> {
         rounds: u32,
     },
     Filter(Arc<dyn Filter>),
+    /// Filters them along the surface of a model. They are laid out as its atlas is.
+    FilterOnModel(Arc<dyn Filter>, ModelInputs),
+}
+
+/// What the program of a stage on a model reads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ModelInputs {
+    /// The inputs that it takes, in place of u and v.
+    pub numbers: Vec<usize>,
+    /// Differs if those inputs would have other values, so that the stage's fingerprint does too.
+    pub source: u64,
 }
 
 /// How some rasters are made. A builder keeps its programs as their outputs, and a pipeline as passes.
@@ -82,6 +93,11 @@ pub struct Recipe<P> {
 }
 
 impl<P> Recipe<P> {
+    /// The numbers of the inputs that its programs take.
+    pub fn inputs(&self) -> &[usize] {
+        if let Work::FilterOnModel(_, inputs) = &self.work { &inputs.numbers } else { &[0, 1] }
+    }
+
     /// The input, and the step if there is one.
     pub fn programs(&self) -> impl Iterator<Item = &P> {
         let step = if let Work::Iterate { step, .. } = &self.work { Some(step) } else { None };
@@ -98,6 +114,7 @@ impl<P> Recipe<P> {
             Work::Resample => Work::Resample,
             Work::Iterate { step, rounds } => Work::Iterate { step: convert(step)?, rounds: *rounds },
             Work::Filter(filter) => Work::Filter(filter.clone()),
+            Work::FilterOnModel(filter, inputs) => Work::FilterOnModel(filter.clone(), inputs.clone()),
         };
         Ok(Recipe { input: convert(&self.input)?, work, resolution: self.resolution, wraps: self.wraps })
     }

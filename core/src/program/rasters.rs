@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::facts::Axis;
 use super::operation::{Code, RasterId, Value};
-use super::pipeline::{Recipe, Work};
+use super::pipeline::{ModelInputs, Recipe, Work};
 use super::schedule::{STAGE_LIMIT, TooComplex};
 use super::{Builder, Float};
 use crate::raster::{Filter, Raster, Resolution};
@@ -32,6 +32,18 @@ impl Builder {
         resolution: Resolution,
     ) -> Result<[RasterId; N], TooComplex> {
         self.rasters_of(values, Work::Filter(Arc::new(filter)), resolution)
+    }
+
+    /// The same on a model, for values that depend on any inputs. `source` is [`ModelInputs::source`].
+    pub fn filter_on_model<const N: usize>(
+        &self,
+        values: &[Float<'_>],
+        filter: impl Filter + 'static,
+        resolution: Resolution,
+        source: u64,
+    ) -> Result<[RasterId; N], TooComplex> {
+        let inputs = ModelInputs { numbers: self.inputs_of(values), source };
+        self.rasters_of(values, Work::FilterOnModel(Arc::new(filter), inputs), resolution)
     }
 
     /// Fills a raster with each value of `start`, and then replaces them all `rounds` times by what `step` gives.
@@ -68,7 +80,7 @@ impl Builder {
     }
 
     /// Whether the program repeats in u and v.
-    pub(super) fn tiles(&self) -> bool {
+    pub fn tiles(&self) -> bool {
         self.phases.get()[Axis::U as usize].is_some()
     }
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use glam::Vec2;
 
-use super::Plane;
+use super::{Places, Plane};
 
 /// How finely the UV square is sampled for a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +30,9 @@ pub type Source<'a> = &'a (dyn Fn(&[Vec2]) -> Vec<f32> + Sync);
 /// Results are cached by the filter's `Debug` text, so that has to show all of its settings, as a derived one does.
 pub trait Filter: Debug + Send + Sync {
     fn apply(&self, planes: Vec<Plane>, source: Source<'_>) -> Vec<Plane>;
+
+    /// The same along the surface of a model, and across its seams. The planes are laid out as `places` is.
+    fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane>;
 
     /// How to sample the input, for a result at this resolution. The size may be a whole multiple of the result's, and
     /// then what the filter gives is shrunk.

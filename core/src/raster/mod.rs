@@ -11,6 +11,7 @@ mod filter;
 mod level;
 mod mipmap;
 mod openexr;
+mod places;
 mod plane;
 
 use std::sync::OnceLock;
@@ -21,6 +22,7 @@ pub use decode::{AlphaUse, ColorSpace, EXTENSIONS, Reading, read};
 pub use error::RasterError;
 pub use filter::{Filter, Resolution, Source};
 pub use level::Level;
+pub use places::{Place, Places};
 pub use plane::Plane;
 
 /// A picture, and its mipmaps once they have been asked for.

@@ -93,8 +93,8 @@ fn transmitted_light(at: Shading, material: Material) -> vec3f {
     let ior = max(material.ior, 1.0);
     let inside = refract(-at.to_eye, at.normal, 1.0 / ior);
     let leaving = refract(inside, -reflect(at.smooth_normal, inside), ior);
-    let direction = select(-at.to_eye, leaving + 1e-3 * inside, material.thickness > 0.0);
-    let path = material.thickness * abs(dot(inside, at.normal));
+    let direction = select(-at.to_eye, leaving + 1e-3 * inside, material.glass_thickness > 0.0);
+    let path = material.glass_thickness * abs(dot(inside, at.normal));
     return blurred_light(normalize(direction), material.roughness) * exp(-max(material.absorption, vec3f(0.0)) * path);
 }
 

@@ -12,7 +12,7 @@ use crate::material::{self, Map};
 
 /// Each number of each map that has not been omitted.
 fn components(channels: &[Channels]) -> Vec<(Map, usize)> {
-    let maps = Map::ALL.into_iter().filter(|&map| !channels[map as usize].is_omitted);
+    let maps = Map::ALL.into_iter().filter(|&map| channels[map as usize].omitted.is_none());
     maps.flat_map(|map| (0..map.components()).map(move |component| (map, component))).collect()
 }
 

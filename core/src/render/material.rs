@@ -10,10 +10,9 @@ use crate::compile::{self, Channels, Compiled, Setup, Target};
 use crate::eval::gpu::{Gpu, ProgramBindings};
 use crate::eval::{Device, Grid, RasterCache, prepare};
 use crate::export::shader::solid_function;
-use crate::geometry::Model;
 use crate::graph::Graph;
 use crate::material::{self, Map};
-use crate::mesh::Atlas;
+use crate::mesh::{Coat, Palette};
 use crate::nodes::Remark;
 use crate::painter::Painter;
 use crate::program::{Program, Slot};
@@ -22,7 +21,10 @@ use crate::surface::{Domain, Footprint};
 /// What a material is to be made from. Two that are equal look the same.
 #[derive(Clone, PartialEq)]
 pub struct Recipe {
-    pub(super) compiled: Compiled,
+    /// There is one, except on a model that has several materials.
+    coats: Vec<Coat>,
+    /// Where the maps or the program's outputs hold each channel.
+    channels: Vec<Channels>,
     pub(super) form: Form,
     /// What the maps are baked onto, in place of the plane.
     model: Option<ShownModel>,
@@ -61,11 +63,12 @@ pub struct Material {
 impl Recipe {
     /// Maps get `side` texels on a side, each of `samples_across`² samples. A graph that links Volume and not Surface is a volume.
     ///
-    /// A graph with filters has no solid form, so the maps of the plane are wrapped round whatever it is shown on.
+    /// A graph with filters has no solid form, so the maps of the plane are wrapped round the shape. A model shows the
+    /// graphs that it has been given, and not `graph`.
     pub fn new(
         graph: &Graph,
         wrap: Wrap,
-        model: Option<&Arc<Model>>,
+        model: Option<&ShownModel>,
         side: u32,
         samples_across: u32,
     ) -> Result<Self, RenderError> {
@@ -77,43 +80,60 @@ impl Recipe {
         let footprint = if samples_across == 1 { footprint.as_draft() } else { footprint };
         let is_linked =
             |key| graph.root().active_output().is_some_and(|index| graph.nodes[index].links.contains_key(key));
+        let setup = |domain: Domain| Setup { has_camera: domain == solid, omits_unused: true, ..domain.into() };
+        let alone = |compiled: Compiled, form| Self {
+            channels: compiled.channels.clone(),
+            coats: vec![Coat::alone(compiled)],
+            form,
+            model: None,
+        };
         if is_linked("volume") && !is_linked("surface") {
             let compiled = compile::compile(graph, &[Target::Scattering, Target::Density], solid)?;
-            return Ok(Self { compiled, form: Form::Volume((side.isqrt() * 5).min(256)), model: None });
+            return Ok(alone(compiled, Form::Volume((side.isqrt() * 5).min(256))));
         }
-        let setup = |domain: Domain| Setup { has_camera: domain == solid, omits_unused: true, ..domain.into() };
-        let in_3d = match (model, wrap) {
-            (Some(_), _) => Some((Domain::Mesh(footprint), Form::Maps(grid))),
-            (None, Wrap::Solid) => Some((solid, Form::Solid)),
-            (None, Wrap::Uv) => None,
-        };
-        if let Some((domain, form)) = in_3d {
-            let compiled = compile::compile(graph, &maps, setup(domain))?;
+        if let Some(model) = model {
+            let atlas = model.atlas(grid);
+            let coat = |(material, graph): (usize, &Graph)| {
+                let slots = model.prop.slots_of(material);
+                let setup = Setup { model: atlas.facts(&slots), ..setup(Domain::Mesh(footprint)) };
+                Ok(Coat { material: material as u32, compiled: compile::compile(graph, &maps, setup)?, slots })
+            };
+            let coats = model.prop.graphs().iter().enumerate().map(coat).collect::<Result<Vec<_>, RenderError>>()?;
+            return Ok(Self {
+                channels: Palette::channels_of(&coats).0,
+                coats,
+                form: Form::Maps(grid),
+                model: Some(model.clone()),
+            });
+        }
+        if wrap == Wrap::Solid {
+            let compiled = compile::compile(graph, &maps, setup(solid))?;
             if compiled.remarks.of_kind(Remark::Failure).is_empty() {
-                return Ok(Self { compiled, form, model: model.cloned().map(ShownModel) });
+                return Ok(alone(compiled, Form::Solid));
             }
         }
-        Ok(Self {
-            compiled: compile::compile(graph, &maps, setup(footprint.into()))?,
-            form: Form::Maps(grid),
-            model: None,
-        })
+        Ok(alone(compile::compile(graph, &maps, setup(footprint.into()))?, Form::Maps(grid)))
+    }
+
+    /// That of the first material, which is the only one unless the recipe is for a model.
+    fn compiled(&self) -> &Compiled {
+        &self.coats[0].compiled
     }
 
     /// Whether the height varies, so that the shape needs many vertices.
     pub(super) fn displaces(&self) -> bool {
-        let height = self.compiled.channels.get(Map::Height as usize).map(|channels| channels.outputs[0]);
+        let height = self.compiled().channels.get(Map::Height as usize).map(|channels| channels.outputs[0]);
         height.is_some_and(|height| {
-            matches!(self.compiled.pipeline.last.program.main().results[height], Slot::Register(_))
+            matches!(self.compiled().pipeline.last.program.main().results[height], Slot::Register(_))
         })
     }
 
     /// Two recipes with the same key have the same shader.
     pub(super) fn shader_key(&self) -> ShaderKey {
-        let channels = self.compiled.channels.iter();
+        let channels = self.channels.iter();
         match self.form {
-            Form::Maps(_) => ShaderKey::Maps(channels.map(|channels| channels.is_omitted).collect()),
-            Form::Solid => ShaderKey::Solid(self.compiled.pipeline.last.program.clone(), channels.copied().collect()),
+            Form::Maps(_) => ShaderKey::Maps(channels.map(|channels| channels.omitted.is_some()).collect()),
+            Form::Solid => ShaderKey::Solid(self.compiled().pipeline.last.program.clone(), channels.copied().collect()),
             Form::Volume(_) => ShaderKey::Volume,
         }
     }
@@ -121,7 +141,7 @@ impl Recipe {
     /// The WGSL that follows `common.wgsl`, and the layout of bind group 1.
     pub(super) fn shader(&self, gpu: &Gpu) -> (String, wgpu::BindGroupLayout) {
         let surface = material::wgsl::declaration() + include_str!("lobes.wgsl") + include_str!("surface.wgsl");
-        let channels = &self.compiled.channels;
+        let channels = &self.channels;
         match self.form {
             Form::Maps(_) => {
                 (surface + &maps::source(channels) + include_str!("wrapped.wgsl"), maps::layout(gpu, channels))
@@ -129,7 +149,7 @@ impl Recipe {
             Form::Volume(_) => (include_str!("volume.wgsl").to_owned(), Volume::layout(gpu)),
             Form::Solid => {
                 let program =
-                    ProgramBindings::source(&self.compiled.pipeline.last.program) + &solid_function(&self.compiled);
+                    ProgramBindings::source(&self.compiled().pipeline.last.program) + &solid_function(self.compiled());
                 (
                     surface + &program + include_str!("solid.wgsl"),
                     ProgramBindings::layout(gpu, ShaderStages::VERTEX_FRAGMENT),
@@ -146,21 +166,22 @@ impl Recipe {
         cache: &RasterCache,
         cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Material, RenderError> {
-        let Compiled { pipeline, inputs, channels, .. } = &self.compiled;
-        let executable = &prepare(pipeline, cache, device, cancelled)?.executable;
+        let executable =
+            || prepare(&self.compiled().pipeline, cache, device, cancelled).map(|prepared| prepared.executable);
         let mut trouble = None;
         let resources = match self.form {
             Form::Solid => {
-                let bindings = gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, executable))?;
+                let executable = executable()?;
+                let bindings = gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::VERTEX_FRAGMENT, &executable))?;
                 Resources::Surface(bindings.group)
             }
-            Form::Volume(side) => Resources::Volume(Volume::sample(executable, &self.compiled, side, cancelled)?),
+            Form::Volume(side) => Resources::Volume(Volume::sample(&executable()?, self.compiled(), side, cancelled)?),
             Form::Maps(grid) => {
-                let atlas = self.model.as_ref().map(|model| Atlas::new(&model.0, grid));
-                let painter = Painter::new(executable, inputs, device, atlas.as_ref());
+                let atlas = self.model.as_ref().map(|model| model.atlas(grid));
+                let painter = Painter::new(&self.coats, atlas.as_deref(), cache, device, cancelled)?;
                 let picture = painter.picture(&grid, cancelled)?;
                 trouble = painter.trouble();
-                Resources::Surface(maps::upload(gpu, &picture, channels)?)
+                Resources::Surface(maps::upload(gpu, &picture, &self.channels)?)
             }
         };
         Ok(Material { recipe: self, resources, trouble })

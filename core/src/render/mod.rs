@@ -7,6 +7,7 @@ mod maps;
 mod material;
 mod renderer;
 mod scene;
+mod shown;
 mod texture;
 mod volume;
 
@@ -17,7 +18,8 @@ pub use environment::Environment;
 pub use film::Film;
 pub use material::{Material, Recipe};
 pub use renderer::Renderer;
-pub use scene::{Scene, ShownModel, Wrap};
+pub use scene::{Scene, Wrap};
+pub use shown::ShownModel;
 
 use crate::compile::CompileError;
 use crate::eval::gpu::{Gpu, GpuError};
@@ -64,7 +66,7 @@ pub fn render(
     [width, height]: [u32; 2],
 ) -> Result<image::RgbaImage, RenderError> {
     let side = ((width.max(height) as f32 * 1.4 * scene.zoom) as u32).next_power_of_two().clamp(256, 4096);
-    let material = Recipe::new(graph, scene.wrap, scene.model(), side, 2)?.make(
+    let material = Recipe::new(graph, scene.wrap, scene.model.as_ref(), side, 2)?.make(
         gpu,
         &fastest_device(gpu),
         &RasterCache::default(),

@@ -10,7 +10,7 @@ use super::lighting::{self, KeyLight, Lighting, RESPONSE_SIDE};
 use super::material::{Form, Recipe, Resources, ShaderKey};
 use super::{Environment, Film, Material, RenderError, Scene, ShownModel, texture};
 use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
-use crate::geometry::{Mesh, Shape, Vertex};
+use crate::geometry::{Mesh, Shape, TextureSpace, Vertex};
 
 const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -51,7 +51,7 @@ struct Geometry {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     index_count: u32,
-    texture_space: (Vec3, Vec3),
+    texture_space: TextureSpace,
 }
 
 /// The lit 3D view, with no window.
@@ -104,7 +104,9 @@ impl Renderer {
             _ => 220,
         };
         let key = (scene.shape, quads, scene.model.clone());
-        let mesh = || scene.model().map_or_else(|| scene.shape.mesh(quads), |model| model.in_unit_ball());
+        let mesh = || {
+            scene.model.as_ref().map_or_else(|| scene.shape.mesh(quads), |model| model.subject().model().in_unit_ball())
+        };
         let model = match self.model.take().filter(|(known, _)| *known == key) {
             Some(model) => model,
             None => (key, gpu.checked(|| Ok(Geometry::new(&gpu, &mesh())))?),
@@ -176,7 +178,7 @@ impl Geometry {
 fn view(scene: &Scene, film: &Film, model: &Geometry, key: KeyLight, casts_shadows: bool) -> View {
     let size = Vec2::new(film.width as f32, film.height as f32);
     let clip_from_world = scene.clip_from_world(size.x / size.y);
-    let (centre, half_size) = model.texture_space;
+    let TextureSpace { centre, half_size } = model.texture_space;
     View {
         clip_from_world: Mat4::from_translation((film.jitter() * 2.0 / size).extend(0.0)) * clip_from_world,
         environment_from_world: scene.environment_from_world(),

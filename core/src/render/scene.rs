@@ -1,14 +1,12 @@
 //! What the 3D view shows, and from where.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::Environment;
 use super::environment::from_angles;
-use crate::bake::BakeSettings;
-use crate::files::Access;
+use super::{Environment, ShownModel};
+use crate::bake::{BakeSettings, Prop};
 use crate::geometry::{Model, ModelError, Shape};
 use crate::graph::Graph;
 
@@ -22,16 +20,6 @@ pub enum Wrap {
     Uv,
     /// The graph evaluated at each point of the shape: what Blender shows.
     Solid,
-}
-
-/// A model in the view. Two are equal only if they are one and the same, which is quick to tell.
-#[derive(Clone, Debug)]
-pub struct ShownModel(pub Arc<Model>);
-
-impl PartialEq for ShownModel {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
 }
 
 /// Everything about a picture but the material. Angles are in degrees.
@@ -80,19 +68,19 @@ impl Scene {
     /// The material on the model that it bakes onto, or else on its own shape.
     pub fn of(graph: &Graph) -> Result<Self, ModelError> {
         let mesh = BakeSettings::of(graph).ok().and_then(|settings| settings.mesh);
-        mesh.map_or(Ok(Self { shape: graph.shape, ..Self::default() }), |path| {
-            Self::with_model(&path, &graph.origin.access)
-        })
+        mesh.map_or(Ok(Self { shape: graph.shape, ..Self::default() }), |path| Self::with_model(&path, graph))
     }
 
-    /// A view of the model in this file.
-    pub fn with_model(path: &Path, access: &Access) -> Result<Self, ModelError> {
-        Ok(Self { model: Some(ShownModel(Arc::new(Model::load(path, access)?))), ..Self::default() })
+    /// A view of the model in this file, with the graph on all of it.
+    pub fn with_model(path: &Path, graph: &Graph) -> Result<Self, ModelError> {
+        let prop = Prop::new(path, Model::load(path, &graph.origin.access)?, graph);
+        Ok(Self { model: Some(ShownModel::new(prop)?), ..Self::default() })
     }
 
-    /// The model that takes the place of the shape, if there is one.
-    pub fn model(&self) -> Option<&Arc<Model>> {
-        self.model.as_ref().map(|shown| &shown.0)
+    /// The slot of the model that shows at a place in a picture of this aspect. The place runs from −1 to 1, right and up.
+    pub fn slot_at(&self, place: Vec2, aspect: f32) -> Option<usize> {
+        let target = self.clip_from_world(aspect).inverse().project_point3(place.extend(0.5));
+        self.model.as_ref()?.slot_along(self.eye(), (target - self.eye()).normalize())
     }
 
     /// The camera's first azimuth and elevation, and the radius of what it must see.

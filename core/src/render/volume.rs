@@ -50,7 +50,9 @@ impl Volume {
         let slice = |z: u32| {
             let generated = |index| (centre(z * area + index, side) / 2.0 + 0.5).to_array().map(Scalar);
             let cell_length = Scalar(2.0 / side as f32);
-            let column = |&Input { attribute, component }: &Input| {
+            let column = |input: &Input| {
+                let attribute = input.attribute().expect("only a program for a model reads more");
+                let component = input.component;
                 (0..area).map(move |index| attribute.in_cube(generated(index), cell_length)[component].0)
             };
             let values = pool.samples(&compiled.inputs.iter().flat_map(column).collect::<Vec<_>>(), area as usize);

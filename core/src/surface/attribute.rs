@@ -1,26 +1,15 @@
 //! What a surface can say about one of its points.
 
+use super::ModelAttribute;
 use crate::kernels::Real;
 
-/// Rays that are traced against a mesh, for the share of them that miss it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Occlusion {
-    /// How far they go, in the mesh's units.
-    pub distance: f32,
-    /// How many leave each sample.
-    pub rays: u32,
-    /// Whether they go into the surface and not out of it.
-    pub inside: bool,
-}
-
-impl Occlusion {
-    /// How many different ones a program can ask for. Each takes one of its inputs.
-    pub const MOST: usize = 8;
-}
-
-/// A fact about the point being shaded. To add one, answer for it here and in `mesh/point.rs`.
+/// A fact about the point being shaded, which any surface has. Lengths and directions are in world space.
+///
+/// To add one, answer for it here and in `mesh/point.rs`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Attribute {
+    /// The place on the plane. On any other surface, only a pattern that is projected onto it reads this.
+    TileUv,
     Uv,
     /// The mean length of a texel's sides on the surface.
     TexelLength,
@@ -31,6 +20,7 @@ pub enum Attribute {
     Normal,
     /// That of the flat triangle.
     TrueNormal,
+    /// With the bitangent, the frame that a normal map is baked in.
     Tangent,
     Bitangent,
     /// How fast u changes with the position.
@@ -40,16 +30,14 @@ pub enum Attribute {
     GeneratedScale,
     /// The direction to the camera. Only the 3D view has one; elsewhere it is the normal.
     ToEye,
-    /// The share of the rays that miss the surface.
-    Openness(Occlusion),
 }
 
 impl Attribute {
     /// How many numbers it has. Any further components are 0.
     pub fn components(self) -> usize {
         match self {
-            Self::TexelLength | Self::Openness(_) => 1,
-            Self::Uv => 2,
+            Self::TexelLength => 1,
+            Self::TileUv | Self::Uv => 2,
             _ => 3,
         }
     }
@@ -61,7 +49,7 @@ impl Attribute {
         let [u, v, _] = generated;
         let constant = |components: [f32; 3]| components.map(|component| u.lift(component));
         match self {
-            Self::Uv => [u, v, u.lift(0.0)],
+            Self::TileUv | Self::Uv => [u, v, u.lift(0.0)],
             Self::TexelLength => [texel_length, u.lift(0.0), u.lift(0.0)],
             Self::Position => generated.map(|coordinate| coordinate.mul_add(2.0, -1.0)),
             Self::Generated => generated,
@@ -71,14 +59,29 @@ impl Attribute {
             Self::UGradient => constant([0.5, 0.0, 0.0]),
             Self::VGradient => constant([0.0, 0.5, 0.0]),
             Self::GeneratedScale => constant([0.5; 3]),
-            Self::Openness(_) => constant([1.0, 0.0, 0.0]),
         }
     }
 }
 
+/// An attribute of either kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Surface(Attribute),
+    Model(ModelAttribute),
+}
+
 /// What one input of a program holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Input {
-    pub attribute: Attribute,
+    pub source: Source,
     pub component: usize,
+    /// If it is not the value but how fast that changes on a model: along which of the two directions that a Bump steps in.
+    pub slope: Option<usize>,
+}
+
+impl Input {
+    /// The attribute that it is a component of, if every surface has that.
+    pub fn attribute(&self) -> Option<Attribute> {
+        if let (Source::Surface(attribute), None) = (&self.source, self.slope) { Some(*attribute) } else { None }
+    }
 }

@@ -1,6 +1,6 @@
 //! Normals: tilted by a height, and taken into tangent space.
 
-use super::{Attribute, Surface};
+use super::{Attribute, ModelAttribute, Surface};
 use crate::kernels::{Mask, Real};
 use crate::program::{Float, Vector};
 
@@ -22,10 +22,10 @@ impl<'p> Surface<'p> {
         }
         self.is_bumped.set(true);
         let directions = self.directions();
-        let step = filter_width.abs().less(self.least_filter_width).select(self.least_filter_width, filter_width)
-            * self.texel_length();
+        let least = self.sampling.least_filter_width;
+        let step = filter_width.abs().less(least).select(least, filter_width) * self.texel_length();
         // One call straight after the other, so that the CPU runs them together.
-        let points = directions.map(|direction| self.moved(direction, step));
+        let points = directions.map(|direction| self.moved(&[height], direction, step));
         let beside = points.map(|inputs| self.builder.at(&[height], &inputs, self.builder.call_inputs())[0]);
         let slope = Vector::combination(&[0, 1].map(|axis| (directions[axis], (beside[axis] - height) / step)));
 
@@ -47,13 +47,17 @@ impl<'p> Surface<'p> {
     pub fn radial_tangent(&self, axis: usize, normal: Vector<'p>) -> Vector<'p> {
         let from_centre = self.attribute(Attribute::Generated) + -0.5;
         let along_axis = self.builder.vector(std::array::from_fn(|other| f32::from(other == axis)));
-        normal.cross(along_axis.cross(from_centre).cross(normal).unit())
+        normal.cross(self.normal_to_world(along_axis.cross(from_centre)).cross(normal).unit())
     }
 
     /// A direction in the frame of tangent, bitangent and normal, at some length. Between a mesh's vertices the frame is not square.
     pub fn in_tangent_space(&self, direction: Vector<'p>) -> Vector<'p> {
-        let [tangent, bitangent, normal] =
-            [Attribute::Tangent, Attribute::Bitangent, Attribute::Normal].map(|attribute| self.attribute(attribute));
+        let [tangent, bitangent] =
+            [Attribute::Tangent, Attribute::Bitangent].map(|attribute| self.attribute(attribute));
+        let normal = match self.globals.model.has_detail {
+            true => self.of_geometry(ModelAttribute::AtlasNormal),
+            false => self.attribute(Attribute::Normal),
+        };
         let handedness = tangent.cross(bitangent).dot(normal).less(0.0).select(-1.0, 1.0);
         Vector([bitangent.cross(normal), normal.cross(tangent), tangent.cross(bitangent)].map(|row| row.dot(direction)))
             * handedness

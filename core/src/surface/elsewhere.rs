@@ -1,7 +1,9 @@
 //! Evaluates values at other points of the surface than the one being shaded.
 
-use super::{Attribute, Domain, Input, Surface};
-use crate::kernels::{Mask, Real};
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use super::{Attribute, Domain, Input, ModelAttribute, Source, Surface};
+use crate::kernels::{Mask, Real, Scalar};
 use crate::program::{CallInputs, Float, Vector};
 
 /// What becomes of a pattern at the edges of its own tile.
@@ -17,16 +19,41 @@ impl<'p> Surface<'p> {
     /// What the values are at a point of the default plane, whatever surface this is.
     /// That plane shows `width` wide in this surface's UV space.
     pub fn on_plane(&self, values: &[Float<'p>], uv: [Float<'p>; 2], width: Float<'p>, edges: Edges) -> Vec<Float<'p>> {
-        let on_plane = |(number, Input { attribute, component })| match attribute {
-            Attribute::TexelLength | Attribute::ToEye | Attribute::Openness(_) => self.builder.input(number),
-            _ => self.of_default_plane(attribute, uv).0[component],
-        };
-        let inputs: Vec<_> = self.inputs().into_iter().enumerate().map(on_plane).collect();
+        let inputs = self.inputs_for(values, |own, input| self.input_on_plane(input, uv).unwrap_or(own));
         // One unit of UV is two units long on the default plane, and any length on a model.
         let density = self.attribute(Attribute::UGradient).length() * 2.0;
         let shrink = (self.builder.call_inputs().shrink * density).safe_div(width.abs());
         let wraps = self.builder.literal(f32::from(edges == Edges::Wrap));
         self.builder.at(values, &inputs, CallInputs { shrink, wraps })
+    }
+
+    /// None for an input that stays as it is.
+    fn input_on_plane(&self, input: &Input, uv: [Float<'p>; 2]) -> Option<Float<'p>> {
+        let attribute = match &input.source {
+            Source::Surface(Attribute::TexelLength | Attribute::ToEye) => return None,
+            Source::Surface(attribute) => *attribute,
+            Source::Model(ModelAttribute::AtlasUv) => {
+                let reason = "it cannot move what a filter has made on a model; put a Project node after it";
+                self.fail(reason.to_owned());
+                return None;
+            }
+            Source::Model(attribute) => attribute.on_plane()?,
+        };
+        let Some(direction) = input.slope else { return Some(self.of_default_plane(attribute, uv).0[input.component]) };
+        // The plane's `directions` are diagonal, and one unit along it is half a unit of UV.
+        let step = [[0.5, -0.5], [0.5, 0.5]][direction].map(|step| step * FRAC_1_SQRT_2);
+        let at = |[u, v]: [f32; 2]| attribute.in_cube([u, v, 0.5].map(Scalar), Scalar(0.0))[input.component].0;
+        Some(self.builder.literal(at(step) - at([0.0; 2])))
+    }
+
+    /// A value for each input. Those that `values` read go through `change`, which is also told what they hold.
+    fn inputs_for(&self, values: &[Float<'p>], change: impl Fn(Float<'p>, &Input) -> Float<'p>) -> Vec<Float<'p>> {
+        let read = self.builder.inputs_of(values);
+        let value = |(number, input): (usize, &Input)| {
+            let own = self.builder.input(number);
+            if read.contains(&number) { change(own, input) } else { own }
+        };
+        self.inputs().iter().enumerate().map(value).collect()
     }
 
     /// What the values are where u and v are greater by this much. A solid's other coordinates move along its tangent
@@ -37,28 +64,45 @@ impl<'p> Surface<'p> {
         let across = u_gradient.cross(true_normal);
         let up = self.attribute(Attribute::VGradient).cross(true_normal);
         let area = up.dot(u_gradient);
-        let inputs = self.moved(Vector::combination(&[(up, du), (-across, dv)]), area.lift(1.0).safe_div(area));
+        let inputs = self.moved(values, Vector::combination(&[(up, du), (-across, dv)]), area.lift(1.0).safe_div(area));
         self.builder.at(values, &inputs, self.builder.call_inputs())
     }
 
-    /// The inputs a little way along the surface.
-    pub(super) fn moved(&self, direction: Vector<'p>, length: Float<'p>) -> Vec<Float<'p>> {
-        let moved = |(number, input)| match self.gradient(input).dot(direction) {
-            rate if rate.as_literal() == Some(0.0) => self.builder.input(number),
-            rate => self.builder.input(number) + rate * length,
-        };
-        self.inputs().into_iter().enumerate().map(moved).collect()
+    /// The inputs of these values a little way along the surface.
+    pub(super) fn moved(&self, values: &[Float<'p>], direction: Vector<'p>, length: Float<'p>) -> Vec<Float<'p>> {
+        self.inputs_for(values, |own, input| match self.rate(input, direction) {
+            rate if rate.as_literal() == Some(0.0) => own,
+            rate => own + rate * length,
+        })
     }
 
-    /// How fast an input changes with the position. Only coordinates do; the surface is taken as flat.
-    fn gradient(&self, Input { attribute, component }: Input) -> Vector<'p> {
+    /// How fast an input changes along a direction. The surface is taken as flat, so no normal does.
+    fn rate(&self, input: &Input, direction: Vector<'p>) -> Float<'p> {
         let zero = self.builder.literal(0.0);
-        let along_axis = |rate| Vector::from_fn(|axis| if axis == component { rate } else { zero });
-        match attribute {
-            Attribute::Uv => self.attribute([Attribute::UGradient, Attribute::VGradient][component]),
-            Attribute::Position => along_axis(self.builder.literal(1.0)),
-            Attribute::Generated => along_axis(self.attribute(Attribute::GeneratedScale).0[component]),
-            _ => Vector::splat(zero),
+        let is_on_model = matches!(self.domain, Domain::Mesh(_));
+        let component = input.component;
+        match &input.source {
+            _ if input.slope.is_some() => zero,
+            Source::Surface(Attribute::TileUv | Attribute::Uv) => {
+                self.attribute([Attribute::UGradient, Attribute::VGradient][component]).dot(direction)
+            }
+            Source::Surface(Attribute::Position) => direction.0[component],
+            Source::Surface(Attribute::Generated) if is_on_model => self.measured_rate(input, direction),
+            Source::Surface(Attribute::Generated) => {
+                self.attribute(Attribute::GeneratedScale).0[component] * direction.0[component]
+            }
+            Source::Model(attribute) if is_on_model && attribute.has_slope() => self.measured_rate(input, direction),
+            _ => zero,
+        }
+    }
+
+    /// From the slopes that the model supplies.
+    fn measured_rate(&self, input: &Input, direction: Vector<'p>) -> Float<'p> {
+        let slope = |axis: usize| self.input(Input { slope: Some(axis), ..input.clone() });
+        let axes = self.directions();
+        match axes.iter().position(|axis| axis.is(direction)) {
+            Some(axis) => slope(axis),
+            None => Float::sum_of_products(&[0, 1].map(|axis| (slope(axis), axes[axis].dot(direction)))),
         }
     }
 
@@ -79,22 +123,22 @@ impl<'p> Surface<'p> {
             let squares = changes.filter_map(|(change, scale)| Some((change? * scale) * (change? * scale)));
             squares.reduce(|sum, square| sum + square)
         };
-        let greatest = self.sample_spacing()?.iter().filter_map(squared).reduce(Real::max)?;
+        let greatest = self.sample_spacing(&place)?.iter().filter_map(squared).reduce(Real::max)?;
         Some(greatest.sqrt() * self.builder.call_inputs().shrink)
     }
 
-    /// How much each input changes from one sample to the next, in two directions. None if images are not filtered.
-    fn sample_spacing(&self) -> Option<[Vec<Float<'p>>; 2]> {
+    /// How much each input of these values changes from one sample to the next, in two directions.
+    /// None if images are not filtered.
+    fn sample_spacing(&self, values: &[Float<'p>]) -> Option<[Vec<Float<'p>>; 2]> {
         let zero = self.builder.literal(0.0);
         match self.domain {
-            Domain::Plane(_) => self.uv_spacing.map(|[du, dv]| [vec![du, zero], vec![zero, dv]]),
+            Domain::Plane(_) => self.sampling.uv_spacing.map(|[du, dv]| [vec![du, zero], vec![zero, dv]]),
             Domain::Mesh(footprint) if footprint.least_filter_width > 0.0 => {
                 // The least filter width is the diagonal from one sample to the next.
-                let length = self.texel_length() * footprint.least_filter_width * std::f32::consts::FRAC_1_SQRT_2;
-                let inputs = self.inputs();
+                let length = self.texel_length() * footprint.least_filter_width * FRAC_1_SQRT_2;
                 let change =
-                    |input, direction| Float::sum_of_products(&[(self.gradient(input).dot(direction), length)]);
-                Some(self.directions().map(|direction| inputs.iter().map(|&input| change(input, direction)).collect()))
+                    |input: &Input, direction| Float::sum_of_products(&[(self.rate(input, direction), length)]);
+                Some(self.directions().map(|direction| self.inputs_for(values, |_, input| change(input, direction))))
             }
             _ => None,
         }

@@ -14,6 +14,16 @@ pub enum Domain {
 }
 
 impl Domain {
+    /// How it is sampled. For a shader, that has no texels and no pictures.
+    pub(super) fn sampling(self) -> Footprint {
+        match self {
+            Self::Plane(footprint) | Self::Mesh(footprint) => footprint,
+            Self::Solid { least_filter_width } => {
+                Footprint { texel: [0.0; 2], least_filter_width, pictures: None, may_resample: false }
+            }
+        }
+    }
+
     /// How it is sampled, unless a shader does that.
     pub fn footprint(self) -> Option<Footprint> {
         match self {

@@ -7,23 +7,27 @@ mod attribute;
 mod bump;
 mod elsewhere;
 mod footprint;
+mod model;
+mod object;
 mod pictures;
+mod projection;
 mod relief;
 mod undersampling;
 mod view;
 
 use std::cell::{Cell, RefCell};
 
-pub use attribute::{Attribute, Input, Occlusion};
+pub use attribute::{Attribute, Input, Source};
 pub use bump::Bump;
 pub use elsewhere::Edges;
 pub use footprint::{Domain, Footprint};
-
+pub use model::{MapSizes, ModelAttribute, ModelFacts, Reach, Trace, TraceKind};
+pub use projection::{Facet, Outside, Projection};
 pub use view::View;
 
 use crate::files::Access;
 use crate::kernels::Real;
-use crate::program::{Builder, Float, Vector};
+use crate::program::{Builder, FIRST_CALL_INPUT, Float, Vector};
 use relief::Reliefs;
 
 /// The moment being shaded.
@@ -44,13 +48,40 @@ pub struct Globals<'p> {
     pub access: Access,
     /// Whether the program is made to look for seams, and not for its values.
     pub seeks_seams: bool,
+    pub model: ModelFacts,
+}
+
+/// How finely the surface is sampled, as values of the program.
+#[derive(Clone, Copy)]
+pub struct Sampling<'p> {
+    /// No Bump's Filter Width is taken as less than this.
+    pub least_filter_width: Float<'p>,
+    /// [`Attribute::TexelLength`] on the plane.
+    plane_texel_length: Float<'p>,
+    /// How far apart samples lie in u and in v. None if images are not filtered.
+    uv_spacing: Option<[Float<'p>; 2]>,
+}
+
+impl<'p> Sampling<'p> {
+    fn new(builder: &'p Builder, footprint: Footprint) -> Self {
+        let filtered = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0);
+        let spacing = |samples_across: u32| footprint.texel.map(|side| builder.parameter(side / samples_across as f32));
+        Self {
+            least_filter_width: builder.parameter(footprint.least_filter_width),
+            // The plane is 2 wide, so the sum of a texel's sides in UV is their mean length.
+            plane_texel_length: builder.parameter(footprint.texel[0] + footprint.texel[1]),
+            uv_spacing: filtered.map(|pictures| spacing(pictures.samples_across)),
+        }
+    }
 }
 
 /// The symbolic point being shaded.
 pub struct Surface<'p> {
     pub builder: &'p Builder,
     pub globals: Globals<'p>,
+    /// Inside a projection it is the plane, whatever the program is for.
     pub domain: Domain,
+    is_mesh: bool,
     /// The normal after the material's Displacement.
     pub shading_normal: Vector<'p>,
     pub reliefs: Reliefs<'p>,
@@ -59,40 +90,29 @@ pub struct Surface<'p> {
     pub is_view_read: Cell<bool>,
     /// Whether a height has tilted a normal.
     pub is_bumped: Cell<bool>,
-    /// No Bump's Filter Width is taken as less than this.
-    pub least_filter_width: Float<'p>,
-    /// What each input that has been handed out holds. The first two are u and v.
+    pub sampling: Sampling<'p>,
+    /// What each input that has been handed out holds. The first two are the plane's u and v.
     inputs: RefCell<Vec<Input>>,
-    /// [`Attribute::TexelLength`] on the plane.
-    plane_texel_length: Float<'p>,
-    /// How far apart samples lie in u and in v. None if images are not filtered.
-    uv_spacing: Option<[Float<'p>; 2]>,
+    /// Why something that the current node has asked for cannot be had.
+    failure: RefCell<Option<String>>,
 }
 
 impl<'p> Surface<'p> {
     pub fn new(builder: &'p Builder, domain: Domain, globals: Globals<'p>) -> Self {
-        let footprint = match domain {
-            Domain::Plane(footprint) | Domain::Mesh(footprint) => footprint,
-            Domain::Solid { least_filter_width } => {
-                Footprint { texel: [0.0; 2], least_filter_width, pictures: None, may_resample: false }
-            }
-        };
-        let filtered = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0);
-        let spacing = |samples_across: u32| footprint.texel.map(|side| builder.parameter(side / samples_across as f32));
+        let tile_uv = |component| Input { source: Source::Surface(Attribute::TileUv), component, slope: None };
         let mut surface = Self {
             builder,
             globals,
             domain,
+            is_mesh: matches!(domain, Domain::Mesh(_)),
             shading_normal: builder.vector([0.0; 3]),
             reliefs: Reliefs::default(),
             view: View::FaceOn,
             is_view_read: Cell::new(false),
             is_bumped: Cell::new(false),
-            inputs: RefCell::new([0, 1].map(|component| Input { attribute: Attribute::Uv, component }).into()),
-            least_filter_width: builder.parameter(footprint.least_filter_width),
-            // The plane is 2 wide, so the sum of a texel's sides in UV is their mean length.
-            plane_texel_length: builder.parameter(footprint.texel[0] + footprint.texel[1]),
-            uv_spacing: filtered.map(|pictures| spacing(pictures.samples_across)),
+            sampling: Sampling::new(builder, domain.sampling()),
+            inputs: RefCell::new([0, 1].map(tile_uv).into()),
+            failure: RefCell::default(),
         };
         surface.shading_normal = surface.attribute(Attribute::Normal);
         surface
@@ -103,7 +123,7 @@ impl<'p> Surface<'p> {
             return self.of_default_plane(attribute, [self.builder.input(0), self.builder.input(1)]);
         }
         Vector::from_fn(|component| match component < attribute.components() {
-            true => self.input(Input { attribute, component }),
+            true => self.input(Input { source: Source::Surface(attribute), component, slope: None }),
             false => self.builder.literal(0.0),
         })
     }
@@ -123,16 +143,29 @@ impl<'p> Surface<'p> {
 
     /// Blender's default plane is 2 × 2 units, centred, and faces +Z.
     fn of_default_plane(&self, attribute: Attribute, [u, v]: [Float<'p>; 2]) -> Vector<'p> {
-        Vector(attribute.in_cube([u, v, self.builder.literal(0.5)], self.plane_texel_length))
+        Vector(attribute.in_cube([u, v, self.builder.literal(0.5)], self.sampling.plane_texel_length))
     }
 
     fn input(&self, input: Input) -> Float<'p> {
         let mut inputs = self.inputs.borrow_mut();
-        let number = inputs.iter().position(|known| *known == input).unwrap_or_else(|| {
+        let number = inputs.iter().position(|known| *known == input).unwrap_or(inputs.len());
+        if number == FIRST_CALL_INPUT {
+            self.fail(format!("the graph reads more numbers from the model than the limit of {FIRST_CALL_INPUT}"));
+            return self.builder.literal(0.0);
+        }
+        if number == inputs.len() {
             inputs.push(input);
-            inputs.len() - 1
-        });
+        }
         self.builder.input(number)
+    }
+
+    fn fail(&self, reason: String) {
+        self.failure.replace(Some(reason));
+    }
+
+    /// Why something that has been asked for since the last time could not be had.
+    pub fn take_failure(&self) -> Option<String> {
+        self.failure.take()
     }
 
     /// What each input that has been handed out holds, by its number.
@@ -140,27 +173,14 @@ impl<'p> Surface<'p> {
         self.inputs.borrow().clone()
     }
 
-    /// Whether rays can be traced against it.
+    /// Whether the program is for a model, which rays can be traced against.
     pub fn is_mesh(&self) -> bool {
-        matches!(self.domain, Domain::Mesh(_))
+        self.is_mesh
     }
 
     /// Whether the program is a function of one point alone, with no pictures to filter and no mesh to trace.
     pub fn is_shader(&self) -> bool {
         self.pictures().is_none() && !self.is_mesh()
-    }
-
-    /// The share of the rays that miss the surface. Only a mesh can be in its own way.
-    pub fn openness(&self, occlusion: Occlusion) -> Result<Float<'p>, String> {
-        if !self.is_mesh() {
-            return Ok(self.builder.literal(1.0));
-        }
-        let attribute = Attribute::Openness(occlusion);
-        let is_another = |input: &&Input| matches!(input.attribute, Attribute::Openness(other) if other != occlusion);
-        if self.inputs.borrow().iter().filter(is_another).count() >= Occlusion::MOST {
-            return Err(format!("the graph has more kinds of ambient occlusion than the limit of {}", Occlusion::MOST));
-        }
-        Ok(self.attribute(attribute).0[0])
     }
 }
 
@@ -171,12 +191,13 @@ mod tests {
     fn surface(builder: &Builder, domain: Domain) -> Surface<'_> {
         let zero = builder.literal(0.0);
         let clock = Clock { progress: zero, frame: zero, frames_a_second: zero };
-        Surface::new(builder, domain, Globals { clock, seed: 0, access: Access::EVERYWHERE, seeks_seams: false })
+        let model = ModelFacts::default();
+        Surface::new(builder, domain, Globals { clock, seed: 0, access: Access::EVERYWHERE, seeks_seams: false, model })
     }
 
     fn attributes_read(surface: &Surface<'_>, value: Float<'_>) -> Vec<Attribute> {
-        let inputs = surface.builder.inputs_of(&[value]).into_iter().map(|number| surface.inputs()[number]);
-        let mut attributes: Vec<_> = inputs.map(|input| input.attribute).collect();
+        let inputs = surface.builder.inputs_of(&[value]).into_iter();
+        let mut attributes: Vec<_> = inputs.filter_map(|number| surface.inputs()[number].attribute()).collect();
         attributes.dedup();
         attributes
     }
@@ -186,7 +207,7 @@ mod tests {
         let builder = Builder::default();
         let plane = surface(&builder, Footprint::exact([0.1; 2]).into());
         assert_eq!(plane.attribute(Attribute::Normal).0.map(Float::as_literal), [0.0, 0.0, 1.0].map(Some));
-        assert_eq!(attributes_read(&plane, plane.attribute(Attribute::Position).length()), [Attribute::Uv]);
+        assert_eq!(attributes_read(&plane, plane.attribute(Attribute::Position).length()), [Attribute::TileUv]);
     }
 
     #[test]
@@ -205,17 +226,17 @@ mod tests {
     fn a_mesh_supplies_only_what_is_read() {
         let builder = Builder::default();
         let mesh = surface(&builder, Domain::Mesh(Footprint::exact([0.1; 2])));
-        mesh.openness(Occlusion { distance: 1.0, rays: 16, inside: false }).unwrap();
+        mesh.attribute(Attribute::Generated);
         let position = mesh.attribute(Attribute::Position);
         assert_eq!(attributes_read(&mesh, position.length()), [Attribute::Position]);
     }
 
     #[test]
-    fn the_kinds_of_occlusion_have_a_limit_that_a_known_kind_does_not_meet() {
+    fn the_kinds_of_trace_have_a_limit_that_a_known_kind_does_not_meet() {
         let builder = Builder::default();
         let mesh = surface(&builder, Domain::Mesh(Footprint::exact([0.1; 2])));
-        let is_allowed = |rays| mesh.openness(Occlusion { distance: 1.0, rays, inside: false }).is_ok();
-        assert!((1..=Occlusion::MOST as u32).all(is_allowed));
+        let is_allowed = |reach: usize| mesh.traced(TraceKind::Thickness, builder.literal(reach as f32)).is_some();
+        assert!((1..=Trace::MOST).all(is_allowed));
         assert!(!is_allowed(99) && is_allowed(1));
     }
 }

@@ -1,30 +1,58 @@
-//! Whole pictures of the plane, which filters and iterations work on.
+//! Whole pictures of the plane or of a model's atlas, which filters and iterations work on.
 
-use super::{Domain, Surface};
-use crate::program::{Float, RasterId};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::{Domain, ModelAttribute, Surface};
+use crate::program::{Float, RasterId, Vector};
 use crate::raster::{Filter, Resolution};
 
 impl<'p> Surface<'p> {
-    /// The resolution of pictures. Only the plane has any, and not in a shader.
+    /// The resolution of the plane's pictures. Any other surface has none, and nor has a shader.
     pub fn pictures(&self) -> Option<Resolution> {
         if let Domain::Plane(footprint) = self.domain { footprint.pictures } else { None }
     }
 
-    fn required_pictures(&self) -> Result<Resolution, String> {
-        let reason = "it works on a whole picture in UV space, which a shader or a mesh does not have; \
-                      bake the maps on the plane, or mute the node";
-        self.pictures().ok_or_else(|| reason.to_owned())
+    /// Whether the values could be drawn on the plane: whether they read nothing of a model.
+    pub fn are_of_plane(&self, values: &[Float<'p>]) -> bool {
+        self.builder.inputs_of(values).iter().all(|&number| number < 2)
     }
 
-    /// The `N` rasters that a filter makes of these values over the whole UV square.
+    fn pictures_of(&self, values: &[Float<'p>]) -> Result<Resolution, &'static str> {
+        match self.pictures() {
+            None => Err("it works on a whole picture in UV space, which a shader does not have; \
+                         bake the maps, or mute the node"),
+            Some(_) if !self.are_of_plane(values) => {
+                Err("inside a projection it works on the tile, and cannot read the model; \
+                     make the graph solid, and put a Project node after the part that tiles")
+            }
+            Some(resolution) => Ok(resolution),
+        }
+    }
+
+    /// The `N` rasters that a filter makes of these values over the whole UV square, or over the whole model.
     pub fn filter<const N: usize>(
         &self,
         values: &[Float<'p>],
         filter: impl Filter + 'static,
     ) -> Result<[RasterId; N], String> {
-        let resolution = self.required_pictures()?;
         let values: Vec<_> = values.iter().map(|value| value.require_periodic()).collect();
-        self.builder.filter(&values, filter, resolution).map_err(|error| error.to_string())
+        let rasters = match self.domain {
+            Domain::Mesh(footprint) if let Some(resolution) = footprint.pictures => {
+                self.builder.filter_on_model(&values, filter, resolution, self.source_of(&values))
+            }
+            _ => self.builder.filter(&values, filter, self.pictures_of(&values)?),
+        };
+        rasters.map_err(|error| error.to_string())
+    }
+
+    /// See [`crate::program::ModelInputs::source`].
+    fn source_of(&self, values: &[Float<'p>]) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.globals.model.identity.hash(&mut hasher);
+        for number in self.builder.inputs_of(values) {
+            format!("{:?}", self.inputs.borrow()[number]).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// The values at this point once they have been through a filter.
@@ -43,14 +71,15 @@ impl<'p> Surface<'p> {
         rounds: u32,
         step: impl FnOnce([RasterId; N]) -> [Float<'p>; N],
     ) -> Result<[Float<'p>; N], String> {
-        let resolution = self.required_pictures()?;
+        let resolution = self.pictures_of(&start)?;
         let rasters = self.builder.iterate(start.map(Float::require_periodic), rounds, resolution, step);
         Ok(rasters.map_err(|error| error.to_string())?.map(|raster| self.read(raster)))
     }
 
     /// A raster's value at this point.
     pub fn read(&self, raster: RasterId) -> Float<'p> {
-        let [u, v, _] = self.uv().0;
+        let in_atlas = matches!(self.domain, Domain::Mesh(_)).then(|| self.of_geometry(ModelAttribute::AtlasUv));
+        let Vector([u, v, _]) = in_atlas.unwrap_or_else(|| self.uv());
         self.builder.sample(raster, [u, v])
     }
 }

@@ -19,7 +19,7 @@ impl<'p> Surface<'p> {
     /// `axis` tells apart the phases of one node.
     pub fn without_moire(&self, phase: Float<'p>, period: f32, axis: u32) -> Float<'p> {
         let supersampled = self.domain.footprint().and_then(|footprint| footprint.supersampled());
-        let Some((resolution, spacing)) = supersampled.zip(self.uv_spacing) else { return phase };
+        let Some((resolution, spacing)) = supersampled.zip(self.sampling.uv_spacing) else { return phase };
         let [zero, one] = [0.0, 1.0].map(|value| self.builder.literal(value));
         let Some(travel) = self.travel([phase, zero], [one, one]) else { return phase };
         let across = resolution.samples_across as f32;

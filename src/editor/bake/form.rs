@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, Ui};
-use noiseloom_core::bake::{BakeSettings, Format, Preset, Samples};
+use noiseloom_core::bake::{BakeSettings, Format, Preset, Samples, Sets};
 use noiseloom_core::files::LIBRARY_PREFIX;
 use noiseloom_core::material::Map;
 
@@ -23,6 +23,9 @@ pub struct Form {
     /// A relative path lies beside the graph's file.
     pub folder: String,
     pub mesh: String,
+    pub high: String,
+    ao_reach: String,
+    uv: String,
 }
 
 fn text(ui: &mut Ui, text: &mut String, name: &str, hint: &str, room_left: f32) -> egui::Response {
@@ -42,6 +45,9 @@ impl Form {
             frames: settings.frames.iter().map(ToString::to_string).collect(),
             folder: shown(&settings.out),
             mesh: shown(&settings.mesh),
+            high: shown(&settings.high),
+            ao_reach: settings.ao_reach.iter().map(ToString::to_string).collect(),
+            uv: settings.uv.clone().unwrap_or_default(),
             chosen: settings,
         }
     }
@@ -64,6 +70,12 @@ impl Form {
             mesh: path(&self.mesh, &self.chosen.mesh, &|mesh| {
                 if mesh.starts_with(LIBRARY_PREFIX) { mesh.into() } else { files.resolve(mesh) }
             }),
+            high: path(&self.high, &self.chosen.high, &|high| files.resolve(high)),
+            ao_reach: typed(&self.ao_reach)
+                .map(|reach| reach.parse())
+                .transpose()
+                .map_err(|_| "AO reach: write a number of metres, such as 0.5")?,
+            uv: typed(&self.uv),
             ..self.chosen.clone()
         })
     }
@@ -106,7 +118,8 @@ impl Form {
             ui.checkbox(&mut self.chosen.dither, "Dither").on_hover_text("Hides the steps of 8 bits in fine grain");
             ui.checkbox(&mut self.chosen.smaller, "Smaller files").on_hover_text("Takes longer");
         });
-        labelled(ui, "Maps", |ui| self.maps(ui, default_maps));
+        let has_model = session.prop.is_some() || !self.mesh.trim().is_empty();
+        labelled(ui, "Maps", |ui| self.maps(ui, default_maps, has_model));
         labelled(ui, "Own packing", |ui| {
             text(ui, &mut self.packs, "Own Packing", "mask=metallic,ao,0,1-roughness", 0.0).on_hover_text(
                 "A name, and then what goes into R, G, B and perhaps A: a map, a number, or a node's output such as \
@@ -119,20 +132,31 @@ impl Form {
                 ui.checkbox(&mut self.chosen.flipbook, "Flipbook").on_hover_text("All the frames on one sheet");
             });
         }
-        for (name, path, hint, purpose) in [
-            ("Model", &mut self.mesh, "a plane", Purpose::Model),
-            ("Folder", &mut self.folder, "baked", Purpose::Folder),
-        ] {
-            labelled(ui, name, |ui| {
-                text(ui, path, name, hint, 36.0);
-                if theme::tool(ui, Icon::FolderOpen, &format!("Choose the {name}"), false).clicked() {
-                    session.request(Request::PickFile(purpose));
-                }
-            });
+        if session.prop.is_none() {
+            path_field(ui, "Model", &mut self.mesh, "a plane", Purpose::Model, session);
         }
+        if has_model {
+            self.model_fields(ui, session);
+        }
+        path_field(ui, "Folder", &mut self.folder, "baked", Purpose::Folder, session);
     }
 
-    fn maps(&mut self, ui: &mut Ui, defaults: &[Map]) {
+    fn model_fields(&mut self, ui: &mut Ui, session: &mut Session) {
+        labelled(ui, "One set for", |ui| {
+            for (sets, label) in Sets::ALL.into_iter().zip(["The prop", "Each material", "Each object"]) {
+                ui.selectable_value(&mut self.chosen.sets, sets, label);
+            }
+        });
+        labelled(ui, "UV map", |ui| {
+            text(ui, &mut self.uv, "UV Map", "the one it renders with", 130.0);
+            ui.checkbox(&mut self.chosen.keep_uvs, "Never unwrap")
+                .on_hover_text("Keeps the UVs even if some are missing or overlap");
+        });
+        labelled(ui, "AO reach", |ui| text(ui, &mut self.ao_reach, "AO Reach", "in metres; a fifth of its size", 0.0));
+        path_field(ui, "Detailed model", &mut self.high, "none", Purpose::DetailedModel, session);
+    }
+
+    fn maps(&mut self, ui: &mut Ui, defaults: &[Map], has_model: bool) {
         let settings = &mut self.chosen;
         let chosen = if settings.maps.is_empty() { defaults.to_vec() } else { settings.maps.clone() };
         // On the command line a pack alone means no maps. Here the ticks say what is baked.
@@ -141,16 +165,27 @@ impl Form {
         }
         // A lobe that the material lacks, or that is one number, needs no file.
         let is_offered = |map: &Map| !map.may_be_factor() || defaults.contains(map) || chosen.contains(map);
-        egui::Grid::new("maps").spacing([14.0, 0.0]).show(ui, |ui| {
-            for (index, map) in Map::ALL.into_iter().filter(is_offered).enumerate() {
+        let every = || Map::ALL.into_iter().chain(Map::OF_MODEL.iter().copied());
+        let is_offered = |map: &Map| is_offered(map) && (has_model || !map.is_of_model() || chosen.contains(map));
+        let columns = if has_model { 3 } else { 2 };
+        egui::Grid::new("maps").spacing([if has_model { 4.0 } else { 14.0 }, 0.0]).show(ui, |ui| {
+            for (index, map) in every().filter(is_offered).enumerate() {
                 if ui.checkbox(&mut chosen.contains(&map), map.label()).changed() && chosen != [map] {
-                    settings.maps =
-                        Map::ALL.into_iter().filter(|other| chosen.contains(other) != (*other == map)).collect();
+                    settings.maps = every().filter(|other| chosen.contains(other) != (*other == map)).collect();
                 }
-                if index % 2 == 1 {
+                if index % columns == columns - 1 {
                     ui.end_row();
                 }
             }
         });
     }
+}
+
+fn path_field(ui: &mut Ui, name: &str, path: &mut String, hint: &str, purpose: Purpose, session: &mut Session) {
+    labelled(ui, name, |ui| {
+        text(ui, path, name, hint, 36.0);
+        if theme::tool(ui, Icon::FolderOpen, &format!("Choose the {name}"), false).clicked() {
+            session.request(Request::PickFile(purpose));
+        }
+    });
 }

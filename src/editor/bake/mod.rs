@@ -16,6 +16,7 @@ use noiseloom_core::graph::Graph;
 use noiseloom_core::material::Map;
 
 use super::files::Files;
+use super::prop::OpenProp;
 use super::request::Request;
 use super::session::{Session, Snapshot};
 use super::theme;
@@ -23,10 +24,42 @@ use super::worker::{Turn, Worker};
 use crate::editor::dialog;
 use form::Form;
 
+/// What is baked: the document, or the whole model that it is one material of.
+struct Work(Arc<Graph>, Option<OpenProp>);
+
+impl Work {
+    fn of(session: &Session) -> Self {
+        Self(session.graph().clone(), session.prop.clone())
+    }
+
+    fn plan(&self, settings: &BakeSettings) -> Result<Plan, BakeError> {
+        match self {
+            Self(graph, None) => Plan::new(graph, settings),
+            Self(graph, Some(prop)) => Plan::for_prop(&prop.lead(graph), &prop.with_document(graph), settings),
+        }
+    }
+
+    /// The maps that any of its materials sets.
+    fn default_maps(&self) -> Vec<Map> {
+        let graphs =
+            self.1.as_ref().map_or(vec![Graph::clone(&self.0)], |prop| prop.with_document(&self.0).graphs().to_vec());
+        let used: Vec<_> = graphs.iter().flat_map(|graph| compile::default_maps(graph).unwrap_or_default()).collect();
+        Map::ALL.into_iter().filter(|map| used.contains(map)).collect()
+    }
+}
+
+/// The settings of the last bake.
+fn remembered(session: &Session) -> Result<BakeSettings, BakeError> {
+    session
+        .prop
+        .as_ref()
+        .map_or_else(|| BakeSettings::of(session.graph()), |prop| Ok(BakeSettings::clone(&prop.settings)))
+}
+
 enum Job {
     /// Finds which files a bake would write, or why it cannot.
-    Plan(Arc<Graph>, BakeSettings, PathBuf),
-    Bake(Arc<Graph>, BakeSettings, PathBuf),
+    Plan(Work, BakeSettings, PathBuf),
+    Bake(Work, BakeSettings, PathBuf),
     Picture(Arc<Graph>, BakeSettings, Target, PathBuf),
 }
 
@@ -79,7 +112,7 @@ impl BakeDialog {
     }
 
     pub fn open(&mut self, session: &Session) {
-        let remembered = BakeSettings::of(session.graph());
+        let remembered = remembered(session);
         self.is_open = true;
         self.planned = None;
         self.failure = remembered.as_ref().err().map(ToString::to_string);
@@ -89,8 +122,8 @@ impl BakeDialog {
 
     /// Bakes as the graph was last baked. The first time, it asks how.
     pub fn repeat(&mut self, session: &Session) {
-        match BakeSettings::of(session.graph()).ok().and_then(|settings| Some((settings.out.clone()?, settings))) {
-            Some((folder, settings)) => self.start(Job::Bake(session.graph().clone(), settings, folder)),
+        match remembered(session).ok().and_then(|settings| Some((settings.out.clone()?, settings))) {
+            Some((folder, settings)) => self.start(Job::Bake(Work::of(session), settings, folder)),
             None => self.open(session),
         }
     }
@@ -99,7 +132,7 @@ impl BakeDialog {
     pub fn keep_form(&self, session: &mut Session, files: &Files) {
         if self.is_open
             && let Ok(settings) = self.form.settings(files)
-            && settings != BakeSettings::of(session.graph()).unwrap_or_default()
+            && settings != remembered(session).unwrap_or_default()
         {
             remember(&settings, session, files);
         }
@@ -195,14 +228,13 @@ impl BakeDialog {
     fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &Files) {
         self.form.show(ui, &self.default_maps, session);
         let settings = self.form.settings(files);
-        let folder = settings
-            .as_ref()
-            .ok()
-            .and_then(|settings| settings.out.clone())
-            .unwrap_or_else(|| files.resolve(DEFAULT_FOLDER));
+        let folder =
+            settings.as_ref().ok().and_then(|settings| settings.out.clone()).unwrap_or_else(|| {
+                session.prop.as_ref().map_or(files.resolve(DEFAULT_FOLDER), OpenProp::default_folder)
+            });
         let request = settings.clone().ok().map(|settings| (session.snapshot(), settings, folder.clone()));
-        if let Some((Snapshot(graph), settings, folder)) = request.clone().filter(|_| self.planned != request) {
-            self.worker.submit(Job::Plan(graph, settings, folder));
+        if let Some((_, settings, folder)) = request.clone().filter(|_| self.planned != request) {
+            self.worker.submit(Job::Plan(Work::of(session), settings, folder));
             self.planned = request;
         }
         let outlook = settings.as_ref().and(self.outlook.as_ref());
@@ -237,12 +269,19 @@ impl BakeDialog {
 
 /// Stores the settings in the graph. A folder or a model that it did not name already is the user's own choice.
 fn remember(settings: &BakeSettings, session: &mut Session, files: &Files) {
+    if let Some(prop) = &mut session.prop {
+        prop.settings = Arc::new(settings.clone());
+        return;
+    }
     let before = session.graph().clone();
+    let new_detail =
+        settings.high.as_deref().filter(|&model| Some(model) != before.detail_file() && !is_built_in(model));
     let new_folder = settings.out.as_deref().filter(|&folder| Some(folder) != before.out_folder());
     let new_model = settings.mesh.as_deref().filter(|&model| Some(model) != before.model_file() && !is_built_in(model));
     // The default folder lies in the graph's own, unless whoever sent the graph has put a link in its place.
     let is_default = |folder: &&Path| files.has_file() && *folder == files.resolve(DEFAULT_FOLDER);
-    for (path, usage) in [(new_folder.filter(|folder| !is_default(folder)), Use::Write), (new_model, Use::Read)] {
+    let new_folder = new_folder.filter(|folder| !is_default(folder));
+    for (path, usage) in [(new_folder, Use::Write), (new_model, Use::Read), (new_detail, Use::Read)] {
         if let Some(path) = path {
             files.permissions.grant(session, &Grant::new(path, usage));
         }
@@ -261,14 +300,14 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
         News::Finished(report.map(|report| (report, start.elapsed())))
     };
     match job {
-        Job::Plan(graph, settings, folder) => {
-            let outlook = Plan::new(&graph, &settings).map(|plan| plan.paths(&folder)).map(|paths| Outlook {
+        Job::Plan(work, settings, folder) => {
+            let outlook = work.plan(&settings).map(|plan| plan.paths(&folder)).map(|paths| Outlook {
                 files: paths.len(),
                 replaced: paths.iter().filter(|path| path.exists()).count(),
             });
-            News::Planned(compile::default_maps(&graph).unwrap_or_default(), outlook)
+            News::Planned(work.default_maps(), outlook)
         }
-        Job::Bake(graph, settings, folder) => run(Plan::new(&graph, &settings), &folder),
+        Job::Bake(work, settings, folder) => run(work.plan(&settings), &folder),
         Job::Picture(graph, settings, target, path) => {
             let mut graph = Graph::clone(&graph);
             graph.origin.access.grant(Grant::new(&path, Use::Write));

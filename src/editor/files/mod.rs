@@ -1,24 +1,25 @@
 //! Opening and saving. Unsaved work is never dropped without asking.
 
-mod blend;
+mod opening;
 mod permissions;
 mod picker;
 mod prompts;
 mod recovery;
+mod slots;
 mod watch;
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui;
-use noiseloom_core::files::{Grant, RememberedGrants, Use, anchor, expand_home};
+use noiseloom_core::files::{Grant, RememberedGrants, Use, anchor, expand_home, folder_of};
 use noiseloom_core::graph::{Graph, Node, Origin, ReadError};
 
 use super::canvas::place_the_unplaced;
 use super::dialog::Outcome;
 use super::request::{Intent, Purpose, Request};
 use super::session::{Session, Snapshot};
-use crate::library;
-use blend::BlendImport;
+use crate::{blender, library};
+use opening::{Choice, Failure, Opening, is_model};
 use permissions::Permissions;
 use picker::Picker;
 use recovery::{Autosave, Orphan, Unsaved};
@@ -36,12 +37,14 @@ pub struct Files {
     /// Waiting for the user to say what becomes of the unsaved work.
     pending: Option<Intent>,
     error: Option<String>,
+    /// A file that cannot be opened until the user says where Blender is.
+    needs_blender: Option<PathBuf>,
     changed_on_disk: bool,
     orphans: Vec<Orphan>,
     pub permissions: Permissions,
     picker: Picker,
-    import: Option<BlendImport>,
-    import_folder: PathBuf,
+    opening: Option<Opening>,
+    data_folder: Option<PathBuf>,
     context: egui::Context,
     watch: Watch,
     autosave: Autosave,
@@ -75,13 +78,14 @@ impl Files {
             may_quit: false,
             pending: None,
             error: None,
+            needs_blender: None,
             changed_on_disk: false,
             orphans: folder.as_deref().map(Orphan::find).unwrap_or_default(),
             permissions: Permissions::new(data_folder.map(RememberedGrants::in_folder)),
             picker: Picker::new(context, system_dialogs),
             watch: Watch::new(context),
-            import: None,
-            import_folder: data_folder.map_or(std::env::temp_dir(), |folder| folder.join("imports")),
+            opening: None,
+            data_folder: data_folder.map(Path::to_owned),
             context: context.clone(),
             autosave: Autosave::new(context, folder),
         }
@@ -95,16 +99,23 @@ impl Files {
     pub fn is_asking(&self) -> bool {
         self.pending.is_some()
             || self.error.is_some()
+            || self.needs_blender.is_some()
             || self.changed_on_disk
             || !self.orphans.is_empty()
             || self.permissions.is_asking()
             || self.picker.is_open()
-            || self.import.is_some()
+            || self.opening.is_some()
+    }
+
+    /// Whether a file is being read in the background.
+    pub fn is_busy(&self) -> bool {
+        self.opening.as_ref().is_some_and(Opening::is_reading)
     }
 
     pub fn title(&self, session: &Session) -> String {
         let mark = if self.is_unsaved(session) { "* " } else { "" };
-        format!("{mark}{} — noiseloom", self.name(session))
+        let model = session.prop.as_ref().map_or(String::new(), |prop| format!(" on {}", prop.name()));
+        format!("{mark}{}{model} — noiseloom", self.name(session))
     }
 
     fn name(&self, session: &Session) -> String {
@@ -132,15 +143,26 @@ impl Files {
 
     /// Does it now if there is no unsaved work, and otherwise asks first.
     pub fn attempt(&mut self, intent: Intent, session: &mut Session) {
-        if self.is_unsaved(session) { self.pending = Some(intent) } else { self.carry_out(intent, session) }
+        match intent {
+            Intent::Open(path) if session.prop.is_some() && library::name_in(&path).is_some() => {
+                self.put_on_slot(session, &path)
+            }
+            _ if self.is_unsaved(session) => self.pending = Some(intent),
+            _ => self.carry_out(intent, session),
+        }
     }
 
     fn carry_out(&mut self, intent: Intent, session: &mut Session) {
         match intent {
-            Intent::New => self.replace(session, blank(), None),
+            Intent::New | Intent::CloseProp => self.replace(session, blank(), None),
             Intent::Browse => self.ask(Purpose::Open, session),
-            Intent::Open(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("blend")) => {
-                self.import = Some(BlendImport::start(&self.context, path, self.import_folder.clone()));
+            Intent::Open(path) if blender::is_blend(&path) || is_model(&path) => {
+                self.start_opening(path, blender::find(self.data_folder.as_deref()));
+            }
+            Intent::EditSlot(slot) => {
+                if let Some(prop) = session.prop.clone() {
+                    self.edit_slot(session, prop, slot);
+                }
             }
             Intent::Open(path) => match self.read(&path) {
                 Ok(graph) => self.replace(session, graph, Some(path).filter(|path| library::name_in(path).is_none())),
@@ -148,6 +170,11 @@ impl Files {
             },
             Intent::Quit => self.may_quit = true,
         }
+    }
+
+    fn start_opening(&mut self, path: PathBuf, blender: PathBuf) {
+        let root = self.data_folder.as_ref().map_or(std::env::temp_dir(), |folder| folder.join("imports"));
+        self.opening = Some(Opening::start(&self.context, std::path::absolute(&path).unwrap_or(path), root, blender));
     }
 
     fn replace(&mut self, session: &mut Session, graph: Graph, path: Option<PathBuf>) {
@@ -163,11 +190,15 @@ impl Files {
         self.saved = Some(session.snapshot());
         self.changed_on_disk = false;
         self.watch.follow(self.path.as_deref());
-        if let Some(path) = &self.path {
-            self.recent.retain(|other| other != path);
-            self.recent.insert(0, path.clone());
-            self.recent.truncate(RECENT_FILES);
+        if let Some(path) = self.path.clone().filter(|_| session.prop.is_none()) {
+            self.add_recent(&path);
         }
+    }
+
+    fn add_recent(&mut self, path: &Path) {
+        self.recent.retain(|other| other != path);
+        self.recent.insert(0, path.to_owned());
+        self.recent.truncate(RECENT_FILES);
     }
 
     /// Saves, asking where if need be, and then goes on to `next`.
@@ -175,6 +206,13 @@ impl Files {
         match self.path.clone() {
             Some(_) if self.watch.has_changed() => self.changed_on_disk = true,
             Some(path) => self.save_to(session, path, next),
+            None if let Some(file) =
+                session.prop.as_ref().map(|prop| prop.file_of(prop.slot)).filter(|file| !file.exists()) =>
+            {
+                // If the folder cannot be made, saving says why.
+                let _ = std::fs::create_dir_all(folder_of(&file));
+                self.save_to(session, file, next);
+            }
             None => self.ask(Purpose::Save(next), session),
         }
     }
@@ -194,6 +232,9 @@ impl Files {
         if is_moved {
             session.amend_history(|old| old.move_to(&path));
             self.permissions.remember(session);
+        }
+        if let Some(prop) = &mut session.prop {
+            prop.keep(prop.slot, graph);
         }
         self.settle(session, Some(path));
         if let Some(next) = next {
@@ -218,7 +259,7 @@ impl Files {
         }
         self.permissions.examine(session);
         self.prompt(context, session);
-        self.show_import(context, session);
+        self.show_opening(context, session);
         let base = self.resolve("");
         let picked = self.picker.show(context, &base);
         let unsaved = (self.is_unsaved(session) && !self.may_quit)
@@ -229,8 +270,16 @@ impl Files {
         match picked? {
             (Purpose::Open, path) => self.carry_out(Intent::Open(path), session),
             (Purpose::Save(next), path) => self.save_to(session, path, next),
+            (Purpose::Blender(blend), program) => {
+                let program = blender::executable_in(&program);
+                if let Some(Err(error)) = self.data_folder.as_deref().map(|folder| blender::remember(folder, &program))
+                {
+                    session.complain(format!("Cannot remember where Blender is: {error}"));
+                }
+                self.start_opening(blend, program);
+            }
             (purpose, path) => {
-                if matches!(purpose, Purpose::Image(_) | Purpose::Model) {
+                if matches!(purpose, Purpose::Image(_) | Purpose::Model | Purpose::DetailedModel) {
                     self.permissions.grant(session, &Grant::new(&path, Use::Read));
                 }
                 return Some((purpose, path));
@@ -239,21 +288,23 @@ impl Files {
         None
     }
 
-    fn show_import(&mut self, context: &egui::Context, session: &mut Session) {
-        let Some(import) = &mut self.import else { return };
-        match import.show(context) {
+    fn show_opening(&mut self, context: &egui::Context, session: &mut Session) {
+        let Some(opening) = &mut self.opening else { return };
+        match opening.show(context) {
             Ok(Outcome::Open) => return,
             Ok(Outcome::Dismissed) => {}
-            Ok(Outcome::Chosen(path)) => match self.read(&path) {
+            Ok(Outcome::Chosen(Choice::Prop(shown, notes))) => self.open_prop(session, shown, notes),
+            Ok(Outcome::Chosen(Choice::Graph(path))) => match self.read(&path) {
                 Ok(mut graph) => {
                     graph.origin.file = None;
                     self.replace(session, graph, None);
                 }
                 Err(error) => self.error = Some(error.to_string()),
             },
-            Err(error) => self.error = Some(error),
+            Err(Failure::NoBlender(blend)) => self.needs_blender = Some(blend),
+            Err(Failure::Other(error)) => self.error = Some(error),
         }
-        self.import = None;
+        self.opening = None;
         context.request_repaint();
     }
 

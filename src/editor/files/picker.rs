@@ -17,12 +17,14 @@ const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(500);
 impl Purpose {
     fn title(&self) -> &'static str {
         match self {
-            Self::Open => "Open a Graph",
+            Self::Open => "Open a Graph or a Model",
             Self::Save(_) => "Save the Graph",
             Self::Picture(_) => "Save PNG",
             Self::Folder => "Choose a Folder",
             Self::Environment => "Open a Panorama",
             Self::Model => "Open a Model",
+            Self::DetailedModel => "Open the Detailed Model",
+            Self::Blender(_) => "Where Is Blender?",
             Self::Image(_) => "Open an Image",
         }
     }
@@ -39,9 +41,9 @@ impl Purpose {
     fn reads(&self) -> &'static [&'static str] {
         match self {
             Self::Environment => &["hdr", "exr"],
-            Self::Model => &["glb", "gltf", "obj"],
+            Self::Model | Self::DetailedModel => &["glb", "gltf", "obj"],
             Self::Image(_) => noiseloom_core::raster::EXTENSIONS,
-            _ => &["json", "blend"],
+            _ => &["json", "blend", "glb", "gltf", "obj"],
         }
     }
 
@@ -119,6 +121,7 @@ impl Picker {
                     )
                 }
                 (Purpose::Folder, _) => pollster::block_on(dialog.set_directory(&suggestion).pick_folder()),
+                (Purpose::Blender(_), _) => pollster::block_on(dialog.pick_file()),
                 _ => pollster::block_on(
                     dialog.set_directory(&suggestion).add_filter("Supported files", purpose.reads()).pick_file(),
                 ),

@@ -4,6 +4,7 @@ use eframe::egui;
 
 use super::Files;
 use crate::editor::dialog::question;
+use crate::editor::request::Purpose;
 use crate::editor::session::Session;
 
 impl Files {
@@ -24,6 +25,16 @@ impl Files {
                 0 => self.save(session, Some(intent)),
                 2 => self.carry_out(intent, session),
                 _ => {}
+            }
+        } else if let Some(blend) = self.needs_blender.clone() {
+            let text = "A .blend file is read by Blender 5.2 or newer, which is not in any of its usual places here.";
+            let Some(answer) = question(context, "Blender Was Not Found", text, &["Find It…", "Cancel"], Some(1))
+            else {
+                return;
+            };
+            self.needs_blender = None;
+            if answer == 0 {
+                self.ask(Purpose::Blender(blend), session);
             }
         } else if self.changed_on_disk {
             let text = format!(

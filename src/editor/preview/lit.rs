@@ -9,8 +9,8 @@ use noiseloom_core::graph::Graph;
 use noiseloom_core::render::{Environment, RenderError, Scene, Wrap};
 
 use super::Graphics;
-use super::lit_refiner::{Job, LitFrame, LitRefiner};
-use crate::editor::request::{Purpose, Request};
+use super::lit_refiner::{Job, LitFrame, LitRefiner, Subject};
+use crate::editor::request::{Intent, Purpose, Request};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::widgets::name;
@@ -53,8 +53,9 @@ impl Lit {
         self.scene.zoom = 1.0;
     }
 
-    fn model_for(&self, graph: &Graph) -> Option<PathBuf> {
-        self.model.clone().or_else(|| BakeSettings::of(graph).ok()?.mesh)
+    fn model_for(&self, session: &Session) -> Option<Subject> {
+        let file = || self.model.clone().or_else(|| BakeSettings::of(session.graph()).ok()?.mesh);
+        session.prop.clone().map(Subject::Prop).or_else(|| file().map(Subject::File))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -72,11 +73,11 @@ impl Lit {
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.options(ui, session));
         ui.add_space(4.0);
-        let has_model = self.model_for(session.graph()).is_some();
+        let has_model = self.model_for(session).is_some();
         let is_on_model = has_model && self.shows_model;
         if theme::tool(ui, Icon::Shapes, "Your Own Model", is_on_model).clicked() {
             self.shows_model = true;
-            if is_on_model || !has_model {
+            if session.prop.is_none() && (is_on_model || !has_model) {
                 session.request(Request::PickFile(Purpose::Model));
             }
         }
@@ -121,7 +122,7 @@ impl Lit {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &mut Session) -> bool {
         let response = ui.interact(area, ui.scope_id().with("lit"), Sense::CLICK | Sense::DRAG);
         name(&response, "3D Preview");
-        let model = self.model_for(session.graph()).filter(|_| self.shows_model);
+        let model = self.model_for(session).filter(|_| self.shows_model);
         let drag = response.drag_delta() * DEGREES_A_POINT;
         let scene = &mut self.scene;
         if ui.input(|input| input.modifiers.shift || input.pointer.secondary_down()) {
@@ -137,6 +138,16 @@ impl Lit {
         if response.double_clicked() {
             scene.orbit = [0.0; 2];
             scene.zoom = 1.0;
+        }
+
+        if let Some((Subject::Prop(prop), pointer)) =
+            model.as_ref().zip(response.interact_pointer_pos()).filter(|_| response.clicked())
+        {
+            let place = (pointer - area.center()) / area.size() * 2.0;
+            let scene = Scene { model: Some((*prop.shown).clone()), ..scene.clone() };
+            let slot =
+                scene.slot_at(glam::vec2(place.x, -place.y), area.aspect_ratio()).filter(|&slot| slot != prop.slot);
+            slot.into_iter().for_each(|slot| session.request(Request::Attempt(Intent::EditSlot(slot))));
         }
 
         let size = (area.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));

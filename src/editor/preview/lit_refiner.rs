@@ -1,6 +1,7 @@
 //! Renders the 3D preview in the background: one quick pass with small maps, then better until something changes.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::ColorImage;
@@ -8,6 +9,7 @@ use noiseloom_core::render::{Film, Material, PASSES, Recipe, RenderError, Render
 
 use super::Graphics;
 use super::flat_refiner::{AT_ONCE, PATIENCE};
+use crate::editor::prop::OpenProp;
 use crate::editor::session::Snapshot;
 use crate::editor::worker::Turn;
 
@@ -15,9 +17,27 @@ use crate::editor::worker::Turn;
 pub struct Job {
     pub graph: Snapshot,
     pub scene: Scene,
-    /// The file of the model that takes the place of the shape.
-    pub model: Option<PathBuf>,
+    /// What takes the place of the shape.
+    pub model: Option<Subject>,
     pub size: [u32; 2],
+}
+
+#[derive(Clone)]
+pub enum Subject {
+    /// The graph goes on all of the model in this file.
+    File(PathBuf),
+    /// It goes on one slot.
+    Prop(OpenProp),
+}
+
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(own), Self::File(other)) => own == other,
+            (Self::Prop(own), Self::Prop(other)) => Arc::ptr_eq(&own.shown, &other.shown) && own.slot == other.slot,
+            _ => false,
+        }
+    }
 }
 
 pub struct LitFrame {
@@ -64,14 +84,21 @@ impl LitRefiner {
     }
 
     fn load_model(&mut self, job: &mut Job) -> Result<(), RenderError> {
-        if let Some(path) = job.model.take() {
-            let known = self.model.take().filter(|(known, _)| *known == path);
-            let model = known.map_or_else(
-                || Scene::with_model(&path, &job.graph.0.origin.access).map(|scene| scene.model),
-                |(_, model)| Ok(model),
-            )?;
-            job.scene.model = self.model.insert((path, model)).1.clone();
-        }
+        let graph = &job.graph.0;
+        job.scene.model = match job.model.take() {
+            None => None,
+            Some(Subject::Prop(open)) => {
+                let mut shown = ShownModel::clone(&open.shown);
+                shown.prop = open.with_document(graph);
+                Some(shown)
+            }
+            Some(Subject::File(path)) => {
+                let known = self.model.take().filter(|(known, _)| *known == path);
+                let model = known
+                    .map_or_else(|| Scene::with_model(&path, graph).map(|scene| scene.model), |(_, model)| Ok(model))?;
+                self.model.insert((path, model)).1.clone().map(|model| model.in_material(graph))
+            }
+        };
         Ok(())
     }
 
@@ -83,13 +110,18 @@ impl LitRefiner {
             Some(renderer) => renderer,
             empty => empty.insert(Renderer::new(gpu.clone())?),
         };
-        let best =
-            Recipe::new(graph, job.scene.wrap, job.scene.model(), if gpu.is_hardware() { 2048 } else { 1024 }, 1)?;
+        let best = Recipe::new(
+            graph,
+            job.scene.wrap,
+            job.scene.model.as_ref(),
+            if gpu.is_hardware() { 2048 } else { 1024 },
+            1,
+        )?;
         let made = match self.made.take().filter(|made| made.best == best) {
             Some(made) => made,
             None => {
                 let start = Instant::now();
-                let quick = Recipe::new(graph, job.scene.wrap, job.scene.model(), self.quick_side, 1)?;
+                let quick = Recipe::new(graph, job.scene.wrap, job.scene.model.as_ref(), self.quick_side, 1)?;
                 let is_best = quick == best;
                 let material = quick.make(&gpu, &device, &self.graphics.rasters, &|| {
                     start.elapsed() > PATIENCE && turn.is_superseded()

@@ -41,8 +41,9 @@ pub struct Preview {
     /// Whether the flat preview shows, and not the 3D one.
     is_flat: bool,
     is_hovered: bool,
-    noted: Option<Snapshot>,
-    note_taker: Worker<Snapshot, Remarks>,
+    /// The graph that notes were last taken on, and whether it was on a model.
+    noted: Option<(Snapshot, bool)>,
+    note_taker: Worker<(Snapshot, bool), Remarks>,
 }
 
 fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
@@ -54,7 +55,9 @@ fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
 impl Preview {
     /// Without `use_gpu` there is no 3D preview.
     pub fn new(context: &egui::Context, graphics: Graphics, use_gpu: bool, scene: Scene) -> Self {
-        let note_taker = Worker::spawn(context, |Snapshot(graph), turn| turn.deliver(compile::remarks(&graph)));
+        let note_taker = Worker::spawn(context, |(Snapshot(graph), is_on_model), turn| {
+            turn.deliver(if is_on_model { compile::remarks_on_model(&graph) } else { compile::remarks(&graph) });
+        });
         Self {
             source: Source::Map(Map::BaseColor),
             flat: Flat::new(context, graphics.clone()),
@@ -108,8 +111,9 @@ impl Preview {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        if self.noted.replace(session.snapshot()) != Some(session.snapshot()) {
-            self.note_taker.submit(session.snapshot());
+        let to_note = (session.snapshot(), session.prop.is_some() || session.graph().model_file().is_some());
+        if self.noted.replace(to_note.clone()).as_ref() != Some(&to_note) {
+            self.note_taker.submit(to_note);
         }
         if let Some(remarks) = self.note_taker.outcomes().last().filter(|remarks| *remarks != session.remarks) {
             session.remarks = remarks;

@@ -130,6 +130,28 @@ impl Pen<'_> {
         response.clicked()
     }
 
+    /// Shows some text, or its name while that is empty. A click opens a field to type another in.
+    pub fn text_entry(&self, rect: Rect, id: Id, text: &str, tip: Tip<'_>) -> Option<String> {
+        let response = self.interact(rect, id, Sense::CLICK, tip);
+        self.fill(rect, theme::FIELD);
+        let (shown, color) = if text.is_empty() { (tip.name, theme::WEAK) } else { (text, theme::TEXT) };
+        self.text(self.padded(rect), Align2::LEFT_CENTER, shown, color);
+        let field = id.with("typed");
+        if response.clicked() {
+            focus_text(self.ui.ctx(), field, text);
+        }
+        let popup = egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        let typed = popup.show(|ui| {
+            ui.set_width(rect.width().max(160.0));
+            let typed = text_field(ui, &format!("Type the {}", tip.name), field, text, "");
+            if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+                ui.close();
+            }
+            typed
+        });
+        typed?.inner
+    }
+
     /// One that is only its name until the pointer is over it.
     pub fn quiet_button(&self, rect: Rect, id: Id, tip: Tip<'_>) -> bool {
         let response = self.interact(rect, id, Sense::CLICK, tip);

@@ -7,6 +7,7 @@ mod monkey;
 mod panels;
 mod permissions;
 mod preview_3d;
+mod props;
 mod typing;
 
 use std::path::{Path, PathBuf};

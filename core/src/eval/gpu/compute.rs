@@ -139,6 +139,7 @@ impl Runner {
             region,
             values: sums[placement.start as usize..][..region.area() * self.outputs].to_vec(),
             not_finite: not_finite.to_vec(),
+            materials: Vec::new(),
         };
         Ok(regions.iter().zip(placements).zip(not_finite.chunks(self.outputs)).map(tile).collect())
     }

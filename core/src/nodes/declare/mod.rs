@@ -58,6 +58,8 @@ pub enum Role {
     Group,
     GroupInput,
     GroupOutput,
+    /// It computes, but most of what feeds it is lowered in a tile.
+    Projection,
     Flow(Flow),
 }
 

@@ -3,12 +3,13 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::nodes::Context;
 use crate::nodes::pattern::DataType;
 use crate::program::{Float, Vector};
-use crate::raster::{Filter, Plane, Source};
+use crate::raster::{Filter, Place, Places, Plane, Source};
 
 choices! {
     enum Spread {
@@ -79,6 +80,27 @@ impl Filter for Blur {
         };
         planes.into_iter().map(blurred).collect()
     }
+
+    fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
+        let narrowest = places.texel_length() / 2.0;
+        if self.deviation < narrowest {
+            return planes;
+        }
+        let locate = |place: &Place| match self.angle {
+            None => place.position / self.deviation,
+            Some(angle) => {
+                let seen = seen_from_side(place);
+                let turned = Vec2::from_angle(-angle).rotate(seen.xy());
+                Vec3::new(turned.x / self.deviation, turned.y / narrowest, seen.z / self.deviation)
+            }
+        };
+        planes.iter().map(|plane| places.blurred(plane, locate)).collect()
+    }
+}
+
+/// Right, up and depth, as seen along the axis that the place faces most. That is where an angle on a model is taken.
+fn seen_from_side(place: &Place) -> Vec3 {
+    [place.position.yzx(), place.position.xzy(), place.position][place.normal.abs().max_position()]
 }
 
 /// With this many, the kernel is within 4% of a Gaussian's peak everywhere.

@@ -4,8 +4,9 @@
 
 use glam::{Vec2, vec2};
 
+use super::nearest::PointTree;
 use crate::kernels::Real;
-use crate::raster::{Filter, Plane, Resolution, Source};
+use crate::raster::{Filter, Places, Plane, Resolution, Source};
 
 node! {
     /// Measures how far each point lies from the edge of a mask, which bevels any shape.
@@ -42,6 +43,10 @@ impl Filter for SignedDistance {
         planes.into_iter().map(|plane| signed(plane, source)).collect()
     }
 
+    fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
+        planes.iter().map(|plane| signed_on_model(plane, places)).collect()
+    }
+
     /// Averaging would blur the edge that is then found exactly.
     fn input_resolution(&self, result: Resolution) -> Resolution {
         Resolution { samples_across: 1, ..result }
@@ -63,6 +68,33 @@ fn signed(plane: Plane, source: Source<'_>) -> Plane {
         let [values, on_rows, on_columns] = [&plane, &on_rows, &on_columns].map(|plane| plane.row(y as isize));
         for (x, distance) in row.iter_mut().enumerate() {
             *distance = on_rows[x].min(on_columns[x]).sqrt() * if values[x] > 0.0 { 1.0 } else { -1.0 };
+        }
+    })
+}
+
+/// The straight way through space to the nearest texel of the other sign, less half a texel.
+fn signed_on_model(plane: &Plane, places: &Places) -> Plane {
+    let is_inside = |texel: usize| plane.values[texel] > 0.0;
+    // The nearest lies at the edge of its shape, or at that of its island.
+    let is_at_an_edge = |texel: usize| {
+        let mut beside = [-1, 1, -(plane.width as isize), plane.width as isize]
+            .into_iter()
+            .map(|step| texel.wrapping_add_signed(step));
+        beside.any(|other| {
+            let is_on_surface = places.0.get(other).copied().flatten().is_some_and(|place| place.area > 0.0);
+            !is_on_surface || is_inside(other) != is_inside(texel)
+        })
+    };
+    let [outside, inside] = [false, true].map(|side| {
+        let edges = places.on_surface().filter(|&(texel, _)| is_inside(texel) == side && is_at_an_edge(texel));
+        PointTree::new(edges.map(|(_, place)| place.position).collect())
+    });
+    let half_texel = places.texel_length() / 2.0;
+    plane.like([plane.width, plane.height()], |y, row| {
+        for (texel, distance) in (y * plane.width..).zip(row) {
+            let Some(place) = places.0[texel] else { continue };
+            let (others, sign) = if is_inside(texel) { (&outside, 1.0) } else { (&inside, -1.0) };
+            *distance = (others.distance_to(place.position, FAR) - half_texel).max(0.0) * sign;
         }
     })
 }

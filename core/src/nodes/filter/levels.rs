@@ -1,7 +1,7 @@
 //! The Auto Levels node.
 
 use crate::kernels::Real;
-use crate::raster::{Filter, Plane, Source};
+use crate::raster::{Filter, Places, Plane, Source};
 
 node! {
     /// Stretches a pattern so that its darkest point is 0 and its brightest 1.
@@ -28,8 +28,15 @@ struct Extremes;
 
 impl Filter for Extremes {
     fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
-        let values = planes.iter().flat_map(|plane| &plane.values);
-        let extremes = values.fold([f32::MAX, f32::MIN], |[least, most], &value| [least.min(value), most.max(value)]);
-        extremes.map(|value| Plane { width: 1, values: vec![value], wraps: false }).into()
+        extremes(planes.iter().flat_map(|plane| &plane.values))
     }
+
+    fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
+        extremes(planes.iter().flat_map(|plane| places.on_surface().map(|(texel, _)| &plane.values[texel])))
+    }
+}
+
+fn extremes<'a>(values: impl Iterator<Item = &'a f32>) -> Vec<Plane> {
+    let extremes = values.fold([f32::MAX, f32::MIN], |[least, most], &value| [least.min(value), most.max(value)]);
+    extremes.map(|value| Plane { width: 1, values: vec![value], wraps: false }).into()
 }

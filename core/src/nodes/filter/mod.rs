@@ -4,4 +4,5 @@ pub mod blur;
 pub mod curvature;
 pub mod distance;
 pub mod levels;
+mod nearest;
 pub mod occlusion;

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 
-use crate::raster::{Filter, Plane, Resolution, Source};
+use crate::raster::{Filter, Places, Plane, Resolution, Source};
 
 /// The type of node whose result can be the `ao` map, and the setting that makes it so.
 pub const AO_MAP_NODE: (&str, &str) = ("ambient_occlusion_from_height", "ao_map");
@@ -48,6 +48,24 @@ impl HeightOcclusion {
 impl Filter for HeightOcclusion {
     fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
         planes.iter().map(|heights| openness(heights, self.radius)).collect()
+    }
+
+    /// A model has no rows to look along. The horizon is guessed from how far each point lies below its surroundings.
+    fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
+        let finest = places.texel_length();
+        let openness = |heights: &Plane| {
+            let mut horizon = vec![0f32; heights.values.len()];
+            for deviation in
+                [2.0, 8.0, 32.0].map(|parts| self.radius / parts).into_iter().filter(|&length| length > finest)
+            {
+                let surroundings = places.blurred(heights, |place| place.position / deviation);
+                for ((slope, own), around) in horizon.iter_mut().zip(&heights.values).zip(surroundings.values) {
+                    *slope = slope.max((around - own) / deviation);
+                }
+            }
+            Plane { values: horizon.into_iter().map(|slope| 1.0 / (1.0 + slope * slope)).collect(), ..*heights }
+        };
+        planes.iter().map(openness).collect()
     }
 
     /// Fine relief casts much of the shade, so a small map is made from a large picture and shrunk.

@@ -1,13 +1,13 @@
 //! Facts about the surface being baked. Those that a lone plane leaves open are what Cycles gives for its default one.
 
 use crate::nodes::prelude::*;
-use crate::surface::Attribute;
+use crate::surface::{Attribute, ModelAttribute};
 
 node! {
     /// The position and the directions of the surface at each point.
     geometry("Geometry", Input).alias("Slope");
     outputs {
-        /// The position in units: from −1 to 1 on the plane.
+        /// The position in the world: from −1 to 1 on the plane.
         position: vector();
         /// The direction that the surface faces, after Displacement. Its Z tells flat ground from steep.
         normal: normal();
@@ -21,16 +21,18 @@ node! {
         parametric: vector().advanced();
         /// Always 0.
         backfacing: float().advanced();
-        /// Always 0.5, as on a flat surface.
+        /// 0.5 where a model is flat, more at its sharp vertices and less at its hollow ones. It needs a dense mesh.
         pointiness: float().advanced();
-        /// The same everywhere, as on one piece of mesh.
+        /// One number from 0 to 1 for each connected piece of a model.
         random_per_island: float().advanced();
     }
     |cx| {
         let [position, true_normal] = [Attribute::Position, Attribute::TrueNormal].map(|attribute| cx.surface.attribute(attribute));
         let incoming = cx.to_eye_for("incoming");
         let normal = cx.surface.shading_normal;
-        let [backfacing, pointiness, random] = [0.0, 0.5, 0.874_586].map(|value| cx.literal(value));
+        let backfacing = cx.literal(0.0);
+        let pointiness = cx.surface.number_of_model(ModelAttribute::Pointiness).unwrap_or(cx.literal(0.5));
+        let random = cx.surface.number_of_model(ModelAttribute::IslandRandom).unwrap_or(cx.literal(0.874_586));
         let tangent = cx.surface.radial_tangent(2, normal);
         (position, normal, tangent, true_normal, incoming, parametric(cx.surface.uv()), backfacing, pointiness, random)
     }
@@ -42,40 +44,44 @@ fn parametric(Vector([u, v, _]): Vector<'_>) -> Vector<'_> {
 }
 
 node! {
-    /// The UV coordinates: from 0 to 1 across the baked image.
+    /// One of a model's UV maps. On the plane, it runs from 0 to 1.
     uv_map("UV Map", Input);
     settings {
         /// Has no effect, since nothing is instanced.
         from_instancer: flag(false).hidden();
-        /// Has no effect, since there is one UV map.
-        uv_map: text().hidden();
+        /// The map's name. Empty, it is the one that the model renders with.
+        uv_map: text().label("UV Map");
     }
     outputs {
         /// The coordinates.
         uv: vector().label("UV");
     }
-    |cx| cx.surface.uv()
+    |cx| cx.surface.uv_map(uv_map)
 }
 
 node! {
-    /// Facts about the object, which is a white one at the origin.
+    /// Facts about the object. The plane is a white one at the origin.
     object_info("Object Info", Input);
     outputs {
-        /// Always 0.
+        /// Where its origin lies in the world.
         location: vector();
-        /// Always white.
+        /// The color that it has in Blender's viewport.
         color: color();
-        /// Always 1.
+        /// The alpha of that color.
         alpha: float();
-        /// Always 0.
+        /// Its Pass Index in Blender.
         object_index: float();
-        /// Always 0.
+        /// Its material's Pass Index in Blender.
         material_index: float();
-        /// One number for the whole object.
+        /// One number from 0 to 1 for each object, which comes from its name.
         random: float();
     }
     |cx| {
-        let [zero, one] = [0.0, 1.0].map(|value| cx.literal(value));
-        (Vector::splat(zero), Vector::splat(one), one, zero, zero, cx.literal(0.135_764))
+        let or_on_plane = |attribute, values| cx.surface.of_model(attribute).unwrap_or(cx.builder.vector(values));
+        let location = or_on_plane(ModelAttribute::ObjectOrigin, [0.0; 3]);
+        let color = or_on_plane(ModelAttribute::ObjectColor, [1.0; 3]);
+        let Vector([alpha, index, random]) = or_on_plane(ModelAttribute::ObjectNumbers, [1.0, 0.0, 0.135_764]);
+        let material_index = cx.surface.number_of_model(ModelAttribute::MaterialIndex).unwrap_or(cx.literal(0.0));
+        (location, color, alpha, index, material_index, random)
     }
 }

@@ -1,6 +1,8 @@
-//! Nodes that read more of a mesh than a bake knows. Each gives what it does on a flat sheet with no such data.
+//! Nodes that read a model's own data. On the plane, each gives what it does on a flat sheet with no such data.
 
-use crate::surface::Attribute;
+use crate::nodes::Context;
+use crate::nodes::prelude::*;
+use crate::surface::{Attribute, Domain, ModelAttribute, TraceKind};
 
 choices! {
     enum Owner {
@@ -12,13 +14,13 @@ choices! {
 }
 
 node! {
-    /// Data that Blender keeps on a mesh or an object, by name. A bake knows only the position and the UV map.
-    attribute("Attribute", Input).unlisted();
+    /// Data that a model has on its mesh or its object, by name: colors, a UV map, or what Geometry Nodes has stored.
+    attribute("Attribute", Input);
     settings {
         /// What the data belongs to.
-        attribute_type: choice(Owner::Geometry).hidden();
+        attribute_type: choice(Owner::Geometry).label("Type");
         /// Its name.
-        attribute_name: text().hidden();
+        attribute_name: text().label("Name");
     }
     outputs {
         /// The data as a color.
@@ -27,66 +29,85 @@ node! {
         vector: vector();
         /// The data as a number.
         factor: float();
-        /// Always 1.
+        /// The alpha of a color, and 1 for anything else.
         alpha: float();
     }
     |cx| {
         let [zero, one] = [0.0, 1.0].map(|value| cx.literal(value));
-        let [position, uv] = [Attribute::Position, Attribute::Uv].map(|attribute| cx.surface.attribute(attribute));
-        let (vector, factor) = match (attribute_type, attribute_name) {
-            (Owner::Geometry, "position") => (position, position.total() / 3.0),
-            (Owner::Geometry, "UVMap") => (uv, uv.0[0]),
-            (Owner::Object | Owner::Instancer, "color") => (one.into(), one),
-            _ => {
-                cx.note(&format!("a bake has no attribute {attribute_name:?}, so it gives 0"));
-                (zero.into(), zero)
+        let of_vector = |vector| (vector, Vector::total(vector) / 3.0, one);
+        let (vector, factor, alpha) = match (attribute_type, attribute_name) {
+            (Owner::Geometry, "position") => of_vector(cx.surface.of_geometry(ModelAttribute::ObjectPosition)),
+            (Owner::Geometry, "UVMap") if !matches!(cx.surface.domain, Domain::Mesh(_)) => {
+                (cx.surface.uv(), cx.surface.uv().0[0], one)
+            }
+            (Owner::Object | Owner::Instancer, "color") => {
+                of_vector(cx.surface.of_model(ModelAttribute::ObjectColor).unwrap_or(one.into()))
+            }
+            (_, "") => (zero.into(), zero, one),
+            (owner, name) => {
+                let prefix = if owner == Owner::Geometry { "" } else { OF_OBJECT };
+                let (vector, Vector([factor, alpha, is_there])) = layer(cx, &format!("{prefix}{name}"));
+                (vector, factor, is_there.equals(0.0).select(1.0, alpha))
             }
         };
-        (vector, vector, factor, one)
+        (vector, vector, factor, alpha)
     }
 }
 
+/// What the add-on puts before the name of an attribute that is not the mesh's own.
+const OF_OBJECT: &str = "object:";
+
+/// [`ModelAttribute::Layer`] and [`ModelAttribute::LayerNumbers`].
+fn layer<'p>(cx: &Context<'_, 'p>, name: &str) -> (Vector<'p>, Vector<'p>) {
+    if !cx.surface.is_mesh() {
+        cx.note("only a model has colors and other attributes, so here it gives 0");
+    }
+    let read = |attribute| cx.surface.of_model(attribute).unwrap_or(cx.builder.vector([0.0; 3]));
+    (read(ModelAttribute::Layer(name.into())), read(ModelAttribute::LayerNumbers(name.into())))
+}
+
 node! {
-    /// Colors that are painted on a mesh's corners. A bake has none, so it gives black.
-    color_attribute("Color Attribute", Input).unlisted().alias("Vertex Color");
+    /// Colors that are painted on a model's vertices. Without any, it is black.
+    color_attribute("Color Attribute", Input).alias("Vertex Color");
     settings {
-        /// Which of the mesh's sets of colors.
-        layer_name: text().hidden();
+        /// Which of the mesh's sets of colors. Empty, it is the one that the model renders with.
+        layer_name: text().label("Name");
     }
     outputs {
-        /// Always black.
+        /// The color.
         color: color();
-        /// Always 0.
+        /// Its alpha.
         alpha: float();
     }
     |cx| {
-        cx.note("a bake has no painted colors, so it gives black");
-        (cx.builder.vector([0.0; 3]), cx.literal(0.0))
+        let (color, Vector([_, alpha, _])) = layer(cx, layer_name);
+        (color, alpha)
     }
 }
 
 node! {
-    /// In Cycles, it rounds the shading across sharp edges. A bake leaves the normal as it is.
-    bevel("Bevel", Input).unlisted();
+    /// Rounds the shading across a model's sharp edges, so that they catch the light.
+    bevel("Bevel", Input).alias("Round Edges");
     settings {
-        /// Kept for Blender. It has no effect.
+        /// Kept for Blender. A bake gives what Cycles does with many.
         samples: integer(4).hidden();
     }
     inputs {
-        /// Kept for Blender. It has no effect.
+        /// How far from an edge the rounding starts, in metres.
         radius: float(0.05).positive(0.2);
         /// The normal to start from.
         normal: normal().passes();
     }
     outputs {
-        /// That normal.
+        /// The rounded normal.
         normal: normal();
     }
     |cx| {
-        if cx.surface.is_mesh() {
-            cx.note("a bake does not round edges, so they stay sharp");
+        let is_on_model = matches!(cx.surface.domain, Domain::Mesh(_));
+        match is_on_model.then(|| cx.surface.traced(TraceKind::Bevel, radius)).flatten() {
+            Some(rounded) => (normal + (rounded - cx.surface.attribute(Attribute::Normal))).unit(),
+            None => normal,
         }
-        normal
     }
 }
 

@@ -1,6 +1,7 @@
 //! Nodes that Blender lacks, which work in UV space on more than one point at a time.
 
 mod copies;
+pub mod project;
 pub mod scatter;
 pub mod shape;
 pub mod transform;

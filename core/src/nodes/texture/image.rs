@@ -190,7 +190,7 @@ impl Picture {
     }
 
     fn on_box<'p>(&self, cx: &Context<'_, 'p>, Vector([x, y, z]): Vector<'p>, blend: f32) -> (Vector<'p>, Float<'p>) {
-        let normal = cx.surface.shading_normal;
+        let normal = cx.surface.normal_to_object(cx.surface.shading_normal);
         let places = [
             [normal.0[0].less(0.0).select(y.one_minus(), y), z],
             [normal.0[1].greater(0.0).select(x.one_minus(), x), z],

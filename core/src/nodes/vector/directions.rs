@@ -1,7 +1,6 @@
 //! Blender's Normal, Tangent and Vector Transform.
 
 use crate::nodes::prelude::*;
-use crate::surface::Attribute;
 
 node! {
     /// A fixed direction, and how far the surface faces it. Use it to put snow or dust on one side.
@@ -49,8 +48,8 @@ node! {
         direction_type: choice(Direction::Radial).label("Direction");
         /// The axis that the rings go round.
         axis: choice(Axis::Z) if direction_type == Direction::Radial;
-        /// Has no effect, since there is one UV map.
-        uv_map: text().hidden();
+        /// The name of a model's UV map. Empty, it is the one that the model renders with.
+        uv_map: text().label("UV Map") if direction_type == Direction::UvMap;
     }
     outputs {
         /// The direction.
@@ -59,7 +58,7 @@ node! {
     |cx| {
         let normal = cx.surface.shading_normal;
         match (direction_type, axis) {
-            (Direction::UvMap, _) => normal.cross(cx.surface.attribute(Attribute::Tangent).cross(normal).unit()),
+            (Direction::UvMap, _) => normal.cross(cx.surface.uv_frame(uv_map)[0].cross(normal).unit()),
             // Blender's rings run the other way round Y.
             (Direction::Radial, Axis::Y) => -cx.surface.radial_tangent(1, normal),
             (Direction::Radial, axis) => cx.surface.radial_tangent(axis as usize, normal),
@@ -84,7 +83,7 @@ choices! {
 }
 
 node! {
-    /// Takes a vector from one space to another. The object lies at the origin, so its space is the world's.
+    /// Takes a vector from one space to another. The plane's own space is the world's.
     vector_transform("Vector Transform", Vector);
     settings {
         /// What the vector is. A normal that changes its space comes out at length 1.
@@ -103,12 +102,24 @@ node! {
         vector: vector();
     }
     |cx| {
-        let Vector([x, y, z]) = vector;
+        let surface = cx.surface;
+        let Vector([x, y, z]) = match vector_type {
+            _ if convert_from != Space::Object || convert_to == Space::Object => vector,
+            Kind::Point => surface.point_to_world(vector),
+            Kind::Vector => surface.direction_to_world(vector),
+            Kind::Normal => surface.normal_to_world(vector),
+        };
         let crosses_camera = (convert_from == Space::Camera) != (convert_to == Space::Camera);
         if crosses_camera {
             cx.note("a map has no camera, so it is taken to lie at the origin and look down");
         }
         let moved = Vector([x, y, if crosses_camera { -z } else { z }]);
+        let moved = match vector_type {
+            _ if convert_to != Space::Object || convert_from == Space::Object => moved,
+            Kind::Point => surface.point_to_object(moved),
+            Kind::Vector => surface.direction_to_object(moved),
+            Kind::Normal => surface.normal_to_object(moved),
+        };
         if vector_type == Kind::Normal && convert_from != convert_to { moved.unit() } else { moved }
     }
 }

@@ -14,7 +14,7 @@ node! {
     /// Raises the surface by a height. Linked to the Material Output, it gives the height map and shapes the normal map.
     displacement("Displacement", Vector).alias("Height Map");
     settings {
-        /// In world space, a linked Normal's length scales the result too.
+        /// In object space it grows with the object's scale. In world space, a linked Normal's length scales it.
         space: choice(Space::Object);
     }
     inputs {
@@ -31,7 +31,13 @@ node! {
         /// Link it to the Material Output's Displacement.
         displacement: vector();
     }
-    |cx| Vector::combination(&[(if space == Space::Object { normal.unit() } else { normal }, (height - midlevel) * scale)])
+    |cx| {
+        let direction = match space {
+            Space::Object => cx.surface.direction_to_world(cx.surface.normal_to_object(normal).unit()),
+            Space::World => normal,
+        };
+        Vector::combination(&[(direction, (height - midlevel) * scale)])
+    }
 }
 
 choices! {
@@ -63,11 +69,15 @@ node! {
     }
     |cx| {
         let offset = (vector - Vector::splat(midlevel)) * scale;
-        let [tangent, bitangent] = [Attribute::Tangent, Attribute::Bitangent].map(|axis| cx.surface.attribute(axis));
-        let axes = [tangent, cx.surface.shading_normal, bitangent];
+        let surface = cx.surface;
+        let [tangent, bitangent] = surface.uv_frame("");
+        let axes = [tangent, surface.shading_normal, bitangent].map(|axis| surface.normal_to_object(axis));
         match space {
-            OffsetSpace::Tangent => Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], offset.0[axis]))),
-            OffsetSpace::Object | OffsetSpace::World => offset,
+            OffsetSpace::Tangent => {
+                surface.direction_to_world(Vector::combination(&[0, 1, 2].map(|axis| (axes[axis], offset.0[axis]))))
+            }
+            OffsetSpace::Object => surface.direction_to_world(offset),
+            OffsetSpace::World => offset,
         }
     }
 }
@@ -104,8 +114,8 @@ node! {
         space: choice(MapSpace::Tangent);
         /// Green is up in OpenGL maps, and down in DirectX ones.
         convention: choice(Convention::OpenGl);
-        /// Has no effect, since there is one UV map.
-        uv_map: text().hidden();
+        /// The name of the model's UV map that the colors are laid out on. Empty, it is the one that the model renders with.
+        uv_map: text().label("UV Map").hidden();
         /// Has no effect, since maps are baked on the surface before it is displaced.
         base: choice(Base::Displaced).hidden();
     }
@@ -122,25 +132,29 @@ node! {
     |cx| {
         let Vector([x, y, z]) = color * 2.0 + -1.0;
         let y = if convention == Convention::DirectX { -y } else { y };
-        mapped_normal(cx.surface, space, [x, y, z], strength)
+        mapped_normal(cx.surface, space, uv_map, [x, y, z], strength)
     }
 }
 
 fn mapped_normal<'p>(
     surface: &Surface<'p>,
     space: MapSpace,
+    uv_map: &str,
     [x, y, z]: [Float<'p>; 3],
     strength: Float<'p>,
 ) -> Vector<'p> {
-    let toward = |direction| surface.shading_normal.lerp(Vector(direction).unit(), strength.max(0.0));
+    let toward = |direction: Vector<'p>| surface.shading_normal.lerp(direction.unit(), strength.max(0.0));
+    let [tangent, bitangent] = surface.uv_frame(uv_map);
     let normal = match space {
         MapSpace::Tangent => Vector::combination(&[
-            (surface.attribute(Attribute::Tangent), x * strength),
-            (surface.attribute(Attribute::Bitangent), y * strength),
+            (tangent, x * strength),
+            (bitangent, y * strength),
             (surface.attribute(Attribute::Normal), z.lift(1.0).lerp(z, strength.saturate())),
         ]),
-        MapSpace::Object | MapSpace::World => toward([x, y, z]),
-        MapSpace::BlenderObject | MapSpace::BlenderWorld => toward([x, -y, -z]),
+        MapSpace::Object => toward(surface.normal_to_world(Vector([x, y, z]))),
+        MapSpace::World => toward(Vector([x, y, z])),
+        MapSpace::BlenderObject => toward(surface.normal_to_world(Vector([x, -y, -z]))),
+        MapSpace::BlenderWorld => toward(Vector([x, -y, -z])),
     };
     Vector::select(normal.is_zero(), surface.shading_normal, normal.unit())
 }

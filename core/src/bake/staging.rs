@@ -1,0 +1,126 @@
+//! Makes a prop ready to bake: chooses its UVs and its texture sets, and lays each of those out.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::prop::load_model;
+use super::{BakeError, BakeSettings, Prop};
+use crate::compile::{self, Setup, Target};
+use crate::eval::{Grid, RasterCache};
+use crate::graph::Graph;
+use crate::material::{Content, Map};
+use crate::mesh::{Arrangement, Atlas, Coat, Palette, Spot, Subject, UvRequest};
+use crate::surface::{Domain, Footprint};
+
+pub struct Staging {
+    pub subject: Arc<Subject>,
+    pub arrangement: Arrangement,
+    /// For each texture set.
+    pub atlases: Vec<Atlas>,
+    /// Each slot with each set that it has faces in.
+    pub slots_in_sets: Vec<(u32, u32)>,
+}
+
+impl Staging {
+    /// `graph` may name the detailed model. Faces stay stacked only if they agree in all of `targets`.
+    pub fn new(
+        prop: &Prop,
+        graph: &Graph,
+        settings: &BakeSettings,
+        targets: &[Target],
+        grid: Grid,
+    ) -> Result<Self, BakeError> {
+        for (name, reach) in [("ao", settings.ao_reach), ("high", settings.high_reach)] {
+            if reach.is_some_and(|reach| !(reach >= 0.0 && reach.is_finite())) {
+                return Err(BakeError::Request(format!(
+                    "the {name} reach is a length in metres, and cannot be negative"
+                )));
+            }
+        }
+        let mut subject = Subject::new((*prop.model).clone()).with_ao_reach(settings.ao_reach);
+        if let Some(path) = &settings.high {
+            subject = subject.with_detail(load_model(path, graph)?, settings.high_reach);
+        }
+        let map = settings.uv.as_deref().unwrap_or_default();
+        let request = UvRequest { map, is_fixed: settings.keep_uvs, sets: settings.sets, allows_udims: true };
+        let palette = std::cell::OnceCell::new();
+        let judge = |subject: &Subject, pairs: &[[Spot; 2]]| {
+            are_alike(palette.get_or_init(|| probing_palette(prop, subject, targets)), targets, subject, pairs)
+        };
+        let arrangement =
+            subject.arrange(request, &judge).map_err(|source| BakeError::Model { path: prop.path.clone(), source })?;
+
+        let subject = Arc::new(subject);
+        let faces = subject.model().parts.iter().flat_map(|part| &part.faces);
+        Ok(Self {
+            atlases: (0..arrangement.sets.len() as u32).map(|set| Atlas::new(subject.clone(), set, grid)).collect(),
+            slots_in_sets: BTreeSet::from_iter(faces.map(|face| (face.slot, face.set))).into_iter().collect(),
+            subject,
+            arrangement,
+        })
+    }
+
+    /// A number that stands for the UVs, if they are new.
+    pub fn atlas_id(&self) -> Option<u32> {
+        let corners = self.subject.model().parts.iter().flat_map(|part| &part.corners);
+        let words = corners.flat_map(|corner| corner.uv.to_array()).map(f32::to_bits);
+        // FNV-1a, which stays the same from one release to the next.
+        self.arrangement
+            .has_new_uvs
+            .then(|| words.fold(0x811c_9dc5, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193)))
+    }
+}
+
+/// The graphs that can be evaluated before there is an atlas. Whatever keeps one from it is reported later.
+fn probing_palette(prop: &Prop, subject: &Subject, targets: &[Target]) -> Palette {
+    let footprint = Footprint::covering([1.0 / 1024.0; 2], 1).as_draft();
+    let setup = Setup { model: subject.facts(), omits_unused: true, ..Domain::Mesh(footprint).into() };
+    let coat = |(material, graph): (usize, &Graph)| {
+        let compiled = compile::compile(graph, targets, setup).ok()?;
+        Some(Coat { material: material as u32, compiled, slots: prop.slots_of(material) })
+            .filter(|coat| !coat.needs_atlas())
+    };
+    let coats: Vec<_> = prop.graphs().iter().enumerate().filter_map(coat).collect();
+    Palette::new(&coats, None, &RasterCache::default(), &|| false).expect("nothing cancels it")
+}
+
+/// The targets that decide whether two faces can share texels.
+///
+/// All the channels of the material do, so that a later bake of some of them comes to the same UVs.
+pub fn deciding_targets(baked: &[Target], is_for_an_engine: bool) -> Vec<Target> {
+    let channels = Map::ALL.into_iter().filter(|&map| map != Map::Ao || is_for_an_engine).map(Target::from);
+    indexmap::IndexSet::<Target>::from_iter(channels.chain(baked.iter().cloned())).into_iter().collect()
+}
+
+/// How far below and above a face's own value the texel that it shares may lie.
+fn margin(target: &Target, content: Content) -> [f32; 2] {
+    match (target, content) {
+        // A copy may go without its own shade, but must not get another's. Three rays in sixteen are chance.
+        (Target::Map(Map::Ao), _) => [0.2, 1.0],
+        // A Bump's slope is measured along other directions on a face that is turned.
+        (_, Content::Normal) => [0.1; 2],
+        // A few levels of an 8-bit file.
+        _ => [0.012; 2],
+    }
+}
+
+fn are_alike(palette: &Palette, targets: &[Target], subject: &Subject, pairs: &[[Spot; 2]]) -> Vec<bool> {
+    let mut margins = vec![[0.0; 2]; palette.plane_count];
+    for (target, channels) in targets.iter().zip(&palette.channels).filter(|(_, channels)| channels.omitted.is_none()) {
+        channels.outputs.iter().for_each(|&plane| margins[plane] = margin(target, channels.content));
+    }
+    let is_alike = |pair: &[Option<Vec<f32>>; 2]| {
+        let [Some(shown), Some(hidden)] = pair else { return false };
+        let is_near = |((shown, hidden), [below, above]): ((&f32, &f32), &[f32; 2])| {
+            (-below..=*above).contains(&((shown - hidden) / shown.abs().max(1.0)))
+        };
+        shown.iter().zip(hidden).zip(&margins).all(is_near)
+    };
+    let compare = |pairs: &[[Spot; 2]]| {
+        let seeds: Vec<_> = (0..2 * pairs.len() as u32).map(|number| number / 2).collect();
+        Vec::from_iter(palette.at_spots(subject, pairs.as_flattened(), &seeds).as_chunks().0.iter().map(is_alike))
+    };
+    pairs.par_chunks(1024).flat_map_iter(compare).collect()
+}

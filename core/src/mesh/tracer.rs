@@ -1,0 +1,80 @@
+//! Finds what a ray hits of a model.
+
+use glam::Vec3;
+use obvhs::BvhBuildParams;
+use obvhs::cwbvh::CwBvh;
+use obvhs::cwbvh::builder::build_cwbvh_from_tris;
+use obvhs::ray::{Ray, RayHit};
+use obvhs::triangle::Triangle;
+
+use super::{FaceId, Spot};
+use crate::geometry::Model;
+
+pub struct Tracer {
+    tree: CwBvh,
+    /// In the tree's order.
+    triangles: Vec<Triangle>,
+    /// For each of those.
+    faces: Vec<FaceId>,
+    /// How far off the surface rays start, so that they miss the triangle that they leave.
+    pub clearance: f32,
+}
+
+/// A ray in the world.
+#[derive(Clone, Copy)]
+pub struct Probe {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    pub length: f32,
+    /// The one part that it can hit, unless it can hit any.
+    pub only_part: Option<u32>,
+}
+
+impl Tracer {
+    pub fn new(model: &Model) -> Self {
+        let faces: Vec<_> = FaceId::all(model).collect();
+        let placed = |face: &FaceId| {
+            let [v0, v1, v2] = model.parts[face.part as usize].placed(face.triangle as usize).map(Into::into);
+            Triangle { v0, v1, v2 }
+        };
+        let triangles: Vec<_> = faces.iter().map(placed).collect();
+        // Bevels and pipes are full of long, slanting triangles, whose boxes would overlap all the others.
+        let splitting = BvhBuildParams { pre_split: true, ..BvhBuildParams::fast_build() };
+        let tree = build_cwbvh_from_tris(&triangles, splitting, &mut Default::default());
+        let farthest = triangles.iter().map(|triangle| triangle.v0.abs().max_element()).fold(0.0, f32::max);
+        let [low, high] = model.bounds();
+        Self {
+            triangles: tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect(),
+            faces: tree.primitive_indices.iter().map(|&index| faces[index as usize]).collect(),
+            tree,
+            clearance: (low.distance(high) * 1e-5).max(farthest * 1e-6),
+        }
+    }
+
+    pub fn is_clear(&self, probe: Probe) -> bool {
+        self.tree.ray_traverse_miss(probe.ray(), |ray, triangle| self.distance(probe, ray, triangle))
+    }
+
+    /// The nearest hit, and how far away that is.
+    pub fn first_hit(&self, probe: Probe) -> Option<(Spot, f32)> {
+        let mut hit = RayHit::none();
+        self.tree.ray_traverse(probe.ray(), &mut hit, |ray, triangle| self.distance(probe, ray, triangle));
+        let number = hit.primitive_id as usize;
+        let weights = self.triangles.get(number).filter(|_| hit.t < probe.length)?.compute_barycentric(&probe.ray());
+        Some((Spot { face: self.faces[number], weights }, hit.t))
+    }
+
+    #[inline(always)]
+    fn distance(&self, probe: Probe, ray: &Ray, triangle: usize) -> f32 {
+        let is_seen = probe.only_part.is_none_or(|part| self.faces[triangle].part == part);
+        if is_seen { self.triangles[triangle].intersect(ray) } else { f32::INFINITY }
+    }
+}
+
+impl Probe {
+    fn ray(self) -> Ray {
+        // Adding 0 turns -0 into 0. The tree takes -0 for positive in one place and negative in another, and misses.
+        let direction = self.direction + Vec3::ZERO;
+        Ray::new(self.origin.into(), direction.into(), 0.0, self.length)
+    }
+}
