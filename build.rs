@@ -1,4 +1,4 @@
-//! Lists `graphs/`, so that a material joins the built-in library by being saved there.
+//! Lists `graphs/` and the add-on, so that a material or a module is built into the program by being saved there.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -18,8 +18,10 @@ fn write_table(folder: &str, extension: &str, include: &str, table: &Path) -> io
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=graphs");
+    println!("cargo::rerun-if-changed=blender/noiseloom");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     write_table("graphs", "json", "include_str", &out.join("library.rs"))?;
     write_table("graphs/thumbnails", "jpg", "include_bytes", &out.join("thumbnails.rs"))?;
+    write_table("blender/noiseloom", "py", "include_str", &out.join("add_on.rs"))?;
     Ok(())
 }

@@ -44,8 +44,7 @@
 #![warn(missing_docs)]
 
 // The program's own. Each is public for its entry point alone.
-#[doc(hidden)]
-pub mod blender;
+mod blender;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "editor")]
@@ -54,7 +53,6 @@ pub mod editor;
 
 mod import;
 pub mod library;
-mod prop;
 mod runtime;
 
 pub use runtime::{Error, Image, Instance, Maps, Material, Parameter, Request, Sampler};

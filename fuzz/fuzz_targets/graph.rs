@@ -27,7 +27,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     });
     let maps = Map::ALL.into_iter().filter(|_| graph.root().active_output().is_some()).map(Target::from);
     let targets: Vec<_> = maps.chain(first_outputs).collect();
-    let domain = if text.len() % 4 == 0 { Domain::Mesh { least_filter_width: 0.0 } } else { Footprint::exact([0.1; 2]).into() };
+    let footprint = Footprint::exact([0.1; 2]);
+    let domain = if text.len() % 4 == 0 { Domain::Mesh(footprint) } else { footprint.into() };
     if let Ok(compiled) = compile::compile(&graph, &targets, domain)
         && text.len() % 16 == 1
     {

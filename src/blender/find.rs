@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use noiseloom_core::files::{expand_home, save};
+use noiseloom_core::files::expand_home;
 
 /// The file in the data folder that holds the path which the user has picked.
 const REMEMBERED: &str = "blender-path.txt";
@@ -46,12 +46,14 @@ pub fn find(data_folder: Option<&Path>) -> PathBuf {
 }
 
 /// The program that a user means by a path. On macOS that may be the application's bundle.
+#[cfg(feature = "editor")]
 pub fn executable_in(picked: &Path) -> PathBuf {
     Some(picked.join("Contents/MacOS/Blender")).filter(|program| program.is_file()).unwrap_or(picked.to_owned())
 }
 
 /// Has [`find`] give this one from now on.
+#[cfg(feature = "editor")]
 pub fn remember(data_folder: &Path, blender: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(data_folder)?;
-    save(&data_folder.join(REMEMBERED), blender.to_string_lossy().as_bytes())
+    noiseloom_core::files::save(&data_folder.join(REMEMBERED), blender.to_string_lossy().as_bytes())
 }

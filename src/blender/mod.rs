@@ -1,26 +1,20 @@
 //! Has the user's own Blender read a `.blend` file, by running it with the add-on.
 
 mod find;
+mod prop;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-pub use find::{executable_in, find, remember};
-
-macro_rules! modules {
-    ($($name:ident)*) => {
-        &[$((stringify!($name), include_str!(concat!("../../blender/noiseloom/", stringify!($name), ".py"))),)*]
-    };
-}
+pub use find::find;
+#[cfg(feature = "editor")]
+pub use find::{executable_in, remember};
+pub use prop::prop_of;
 
 /// The add-on's modules, so that it need not be installed.
-pub const ADD_ON: &[(&str, &str)] = modules! {
-    __init__ bake baked_parts batch clipboard defaults export_scene exporter files flat_textures flow graph_file handover
-    helper_nodes image_export image_import importer interface layout library mesh_arrays musgrave names node_types
-    object_coordinates operators placeholder program rendered settings sockets texture_mapping values
-};
+const ADD_ON: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/add_on.rs"));
 
 /// What Blender is to write.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use noiseloom_core::files::{Destination, Grant, Guard, RememberedGrants, Use, data_folder};
+use noiseloom_core::geometry::Model;
 use noiseloom_core::graph::{Graph, Projection};
 
 use super::{Failed, fail, path};
@@ -52,6 +53,9 @@ impl GraphArguments {
 
     /// With every option but `--set`. The guard protects the graph's files from then on.
     pub fn load_unset(&self, file: &Path, guard: &mut Guard) -> Result<Graph, Failed> {
+        if Model::is_file(file) {
+            return Err(fail(file, "it is a model, and not a graph; name a graph, and give the model with --mesh"));
+        }
         let mut graph = library::open(file).map_err(|error| fail(file, error))?;
         self.adjust(&mut graph, guard);
         Ok(graph)

@@ -8,7 +8,6 @@ use noiseloom_core::files::{Guard, Scratch, expand_home};
 use super::import::BlenderArgument;
 use super::{Failed, GraphArguments, OrNone, fail, or_none, tell};
 use crate::blender::{self, Selection, Task};
-use crate::prop;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Models")]
@@ -103,7 +102,7 @@ impl ModelArguments {
             .map_err(|error| fail(file, error))?;
         converted.warnings.iter().for_each(|warning| tell(file, "warning", warning));
         match converted.prop.filter(|_| converted.errors.is_empty()) {
-            Some(folder) => prop::of_blend(file, &folder, &folder).map_err(|error| fail(file, error)),
+            Some(folder) => blender::prop_of(file, &folder, &folder).map_err(|error| fail(file, error)),
             None => Err(fail(file, converted.errors.join("\n"))),
         }
     }

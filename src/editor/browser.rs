@@ -32,10 +32,11 @@ impl Browser {
         Self { cards: library::names().map(|name| Card::new(context, name)).collect() }
     }
 
-    pub fn show(&self, context: &egui::Context) -> Outcome<Intent> {
+    pub fn show(&self, context: &egui::Context, has_prop: bool) -> Outcome<Intent> {
         let room = context.content_rect().size() - vec2(100.0, 170.0);
         let mut outcome = Outcome::Open;
-        let escaped = dialog::show(context, "Start from a Material", room.x.min(1500.0), |ui| {
+        let title = if has_prop { "Put a Material on This Part" } else { "Start from a Material" };
+        let escaped = dialog::show(context, title, room.x.min(1500.0), |ui| {
             let columns = (ui.available_width() / 130.0).floor().min(9.0);
             let side = (ui.available_width() - 12.0 + GAP) / columns - GAP;
             egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {

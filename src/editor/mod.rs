@@ -263,7 +263,7 @@ impl Editor {
     }
 
     fn show_browser(&mut self, context: &egui::Context) {
-        match self.browser.as_ref().map(|browser| browser.show(context)) {
+        match self.browser.as_ref().map(|browser| browser.show(context, self.session.prop.is_some())) {
             None | Some(Outcome::Open) => return,
             Some(Outcome::Dismissed) => {}
             Some(Outcome::Chosen(intent)) => self.files.attempt(intent, &mut self.session),

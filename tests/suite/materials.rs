@@ -4,7 +4,7 @@ use noiseloom::bake::{BakeError, Plan};
 use noiseloom::graph::{Graph, Node};
 
 use crate::baking::{bsdf, material, settings};
-use crate::support::{assert_close, constant, in_repository, output, texels};
+use crate::support::{assert_close, constant, output, texels};
 
 #[test]
 fn an_image_keeps_16_bits_and_its_path_stays_relative() {
@@ -60,14 +60,4 @@ fn a_musgrave_texture_becomes_a_noise_texture() {
     }
     let halved: Vec<_> = picture("FBM", r#""inputs": {"detail": 1}"#).iter().map(|height| height / 2.0).collect();
     assert_close(&picture("FBM", r#""inputs": {"detail": 0.5}"#), &halved, 1e-6);
-}
-
-#[test]
-fn the_program_carries_every_module_of_the_add_on() {
-    let mut modules: Vec<_> = crate::baking::names(&in_repository("blender/noiseloom"))
-        .iter()
-        .filter_map(|name| name.strip_suffix(".py").map(str::to_owned))
-        .collect();
-    modules.retain(|module| noiseloom::blender::ADD_ON.iter().all(|(name, _)| name != module));
-    assert_eq!(modules, [""; 0]);
 }

@@ -96,3 +96,17 @@ fn a_detailed_model_gives_its_normals_and_its_inputs() {
         1e-4,
     );
 }
+
+#[test]
+fn a_detailed_model_that_is_out_of_reach_is_refused_or_noted() {
+    let folder = tempfile::tempdir().unwrap();
+    put(folder.path(), "low.obj", quad("Low", floor_at(0.0), None));
+    let bake = |shift: f32| {
+        put(folder.path(), "high.obj", quad("High", floor_at(shift), None));
+        noiseloom(folder.path(), "bake library:rust --size 4 --mesh low.obj --high high.obj")
+    };
+    bake(5.0).assert_refused("nowhere near");
+    assert!(bake(0.5).stderr.contains("near only 50%"));
+    assert!(!bake(0.0).stderr.contains("near only"));
+    noiseloom(folder.path(), "bake low.obj").assert_refused("with --mesh");
+}

@@ -1,6 +1,7 @@
 //! Makes a prop ready to bake: chooses its UVs and its texture sets, and lays each of those out.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -43,14 +44,16 @@ impl Staging {
         if let Some(path) = &settings.high {
             subject = subject.with_detail(load_model(path, graph)?, settings.high_reach);
         }
+        let note = settings.high.as_deref().map(|path| check_detail(&subject, path)).transpose()?.flatten();
         let map = settings.uv.as_deref().unwrap_or_default();
         let request = UvRequest { map, is_fixed: settings.keep_uvs, sets: settings.sets, allows_udims: true };
         let palette = std::cell::OnceCell::new();
         let judge = |subject: &Subject, pairs: &[[Spot; 2]]| {
             are_alike(palette.get_or_init(|| probing_palette(prop, subject, targets)), targets, subject, pairs)
         };
-        let arrangement =
+        let mut arrangement =
             subject.arrange(request, &judge).map_err(|source| BakeError::Model { path: prop.path.clone(), source })?;
+        arrangement.notes.extend(note);
 
         let subject = Arc::new(subject);
         let faces = subject.model().parts.iter().flat_map(|part| &part.faces);
@@ -70,6 +73,19 @@ impl Staging {
         self.arrangement
             .has_new_uvs
             .then(|| words.fold(0x811c_9dc5, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193)))
+    }
+}
+
+/// Refuses a detailed model that is nowhere in reach, and gives a note if much of it is not.
+fn check_detail(subject: &Subject, path: &Path) -> Result<Option<String>, BakeError> {
+    /// Some is always missed where the two differ in outline.
+    const LEAST_USUAL: f32 = 0.9;
+
+    let advice = "put the two in the same place, or raise --high-reach";
+    match subject.share_with_detail() {
+        0.0 => Err(BakeError::Request(format!("{} is nowhere near the model's surface; {advice}", path.display()))),
+        share => Ok((share < LEAST_USUAL)
+            .then(|| format!("{} is found near only {:.0}% of the model; {advice}", path.display(), share * 100.0))),
     }
 }
 
@@ -99,6 +115,8 @@ fn margin(target: &Target, content: Content) -> [f32; 2] {
     match (target, content) {
         // A copy may go without its own shade, but must not get another's. Three rays in sixteen are chance.
         (Target::Map(Map::Ao), _) => [0.2, 1.0],
+        // These are sampled, and a copy that is turned gets other samples.
+        (Target::Map(Map::Curvature | Map::ModelThickness), _) => [0.25; 2],
         // A Bump's slope is measured along other directions on a face that is turned.
         (_, Content::Normal) => [0.1; 2],
         // A few levels of an 8-bit file.

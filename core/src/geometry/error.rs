@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::files::{Denied, LIBRARY_PREFIX};
+use crate::files::Denied;
 use crate::limits;
 use crate::memory::{self, OutOfMemory};
 
@@ -14,7 +14,7 @@ const BYTES_A_TRIANGLE: u64 = 1200;
 pub enum ModelError {
     #[error("cannot read it: {0}")]
     Unreadable(String),
-    #[error("a model is a .glb, .gltf or .obj file, or {LIBRARY_PREFIX}flange")]
+    #[error("a model is a .glb, .gltf or .obj file")]
     Kind,
     #[error("it is past the limit of {} MB or {} triangles for a model", limits::MESH_BYTES >> 20, limits::TRIANGLES)]
     TooLarge,

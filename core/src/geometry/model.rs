@@ -66,6 +66,12 @@ impl Model {
         model.unless_empty()
     }
 
+    /// Whether it is named as a file that [`Model::load`] reads.
+    pub fn is_file(path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|extension| ["glb", "gltf", "obj"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    }
+
     /// Reads what the add-on has written into a folder for a `.blend`.
     pub fn handed_over(folder: &Path) -> Result<Self, ModelError> {
         handover::read(folder)?.unless_empty()
@@ -86,6 +92,17 @@ impl Model {
         })
     }
 
+    /// The place of the first of the slots that cover the most of it.
+    pub fn largest_slot(&self) -> usize {
+        let mut areas = vec![0.0; self.slots.len()];
+        for part in &self.parts {
+            for (triangle, face) in part.faces.iter().enumerate() {
+                areas[face.slot as usize] += f64::from(part.area_of(triangle));
+            }
+        }
+        (0..areas.len()).rev().max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(0)
+    }
+
     /// The names of the UV maps that any part has.
     pub fn uv_maps(&self) -> Vec<String> {
         let layers = self.parts.iter().flat_map(|part| &part.layers).filter(|(_, layer)| layer.kind == LayerKind::Uv);
@@ -94,16 +111,18 @@ impl Model {
 
     /// The box round it, in the world.
     pub fn bounds(&self) -> [Vec3; 2] {
-        bounds(self.parts.iter().flat_map(|part| (0..part.faces.len()).flat_map(|triangle| part.placed(triangle))))
+        bounds(self.placed_corners())
+    }
+
+    fn placed_corners(&self) -> impl Iterator<Item = Vec3> {
+        self.parts.iter().flat_map(|part| (0..part.faces.len()).flat_map(|triangle| part.placed(triangle)))
     }
 
     /// The centre and the radius of a ball that it just fits.
     pub fn ball(&self) -> (Vec3, f32) {
         let [low, high] = self.bounds();
         let centre = (low + high) / 2.0;
-        let corners =
-            self.parts.iter().flat_map(|part| (0..part.faces.len()).flat_map(|triangle| part.placed(triangle)));
-        (centre, corners.map(|corner| corner.distance(centre)).fold(1e-9, f32::max))
+        (centre, self.placed_corners().map(|corner| corner.distance(centre)).fold(1e-9, f32::max))
     }
 
     /// All the parts in their places as one mesh, which just fits a ball of radius 1 about the origin.

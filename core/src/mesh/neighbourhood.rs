@@ -6,7 +6,7 @@
 use std::f32::consts::TAU;
 use std::sync::OnceLock;
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 use indexmap::IndexMap;
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
@@ -85,11 +85,13 @@ fn integrate(point: &Point<'_>, radius: f32, dither: Dither, mut add: impl FnMut
         return;
     }
     let kernel = |offset: Vec3| (1.0 - offset.length() / radius).max(0.0).powi(3);
+    let spiral: Vec<_> =
+        dither.spiral(dither.share_of(SPIRAL_POINTS).max(24)).map(|(way, share)| (way * share, share)).collect();
     for patch in patches {
         match *patch {
             Patch::Speck { position, normal, area } => add(position - centre, normal, area * kernel(position - centre)),
             Patch::Triangle { corners, normals: [first, second, third] } => {
-                sample_triangle(corners.map(|corner| corner - centre), radius, dither, |offset, [u, v], area| {
+                sample_triangle(corners.map(|corner| corner - centre), radius, &spiral, |offset, [u, v], area| {
                     let normal = (first + (second - first) * u + (third - first) * v).normalize_or_zero();
                     add(offset, normal, area * kernel(offset));
                 });
@@ -99,8 +101,14 @@ fn integrate(point: &Point<'_>, radius: f32, dither: Dither, mut add: impl FnMut
 }
 
 /// Calls `visit` with points of the triangle within `radius` of the origin: with each one's place, the weights of the
-/// second and third corners there, and the area that it stands for. Triangles in one plane share the same spiral.
-fn sample_triangle([a, b, c]: [Vec3; 3], radius: f32, dither: Dither, mut visit: impl FnMut(Vec3, [f32; 2], f32)) {
+/// second and third corners there, and the area that it stands for. Triangles in one plane share the same spiral,
+/// which is given as points of the unit disc with their distances from its centre.
+fn sample_triangle(
+    [a, b, c]: [Vec3; 3],
+    radius: f32,
+    spiral: &[(Vec2, f32)],
+    mut visit: impl FnMut(Vec3, [f32; 2], f32),
+) {
     let area_normal = (b - a).cross(c - a);
     let Some(normal) = area_normal.try_normalize() else { return };
     let foot = normal * a.dot(normal);
@@ -113,12 +121,13 @@ fn sample_triangle([a, b, c]: [Vec3; 3], radius: f32, dither: Dither, mut visit:
     // Any axes will do, but these do not flip between two normals that differ by rounding.
     let across = normal.cross(Vec3::new(0.53, 0.29, 0.8)).normalize_or(Vec3::Y) * disc_square.sqrt();
     let up = normal.cross(across);
-    let count = dither.share_of(SPIRAL_POINTS).max(24);
-    for (direction, share) in dither.spiral(count) {
-        let offset = foot + (across * direction.x + up * direction.y) * share;
-        let [u, v] = gradients.map(|gradient| gradient.dot(offset - a));
-        if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
-            visit(offset, [u, v], TAU * disc_square * share / count as f32);
+    let at_foot = gradients.map(|gradient| gradient.dot(foot - a));
+    let slopes = gradients.map(|gradient| Vec2::new(gradient.dot(across), gradient.dot(up)));
+    for &(place, share) in spiral {
+        let [u, v] = [0, 1].map(|corner| at_foot[corner] + slopes[corner].dot(place));
+        // One test for all three sides is far easier to predict than three.
+        if u.min(v).min(1.0 - u - v) >= 0.0 {
+            visit(foot + across * place.x + up * place.y, [u, v], TAU * disc_square * share / spiral.len() as f32);
         }
     }
 }

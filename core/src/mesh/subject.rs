@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Vec2, Vec3};
 
-use super::Spot;
 use super::body::Body;
 use super::detail::Detail;
 use super::neighbourhood::{bevel, curvature};
 use super::point::Point;
 use super::rays::{Dither, Fan};
 use super::tracer::Probe;
+use super::{FaceId, Spot};
 use crate::eval::cpu::Pool;
 use crate::eval::prepare_on_cpu;
 use crate::geometry::Model;
@@ -96,6 +96,25 @@ impl Subject {
     pub fn slot_along(&self, origin: Vec3, direction: Vec3) -> Option<usize> {
         let (spot, _) = self.body.tracer().first_hit(Probe { origin, direction, length: f32::MAX, only_part: None })?;
         Some(self.body.face(spot.face).slot as usize)
+    }
+
+    /// How much of its area finds the detailed model, going by a few points of each face.
+    pub fn share_with_detail(&self) -> f32 {
+        const WEIGHTS: [[f32; 2]; 4] = [[0.33, 0.33], [0.15, 0.15], [0.7, 0.15], [0.15, 0.7]];
+
+        let mut found = 0.0;
+        let mut total = 0.0;
+        for face in FaceId::all(self.model()) {
+            let area = f64::from(self.body.part(face).area_of(face.triangle as usize));
+            for weights in WEIGHTS.map(Vec2::from) {
+                let point = self.body.point(Spot { face, weights });
+                total += area;
+                if self.detail.as_ref().is_some_and(|detail| detail.behind(&point).is_some()) {
+                    found += area;
+                }
+            }
+        }
+        (found / total) as f32
     }
 
     /// Whether any part has the UV map or the attribute of this name.

@@ -1,6 +1,6 @@
 //! Finds what a ray hits of a model.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use obvhs::BvhBuildParams;
 use obvhs::cwbvh::CwBvh;
 use obvhs::cwbvh::builder::build_cwbvh_from_tris;
@@ -60,7 +60,7 @@ impl Tracer {
         let mut hit = RayHit::none();
         self.tree.ray_traverse(probe.ray(), &mut hit, |ray, triangle| self.distance(probe, ray, triangle));
         let number = hit.primitive_id as usize;
-        let weights = self.triangles.get(number).filter(|_| hit.t < probe.length)?.compute_barycentric(&probe.ray());
+        let weights = weights_on(self.triangles.get(number).filter(|_| hit.t < probe.length)?, probe);
         Some((Spot { face: self.faces[number], weights }, hit.t))
     }
 
@@ -69,6 +69,14 @@ impl Tracer {
         let is_seen = probe.only_part.is_none_or(|part| self.faces[triangle].part == part);
         if is_seen { self.triangles[triangle].intersect(ray) } else { f32::INFINITY }
     }
+}
+
+/// Of the second and third corners, where the probe meets the triangle. The crate's own are scaled by its area.
+fn weights_on(triangle: &Triangle, probe: Probe) -> Vec2 {
+    let [first, second, third] = [triangle.v0, triangle.v1, triangle.v2].map(Vec3::from);
+    let [to_second, to_third, to_origin] = [second, third, probe.origin].map(|place| place - first);
+    let area = |a: Vec3, b: Vec3| a.cross(b).dot(probe.direction);
+    Vec2::new(area(to_origin, to_third), area(to_second, to_origin)) / area(to_second, to_third)
 }
 
 impl Probe {

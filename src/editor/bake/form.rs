@@ -168,7 +168,7 @@ impl Form {
         let every = || Map::ALL.into_iter().chain(Map::OF_MODEL.iter().copied());
         let is_offered = |map: &Map| is_offered(map) && (has_model || !map.is_of_model() || chosen.contains(map));
         let columns = if has_model { 3 } else { 2 };
-        egui::Grid::new("maps").spacing([if has_model { 4.0 } else { 14.0 }, 0.0]).show(ui, |ui| {
+        egui::Grid::new("maps").spacing([14.0, 0.0]).show(ui, |ui| {
             for (index, map) in every().filter(is_offered).enumerate() {
                 if ui.checkbox(&mut chosen.contains(&map), map.label()).changed() && chosen != [map] {
                     settings.maps = every().filter(|other| chosen.contains(other) != (*other == map)).collect();

@@ -183,7 +183,7 @@ impl BakeDialog {
                 dialog::buttons(ui, |ui| cancel = ui.add(theme::secondary("Cancel")).clicked());
             });
             self.cancelled.fetch_or(cancel || escaped, Ordering::Relaxed);
-        } else if self.is_open && dialog::show(context, "Bake Maps", 480.0, |ui| self.contents(ui, session, files)) {
+        } else if self.is_open && dialog::show(context, "Bake Maps", 520.0, |ui| self.contents(ui, session, files)) {
             self.is_open = false;
         }
     }

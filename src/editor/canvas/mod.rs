@@ -17,7 +17,7 @@ use eframe::egui::{
 pub use gestures::Knife;
 pub use pictures::NodePictures;
 pub use scene::{NODE_WIDTH, Scene, Side};
-pub use tidy::{place_the_unplaced, tidy};
+pub use tidy::{place_the_unplaced, tidy, untangle};
 pub use wiring::{GAP, best_port, join, shift};
 
 use super::session::{Session, Snapshot};

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
 use noiseloom_core::graph::{Graph, Tree, TreeMut, dependency_order};
-use noiseloom_core::nodes::Name;
+use noiseloom_core::nodes::{Name, Role};
 
 use super::scene::{FRAME_HEADER, FRAME_MARGIN, Scene, Side};
 use super::wiring::{GAP, shift};
@@ -36,6 +36,22 @@ pub fn place_the_unplaced(graph: &mut Graph) {
                 .bounds(&placed)
                 .map_or(Pos2::ZERO, |rect| rect.left_bottom() + vec2(0.0, GAP));
             tidy(&mut tree, &unplaced, below);
+        }
+    }
+}
+
+/// Lays out each tree in which nodes hide each other. Those from Blender often do, since they are smaller there.
+pub fn untangle(graph: &mut Graph) {
+    let groups: Vec<_> = graph.trees().map(|tree| tree.key().cloned()).collect();
+    for group in groups {
+        let mut tree = graph.edit(group.as_deref());
+        let scene = Scene::new(tree.tree(), true);
+        let solid = scene.shapes.values().filter(|shape| !matches!(shape.role, Role::Frame | Role::Reroute));
+        let rects: Vec<_> = solid.map(|shape| shape.rect).collect();
+        let overlaps = |(number, rect): (usize, &Rect)| rects[..number].iter().any(|other| other.intersects(*rect));
+        if rects.iter().enumerate().any(overlaps) {
+            let all = scene.shapes.keys().cloned().collect();
+            tidy(&mut tree, &all, Pos2::ZERO);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Opening and saving. Unsaved work is never dropped without asking.
 
 mod opening;
+mod own_materials;
 mod permissions;
 mod picker;
 mod prompts;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use noiseloom_core::files::{Grant, RememberedGrants, Use, anchor, expand_home, folder_of};
+use noiseloom_core::geometry::Model;
 use noiseloom_core::graph::{Graph, Node, Origin, ReadError};
 
 use super::canvas::place_the_unplaced;
@@ -19,7 +21,7 @@ use super::dialog::Outcome;
 use super::request::{Intent, Purpose, Request};
 use super::session::{Session, Snapshot};
 use crate::{blender, library};
-use opening::{Choice, Failure, Opening, is_model};
+use opening::{Choice, Failure, Opening};
 use permissions::Permissions;
 use picker::Picker;
 use recovery::{Autosave, Orphan, Unsaved};
@@ -156,7 +158,7 @@ impl Files {
         match intent {
             Intent::New | Intent::CloseProp => self.replace(session, blank(), None),
             Intent::Browse => self.ask(Purpose::Open, session),
-            Intent::Open(path) if blender::is_blend(&path) || is_model(&path) => {
+            Intent::Open(path) if blender::is_blend(&path) || Model::is_file(&path) => {
                 self.start_opening(path, blender::find(self.data_folder.as_deref()));
             }
             Intent::EditSlot(slot) => {

@@ -9,10 +9,11 @@ use noiseloom_core::files::{Access, Grant, Scratch, Use, folder_of};
 use noiseloom_core::geometry::Model;
 use noiseloom_core::render::ShownModel;
 
+use super::own_materials::prop_with_own_materials;
 use crate::blender::{self, BlenderError, Selection, Task};
 use crate::editor::dialog::{self, Outcome};
 use crate::editor::{theme, worker};
-use crate::{import, prop};
+use crate::import;
 
 pub enum Opening {
     Reading(PathBuf, Receiver<Result<Contents, Failure>>),
@@ -41,11 +42,6 @@ pub enum Choice {
     Graph(PathBuf),
 }
 
-pub fn is_model(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["glb", "gltf", "obj"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
 impl Opening {
     /// Graphs and images go under `root`. They stay there, since a graph that is saved goes on reading those images.
     pub fn start(context: &egui::Context, path: PathBuf, root: PathBuf, blender: PathBuf) -> Self {
@@ -53,7 +49,8 @@ impl Opening {
         let (sender, outcome) = mpsc::channel();
         let file = path.clone();
         std::thread::spawn(move || {
-            let read = || if is_model(&file) { read_model(&file, &root) } else { read_blend(&file, &root, &blender) };
+            let read =
+                || if Model::is_file(&file) { read_model(&file, &root) } else { read_blend(&file, &root, &blender) };
             let failure = |error: Box<dyn Error>| match error.downcast_ref() {
                 Some(BlenderError::NoBlender { .. }) => Failure::NoBlender(file.clone()),
                 _ => Failure::Other(format!("{}: {error}", file.display())),
@@ -125,7 +122,7 @@ impl Contents {
 fn read_model(path: &Path, root: &Path) -> Result<Contents, Box<dyn Error>> {
     let mut access = Access::NOWHERE.with_own_folder(&folder_of(path));
     access.grant(Grant::new(path, Use::Read));
-    let prop = prop::of_model(path, Model::load(path, &access)?, &root.join("images"))?;
+    let prop = prop_with_own_materials(path, Model::load(path, &access)?, &root.join("images"))?;
     Ok(Contents { prop: Some(ShownModel::new(prop)?), ..Contents::default() })
 }
 
@@ -139,7 +136,7 @@ fn read_blend(blend: &Path, root: &Path, blender: &Path) -> Result<Contents, Box
 
     let mut problems = [converted.errors, converted.warnings].concat();
     let shown = |handed_over: PathBuf| {
-        ShownModel::new(prop::of_blend(blend, &handed_over, &folder)?).map_err(|error| error.to_string())
+        ShownModel::new(blender::prop_of(blend, &handed_over, &folder)?).map_err(|error| error.to_string())
     };
     let prop = converted.prop.map(shown).and_then(|prop| prop.map_err(|error| problems.insert(0, error)).ok());
     if prop.is_none() && converted.graphs.is_empty() {

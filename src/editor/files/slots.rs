@@ -8,7 +8,7 @@ use noiseloom_core::graph::Graph;
 use noiseloom_core::render::ShownModel;
 
 use super::Files;
-use crate::editor::canvas::place_the_unplaced;
+use crate::editor::canvas::{place_the_unplaced, untangle};
 use crate::editor::count;
 use crate::editor::prop::OpenProp;
 use crate::editor::request::Request;
@@ -38,7 +38,8 @@ impl Files {
             prop.keep(0, graph);
         }
         let path = prop.path().to_owned();
-        self.edit_slot(session, prop, 0);
+        let slot = prop.shown.prop.model.largest_slot();
+        self.edit_slot(session, prop, slot);
         session.request(Request::ResetViews);
         self.add_recent(&path);
         if !notes.is_empty() {
@@ -90,4 +91,5 @@ fn detach(graph: &mut Graph) {
     grants.into_iter().for_each(|grant| graph.origin.access.grant(grant));
     graph.origin.file = None;
     place_the_unplaced(graph);
+    untangle(graph);
 }

@@ -10,25 +10,8 @@ use noiseloom_core::geometry::gltf::{Image, Look, Texture};
 use noiseloom_core::geometry::{Model, Slot};
 use noiseloom_core::graph::{Graph, Node, Origin};
 
-/// The prop that Blender has written into `handed_over` for a `.blend`. The graphs of its materials lie in `graphs`.
-///
-/// They may read images there and in the folder of the `.blend`.
-pub fn of_blend(blend: &Path, handed_over: &Path, graphs: &Path) -> Result<Prop, String> {
-    let model = Model::handed_over(handed_over).map_err(|error| error.to_string())?;
-    let graph_of = |slot: &Slot| {
-        let Some(file) = &slot.graph_file else { return Ok(Prop::plain_graph(&slot.name)) };
-        let mut graph = Graph::load(graphs.join(file)).map_err(|error| format!("material {:?}: {error}", slot.name))?;
-        graph.origin.access = graph.origin.access.with_own_folder(&folder_of(blend));
-        // Cycles renders a material that has no output as black.
-        let has_output = graph.root().active_output().is_some();
-        Ok(if has_output { graph } else { graph.with("missing output", Node::new("material_output")) })
-    };
-    let graphs = model.slots.iter().map(graph_of).collect::<Result<_, String>>()?;
-    Ok(Prop::with_graphs(blend, model, graphs))
-}
-
 /// A model with graphs that look as its own materials do. Images that lie inside its file are written into `images`.
-pub fn of_model(path: &Path, model: Model, images: &Path) -> io::Result<Prop> {
+pub fn prop_with_own_materials(path: &Path, model: Model, images: &Path) -> io::Result<Prop> {
     let graph_of = |(number, slot): (usize, &Slot)| {
         let mut graph = Prop::plain_graph(&slot.name);
         graph.origin = Origin { file: None, ..Origin::of_file(path) };
