@@ -79,7 +79,7 @@ class Bake(bpy.types.Operator):
         if self.result != "COPY" and self.folder.startswith("//") and not bpy.data.filepath:
             raise GraphError("Save the file first, or choose a folder that does not start with //")
         folder = scratch if self.result == "COPY" else Path(bpy.path.abspath(self.folder)).absolute()
-        selected = context.selected_objects
+        selected = _those_that_render(context.selected_objects, context.scene)
         self.title = bpy.path.clean_name((context.object if context.object in selected else selected[0]).name)
         self.width = _width_of(selected)
         copy = scratch / f"{self.title}.blend"
@@ -109,7 +109,9 @@ class Bake(bpy.types.Operator):
         return {"PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:
-        """Blender also calls this when it loads another file or quits."""
+        """Blender also calls this when the dialog is dismissed, another file is loaded, or it quits."""
+        if not hasattr(self, "timer"):
+            return
         self.run.cancel()
         self.stop_watching(context)
         self.scratch.cleanup()
@@ -125,7 +127,9 @@ class Bake(bpy.types.Operator):
         return {"CANCELLED"}
 
     def without_scratch(self, message: str) -> str:
-        return message.replace(f"{Path(self.scratch.name) / getattr(self, 'title', '')}.blend: ", "")
+        return message.replace(f"{Path(self.scratch.name) / getattr(self, 'title', '')}.blend: ", "").removeprefix(
+            "error: "
+        )
 
     def finish(self, context: Any) -> set[str]:
         try:
@@ -141,6 +145,20 @@ class Bake(bpy.types.Operator):
             self.report({"INFO"}, f"Wrote {len(files)} files to {files[0].parent}")
         self.scratch.cleanup()
         return {"FINISHED"}
+
+
+def _those_that_render(objects: list[Any], scene: Any) -> list[Any]:
+    """Selecting everything takes in lamps and cutters too. If none renders, they are what the user means."""
+    rendering = set()
+    pending = [scene.collection]
+    while pending:
+        collection = pending.pop()
+        rendering |= {thing for thing in collection.objects if not thing.hide_render}
+        pending += [child for child in collection.children if not child.hide_render]
+    solid = [thing for thing in objects if thing.type not in ("CAMERA", "LIGHT")]
+    if not solid:
+        raise GraphError("Select an object that has faces")
+    return [thing for thing in solid if thing in rendering] or solid
 
 
 def _width_of(objects: list[Any]) -> float:

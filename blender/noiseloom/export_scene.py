@@ -48,6 +48,7 @@ def rebuild(found: list[Rendered], chosen: set[Any] | None) -> list[Any]:
     for thing in dict.fromkeys([*stand_ins.values(), *exported]):
         thing.hide_viewport = thing.hide_render = False
         scene.collection.objects.link(thing)
+        thing.hide_set(False)
     return exported
 
 
@@ -59,6 +60,8 @@ def export(path: Path) -> None:
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         use_active_scene=True,
+        # Without this, children that have been taken out of the scene come along with their parents.
+        use_visible=True,
         export_attributes=True,
         export_extras=True,
         export_current_frame=True,

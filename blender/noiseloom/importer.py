@@ -67,6 +67,10 @@ def _importing(graph: Json, folder: Path, warn: Warn) -> Iterator["_Importer"]:
         warn("the graph is seamless, and Blender cannot tile it, so the pattern will differ here")
     if graph.get("seed"):
         warn("the graph has a seed, and Blender has none, so the pattern will differ here")
+    if graph.get("projection", "solid") != "solid":
+        warn(
+            "the graph is projected onto a model, and Blender cannot do that with nodes, so it suits only a plane here"
+        )
     importer = _Importer(graph, folder, warn)
     try:
         yield importer
@@ -102,7 +106,8 @@ class _Importer:
         }
         outcome = "its result has come as an image"
         try:
-            for output, image in baked_parts.bake(self.graph, self.folder, list(wanted)).items():
+            # The images have to agree with the nodes beside them, which do not tile.
+            for output, image in baked_parts.bake(self.graph | {"seamless": False}, self.folder, list(wanted)).items():
                 self.created.append(image)
                 placeholder.show_image(wanted[output], output[2], image)
         except (GraphError, OSError) as error:
@@ -163,7 +168,7 @@ class _TreeBuilder:
 
     def checked(self, node_id: str, spec: Json) -> Json:
         """A copy that has every key but the position, each of the right shape."""
-        for key in spec.keys() - {*NODE_SHAPES, "position"}:
+        for key in spec.keys() - {*NODE_SHAPES, "position", "exposed"}:
             self.warn_of(node_id)(f'"{key}" is not a known key, and is ignored')
         copy = {key: shape(field(spec, key, shape)) for key, shape in NODE_SHAPES.items()}
         if not copy["type"]:

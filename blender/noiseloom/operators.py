@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from . import clipboard, exporter, importer, library, program
+from . import boxed, clipboard, exporter, graph_file, importer, library, program
 from .bake import Bake
 from .graph_file import GraphError
 
@@ -115,6 +115,10 @@ class AddFromLibrary(Reporting, bpy.types.Operator):
     bl_options = {"UNDO"}  # noqa: RUF012
 
     material: EnumProperty(name="Material", items=library.items)  # type: ignore[valid-type]
+    as_nodes: BoolProperty(  # type: ignore[valid-type]
+        name="As Nodes, for a Plane",
+        description="Bring a tiling material's own nodes, to be edited, and not images that go on any model",
+    )
 
     def invoke(self, context: Any, event: Any) -> Any:
         if program.find() is None:
@@ -125,9 +129,15 @@ class AddFromLibrary(Reporting, bpy.types.Operator):
     def draw(self, context: Any) -> None:
         self.layout.template_icon_view(self, "material", show_labels=True, scale=10, scale_popup=5)
         self.layout.prop(self, "material", text="")
+        self.layout.prop(self, "as_nodes")
 
     def run(self, context: Any) -> str:
-        material = importer.import_material(library.library().file_of(self.material), self.warn)
+        file = library.library().file_of(self.material)
+        graph = graph_file.read(file)
+        if graph.get("projection") == "box" and not self.as_nodes:
+            material = boxed.build_material(graph, self.material, file.parent, self.warn)
+        else:
+            material = importer.import_material(file, self.warn)
         material.use_fake_user = True
         active = context.object
         if active and hasattr(active.data, "materials") and active.data.is_editable:

@@ -79,8 +79,9 @@ class Run:
         program = find()
         if program is None:
             raise GraphError("The noiseloom program was not found; name it in the add-on's preferences")
-        # It has this very Blender read a .blend, unless the user has named another.
-        blender = {"NOISELOOM_BLENDER": bpy.app.binary_path} if bpy.app.binary_path else {}
+        # It has this very Blender read a .blend, unless the user has named another, or a loader has started this one.
+        own = bpy.app.binary_path
+        blender = {"NOISELOOM_BLENDER": own} if "blender" in Path(own).name.lower() else {}
         self.process = subprocess.Popen(
             [program, *arguments],
             cwd=folder,

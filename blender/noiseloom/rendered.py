@@ -70,7 +70,7 @@ class Selection:
         scene = bpy.context.scene
         chosen = set()
         for name in self.objects:
-            thing = _named("object", name, list(scene.objects))
+            thing = _named("object", name, [one for one in scene.objects if one.type not in ("CAMERA", "LIGHT")])
             thing.hide_render = False
             if thing.name not in scene.collection.objects:
                 scene.collection.objects.link(thing)

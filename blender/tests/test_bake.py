@@ -1,14 +1,16 @@
 """The add-on's commands that run the program: Bake, the library, and images for the nodes that Blender lacks."""
 
+import math
 import time
 
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
 import reference
 from noiseloom import program
-from props import BLENDER, PROGRAM, Nodes, json_of, needs_program
+from props import BLENDER, PROGRAM, Nodes, json_of, needs_program, run
 from support import data_counts, exported, imported
 
 pytestmark = needs_program
@@ -56,6 +58,14 @@ def test_bake_writes_an_engines_files_and_adds_nothing(crate, tmp_path):
     assert data_counts() == counts
 
 
+def test_selecting_everything_bakes_only_what_renders(crate, tmp_path):
+    bpy.data.objects["Plane"].hide_render = True
+    bpy.ops.object.light_add()
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.noiseloom.bake(result="gltf", size="256", folder=str(tmp_path))
+    assert [node["name"] for node in json_of(tmp_path / "crate.glb")["nodes"]] == ["crate"]
+
+
 def test_bake_says_why_it_failed_and_adds_nothing(crate):
     tree = crate.active_material.node_tree
     picture = tree.nodes.new("ShaderNodeTexImage")
@@ -69,11 +79,11 @@ def test_bake_says_why_it_failed_and_adds_nothing(crate):
 
 
 def test_a_cancelled_run_writes_nothing(tmp_path):
-    run = program.Run(["bake", "library:rust", "--size=32768", "--progress", "--out=."], tmp_path)
-    while not run.is_done() and not any(tmp_path.iterdir()):
+    bake = program.Run(["bake", "library:rust", "--size=32768", "--progress", "--out=."], tmp_path)
+    while not bake.is_done() and not any(tmp_path.iterdir()):
         time.sleep(0.01)
-    run.cancel()
-    assert run.process.returncode != 0
+    bake.cancel()
+    assert bake.process.returncode != 0
     assert not list(tmp_path.iterdir())
 
 
@@ -82,6 +92,20 @@ def test_a_library_material_goes_on_the_active_object_and_the_old_one_is_kept(cr
     assert bpy.ops.noiseloom.add_from_library(material="rust") == {"FINISHED"}
     assert crate.active_material.name == "rust"
     assert old.use_fake_user
+
+
+def test_a_tiling_material_of_the_library_stands_on_a_wall_as_noiseloom_lays_it(tmp_path):
+    wall = bpy.context.object
+    wall.data.transform(Matrix.Rotation(math.pi / 2, 4, "X"))
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "wall.glb"))
+    options = ["--mesh=wall.glb", "--size=256", "--maps=base_color", "--format=exr", "--out=."]
+    assert run(tmp_path, "bake", "library:cobbles", *options).returncode == 0
+
+    bpy.ops.noiseloom.add_from_library(material="cobbles")
+    material = wall.active_material
+    reference.show_channel(material.node_tree, "base_color")
+    ours = reference.read_image(tmp_path / "cobbles_base_color.exr")
+    assert np.corrcoef(reference.bake(material, 256).ravel(), ours.ravel())[0, 1] > 0.9
 
 
 def test_a_node_that_blender_lacks_arrives_as_an_image_and_goes_back_whole(tmp_path):

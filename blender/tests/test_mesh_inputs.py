@@ -121,6 +121,7 @@ def from_an_empty(nodes):
 SUBDIVIDED = modified("SUBSURF", levels=0, render_levels=1)
 # Cycles shades each triangle of a flat polygon by itself, where an exported mesh has the polygon's normal.
 TRIANGULATED = modified("TRIANGULATE")
+# Cycles bakes a little off each texel's centre, so smooth normals are compared on a mesh where they turn slowly.
 # For each case: the mesh, what is done to its object, and the socket that is looked at.
 EXACT = {
     "generated": ("monkey", [], coordinates("Generated")),
@@ -133,12 +134,12 @@ EXACT = {
     "object_sheared": ("monkey", [sheared], coordinates("Object")),
     "object_shape_key": ("monkey", [with_shape_key], coordinates("Object")),
     "object_of_an_empty": ("monkey", [], from_an_empty),
-    "object_normal": ("monkey", [smooth, sheared], coordinates("Normal")),
+    "object_normal": ("uv_sphere", [smooth, sheared], coordinates("Normal")),
     "position_sheared": ("monkey", [sheared], geometry("Position")),
-    "normal_sheared": ("monkey", [smooth, sheared], geometry("Normal")),
-    "normal_mirrored": ("monkey", [smooth, mirrored], geometry("Normal")),
+    "normal_sheared": ("uv_sphere", [smooth, sheared], geometry("Normal")),
+    "normal_mirrored": ("uv_sphere", [smooth, mirrored], geometry("Normal")),
     "true_normal_mirrored": ("cube", [mirrored], geometry("True Normal")),
-    "tangent": ("monkey", [smooth], geometry("Tangent")),
+    "tangent": ("uv_sphere", [smooth], geometry("Tangent")),
     "pointiness": ("monkey", [SUBDIVIDED], geometry("Pointiness")),
     "islands": ("monkey", [], geometry("Random Per Island")),
     "random": ("cube", [], lambda nodes: nodes.add("ObjectInfo")["Random"]),
@@ -164,10 +165,12 @@ EXACT = {
     ),
     "displacement": ("cube", [], displaced),
 }
-# Cycles gives these with grain, which many samples take out.
-TRACED = {
+# Cycles gives these with grain.
+BEVELS = {
     "bevel": ("cube", [], lambda nodes: nodes.add("Bevel", Radius=0.5, samples=128)[0]),
     "bevel_dense": ("monkey", [SUBDIVIDED, TRIANGULATED], lambda nodes: nodes.add("Bevel", Radius=0.5, samples=128)[0]),
+}
+OCCLUSIONS = {
     "occlusion": ("monkey", [beside_a_wall], lambda nodes: nodes.add("AmbientOcclusion", samples=128)["AO"]),
     "local": ("monkey", [beside_a_wall], lambda n: n.add("AmbientOcclusion", samples=128, only_local=True)["AO"]),
     "varying_reach": (
@@ -194,8 +197,9 @@ def add_case(number, name, shape, changes, look_at):
     return thing
 
 
-def baked_by_cycles(thing):
-    """Each texel's value, and whether it lies on the mesh."""
+def baked_by_cycles(thing, seed):
+    """A texel that lies off the mesh is 0."""
+    bpy.context.scene.cycles.seed = seed
     nodes = thing.active_material.node_tree.nodes
     nodes.active = nodes.new("ShaderNodeTexImage")
     nodes.active.image = bpy.data.images.new("bake", SIZE, SIZE, float_buffer=True, is_data=True)
@@ -203,33 +207,45 @@ def baked_by_cycles(thing):
     thing.select_set(True)
     bpy.context.view_layer.objects.active = thing
     bpy.ops.object.bake(type="EMIT", margin=0, uv_layer="UVMap")
-    values = reference.pixels(nodes.active.image)
-    return values, values[:, :, 0] > 0
+    return reference.pixels(nodes.active.image)
 
 
 @pytest.fixture(scope="module")
-def differences(tmp_path_factory):
-    """For each case, how far the two differ at each texel of the mesh."""
+def bakes(tmp_path_factory):
+    """For each case, the texels of the mesh: ours, Cycles', and Cycles' with other random numbers."""
     reference.reset()
     bpy.ops.object.delete()
-    things = [add_case(number, name, *case) for number, (name, case) in enumerate((EXACT | TRACED).items())]
+    things = [
+        add_case(number, name, *case) for number, (name, case) in enumerate((EXACT | BEVELS | OCCLUSIONS).items())
+    ]
     folder = tmp_path_factory.mktemp("inputs")
     bake_file(folder, f"--size={SIZE}", "--samples=1", "--format=exr", "--maps=emission", "--sets=object", "--keep-uvs")
     found = {}
     for thing in things:
-        theirs, is_covered = baked_by_cycles(thing)
         ours = reference.read_image(folder / f"prop_{thing.name}_emission.exr")
-        found[thing.name] = np.abs(ours - theirs).max(axis=2)[is_covered]
-        assert len(found[thing.name]) > SIZE * SIZE / 4
+        theirs = [baked_by_cycles(thing, seed) for seed in range(2 if thing.name in BEVELS else 1)]
+        is_covered = theirs[0][:, :, 0] > 0
+        assert is_covered.mean() > 0.25
+        found[thing.name] = [image[is_covered] for image in (ours, *theirs)]
     return found
 
 
+def difference(first, second):
+    return np.abs(first - second).max(axis=1)
+
+
 @pytest.mark.parametrize("name", EXACT)
-def test_an_input_has_cycles_values(differences, name):
+def test_an_input_has_cycles_values(bakes, name):
     # A texel on the very edge of a face may go to either side.
-    assert np.mean(differences[name] < 2e-3) > 0.98
+    assert np.mean(difference(*bakes[name]) < 2e-3) > 0.98
 
 
-@pytest.mark.parametrize("name", TRACED)
-def test_a_traced_input_is_cycles_but_for_the_grain(differences, name):
-    assert np.mean(differences[name]) < 0.04
+@pytest.mark.parametrize("name", OCCLUSIONS)
+def test_occlusion_is_cycles_but_for_the_grain(bakes, name):
+    assert difference(*bakes[name]).mean() < 0.04
+
+
+@pytest.mark.parametrize("name", BEVELS)
+def test_a_bevel_is_as_near_to_cycles_as_that_is_to_itself(bakes, name):
+    ours, theirs, again = bakes[name]
+    assert difference(ours, theirs).mean() < difference(again, theirs).mean()

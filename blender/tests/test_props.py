@@ -83,6 +83,17 @@ def render_only():
     cube("frame", location=(2, 0, 0))
 
 
+def children_that_are_left_out():
+    body = cube()
+    cutter = cube("cutter", location=(1, -1, 1), size=1.5)
+    cutter.hide_render = True
+    body.modifiers.new("cut", "BOOLEAN").object = cutter
+    # A text is exported as a stand-in, which leaves the original behind.
+    label = added(bpy.ops.object.text_add, "label", location=(-1, -1.1, -1), rotation=(1.57, 0, 0))
+    cutter.parent = label.parent = body
+    body.hide_set(True)
+
+
 def bare_faces_and_no_uvs():
     mesh = cube().data
     mesh.uv_layers.remove(mesh.uv_layers[0])
@@ -113,7 +124,7 @@ def rigged():
 
 SCENES = [
     *(curve_and_text, collection_instances, node_instances, linked_and_sheared),
-    *(render_only, bare_faces_and_no_uvs, painted_but_unread, rigged),
+    *(render_only, children_that_are_left_out, bare_faces_and_no_uvs, painted_but_unread, rigged),
 ]
 
 
