@@ -12,9 +12,9 @@ use indexmap::IndexMap;
 
 use super::factors::Survey;
 use super::outputs::{Order, Output, names_nothing};
-use super::plan::Sheet;
 use super::preset::MaterialFile;
 use super::ranges::Ranges;
+use super::sheet::Sheet;
 use super::staging::Staging;
 use super::textures::{Description, Image, Textures};
 use super::{BakeError, BakeSettings, Format, Plan, gltf, tres};

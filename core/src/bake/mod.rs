@@ -15,7 +15,9 @@ mod quantize;
 mod ranges;
 mod run;
 mod settings;
+mod sheet;
 mod staging;
+mod targets;
 mod textures;
 mod tres;
 mod writer;
@@ -128,7 +130,7 @@ pub fn bake(graph: &Graph, settings: &BakeSettings, folder: impl AsRef<Path>) ->
 /// A normal has length 1, in tangent space. Bumps step as they do in Cycles for a map of the default size.
 pub fn sample(graph: &Graph, target: impl Into<Target>, points: &[[f32; 2]]) -> Result<Vec<[f32; 3]>, BakeError> {
     let target = target.into();
-    plan::check(graph, &target)?;
+    targets::check(graph, &target)?;
     let compiled = review(graph, &[target], single_points())?.compiled;
     let values = Pool::new(&prepare_on_cpu(&compiled.pipeline)).at_points(points);
     Ok((0..points.len())

@@ -8,47 +8,20 @@ use indexmap::IndexSet;
 use super::job::Job;
 use super::outputs::{Order, Output};
 use super::preset::MaterialFile;
+use super::sheet::{Sheet, sheets};
 use super::staging::{Staging, deciding_targets};
+use super::targets::check_in_any;
 use super::{BakeError, BakeSettings, Channel, Format, Prop, review};
 use crate::compile::{self, Channels, Compiled, Setup, Target, Usage};
 use crate::eval::{Grid, peak_memory};
 use crate::files::{Access, Destination, Guard};
-use crate::graph::{Address, Fault, Graph, Tree};
+use crate::graph::{Fault, Graph};
 use crate::material::{Content, Map};
 use crate::memory::OutOfMemory;
 use crate::mesh::{Atlas, Coat, Palette, TextureSet};
-use crate::nodes::{Remark, SocketType};
+use crate::nodes::Remark;
 use crate::surface::{Domain, Footprint};
 use crate::{limits, memory};
-
-/// The frames that go into one set of files, side by side and then downward.
-pub(super) struct Sheet {
-    pub frames: Vec<u32>,
-    /// What follows the stem of each file's name.
-    pub tag: String,
-}
-
-impl Sheet {
-    /// As near a square as can be.
-    pub fn columns(&self) -> u32 {
-        (self.frames.len() as f32).sqrt().ceil() as u32
-    }
-
-    pub fn size(&self, cell: &Grid) -> [u32; 2] {
-        [cell.width * self.columns(), cell.height * (self.frames.len() as u32).div_ceil(self.columns())]
-    }
-
-    pub fn file_name(&self, output: &Output, set: &TextureSet) -> String {
-        self.name(&output.stem, set, &output.suffix, output.format.extension())
-    }
-
-    /// As in `crate_Lid_normal_0012.1001.png`.
-    pub fn name(&self, stem: &str, set: &TextureSet, suffix: &str, extension: &str) -> String {
-        let set_name = if set.name.is_empty() { String::new() } else { format!("_{}", set.name) };
-        let udim = set.udim.map_or(String::new(), |udim| format!(".{udim}"));
-        format!("{stem}{set_name}{suffix}{}{udim}.{extension}", self.tag)
-    }
-}
 
 /// A bake that is ready to run.
 pub struct Plan {
@@ -345,50 +318,6 @@ impl Plan {
     }
 }
 
-fn sheets(graph: &Graph, settings: &BakeSettings) -> Vec<Sheet> {
-    match (settings.frames, settings.flipbook) {
-        (None, false) => vec![Sheet { frames: vec![graph.frame.max(0) as u32], tag: String::new() }],
-        (Some(frames), false) => {
-            frames.all().map(|frame| Sheet { frames: vec![frame], tag: format!("_{frame:04}") }).collect()
-        }
-        (frames, true) => {
-            let frames = frames.map_or(0..=graph.animation.frames - 1, |frames| frames.all()).collect();
-            vec![Sheet { frames, tag: "_flipbook".to_owned() }]
-        }
-    }
-}
-
 fn at_frame(graph: &Graph, frame: u32) -> Graph {
     Graph { frame: frame as i32, ..graph.clone() }
-}
-
-/// Refuses a target that none of the job's graphs can give. Where only some have a node, the others give 0.
-fn check_in_any(job: &Job, target: &Target) -> Result<(), BakeError> {
-    match target {
-        Target::Map(map) if map.is_of_model() && job.prop.is_none() => Err(BakeError::Request(format!(
-            "{map} is a map of a model, and the plane has none; name a model with --mesh"
-        ))),
-        _ => job.materials().iter().map(|graph| check(graph, target)).reduce(Result::or).unwrap_or(Ok(())),
-    }
-}
-
-/// Refuses an output that the graph does not have.
-pub(super) fn check(graph: &Graph, target: &Target) -> Result<(), BakeError> {
-    let Target::Output { path, address } = target else { return Ok(()) };
-    if graph.descend(path).and_then(|tree| tree.node(&address.node)).is_some_and(|node| node.declaration().is_none()) {
-        return Err(BakeError::Faults(graph.faults()));
-    }
-    let tree = graph.descend(path).ok_or_else(|| "there is no such group".to_owned());
-    tree.and_then(|tree| check_output(tree, address))
-        .map_err(|reason| BakeError::Request(format!("cannot bake {address}: {reason}")))
-}
-
-fn check_output(tree: Tree<'_>, address: &Address) -> Result<(), String> {
-    let port = tree.output_port(address).map_err(|error| error.0)?;
-    match tree.carried_type(address) {
-        _ if !port.in_use => Err("the node's settings switch that output off".to_owned()),
-        Some(SocketType::Shader) => Err("it is a shader; bake its maps instead".to_owned()),
-        Some(kind) if !kind.is_numeric() => Err(format!("it is a {}, which has no picture", kind.name())),
-        _ => Ok(()),
-    }
 }
