@@ -47,10 +47,15 @@ def photograph(centre: Any, radius: float, path: Path) -> Image:
 
 def before_and_after(blend: Path, glb: Path) -> tuple[Image, Image]:
     bpy.ops.wm.open_mainfile(filepath=str(blend), use_scripts=False)
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    frame, fps = bpy.context.scene.frame_current, bpy.context.scene.render.fps
     ball = bounding_ball()
     before = photograph(*ball, glb.with_name("before.exr"))
     bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.context.scene.render.fps = fps
     bpy.ops.import_scene.gltf(filepath=str(glb))
+    bpy.context.scene.frame_set(frame)
     return before, photograph(*ball, glb.with_name("after.exr"))
 
 

@@ -32,6 +32,11 @@ def every_material() -> list[Any]:
     return [material for material in bpy.data.materials if material.node_tree and not material.is_grease_pencil]
 
 
+def moves_its_mesh(material: Any) -> bool:
+    output = material.node_tree.get_output_node("CYCLES")
+    return bool(material.displacement_method != "BUMP" and output and output.inputs["Displacement"].is_linked)
+
+
 def export_materials(materials: list[Any], folder: Path) -> dict[Any, str]:
     """Returns the name of the file of each that could be written."""
     from noiseloom.exporter import export_material
@@ -75,6 +80,12 @@ def export_prop(request: dict[str, Any], folder: Path) -> bool:
         tell("error", error)
         return False
     used = [material for material in handover.materials_of(found) if material.node_tree]
+    for material in filter(moves_its_mesh, used):
+        tell(
+            "warning",
+            f'material "{material.name}"',
+            "its displacement goes into the maps, and the outline stays as it is",
+        )
     materials = every_material() if request["all_materials"] else used
     graphs = export_materials(materials, folder)
     folder.mkdir(parents=True, exist_ok=True)

@@ -174,6 +174,11 @@ def _identity(instance: Any) -> tuple[Any, ...]:
     return _owner(instance), instance.object.original, tuple(instance.persistent_id) if instance.is_instance else ()
 
 
+def _is_fog(material: Any) -> bool:
+    output = material and material.node_tree and material.node_tree.get_output_node("CYCLES")
+    return bool(output and output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked)
+
+
 def _copy_meshes(depsgraph: Any, chosen: set[Any] | None, warn: Callable[[str], None]) -> list[Rendered]:
     found = []
     shapes: dict[tuple[Any, ...], Shape] = {}
@@ -184,15 +189,16 @@ def _copy_meshes(depsgraph: Any, chosen: set[Any] | None, warn: Callable[[str], 
         is_seen = all(one.visible_camera and not one.is_holdout and not one.is_shadow_catcher for one in (thing, owner))
         if not (instance.show_self and is_seen) or (chosen is not None and owner not in chosen):
             continue
-        if thing.type in ("CURVES", "POINTCLOUD", "VOLUME"):
+        materials = [slot.material and slot.material.original for slot in thing.material_slots]
+        if thing.type in ("CURVES", "POINTCLOUD", "VOLUME") or (materials and all(map(_is_fog, materials))):
             left_out.add(owner.name)
+            continue
         if thing.type != "MESH" or not thing.data.polygons:
             continue
         triangles += len(thing.data.loops) - 2 * len(thing.data.polygons)
         if triangles > MOST_TRIANGLES:
             raise GraphError(f"it is past the limit of {MOST_TRIANGLES} triangles for a model")
 
-        materials = [slot.material and slot.material.original for slot in thing.material_slots]
         key = (thing.data.as_pointer(), *materials)
         if key not in shapes:
             space = np.array(thing.data.texspace_location), np.array(thing.data.texspace_size)

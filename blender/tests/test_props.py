@@ -120,6 +120,7 @@ def rigged():
     for frame, angle in ((1, 0), (10, 1)):
         rig.pose.bones[0].rotation_quaternion.x = angle
         rig.pose.bones[0].keyframe_insert("rotation_quaternion", frame=frame)
+    bpy.context.scene.frame_set(7)
 
 
 SCENES = [
@@ -157,6 +158,25 @@ def test_a_bake_is_narrowed_by_name(option, wanted, tmp_path):
             pair.objects.link(thing)
     bake_file(tmp_path, "--preset=gltf", "--size=16", option)
     assert sorted(node["name"] for node in json_of(tmp_path / "prop.glb")["nodes"]) == wanted
+
+
+def test_a_box_of_fog_is_left_out(tmp_path):
+    nodes = Nodes("fog")
+    nodes.tree.nodes.remove(nodes.shader)
+    nodes.tree.links.new(nodes.add("VolumeScatter")[0], nodes.output.inputs["Volume"])
+    cube("crate")
+    cube("air", size=9).active_material = nodes.material
+    assert 'object "air"' in bake_file(tmp_path, "--size=16")
+    assert [node["name"] for node in json_of(tmp_path / "prop.glb")["nodes"]] == ["crate"]
+
+
+def test_true_displacement_is_warned_of(tmp_path):
+    nodes = Nodes("rock")
+    nodes.tree.links.new(nodes.add("Displacement")[0], nodes.output.inputs["Displacement"])
+    cube().active_material = nodes.material
+    assert "outline" not in bake_file(tmp_path, "--size=16")
+    nodes.material.displacement_method = "BOTH"
+    assert "outline" in bake_file(tmp_path, "--size=16")
 
 
 def test_a_wrong_name_lists_the_right_ones_and_the_blend_is_left_alone(tmp_path):
