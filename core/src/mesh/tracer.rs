@@ -12,7 +12,9 @@ use crate::geometry::Model;
 
 pub struct Tracer {
     tree: CwBvh,
-    /// In the tree's order.
+    /// The tree misses whatever lies within 10⁻⁴ of a ray's start, so the model is this many times larger in it.
+    scale: f32,
+    /// In the tree's order, and at its scale.
     triangles: Vec<Triangle>,
     /// For each of those.
     faces: Vec<FaceId>,
@@ -32,36 +34,44 @@ pub struct Probe {
 
 impl Tracer {
     pub fn new(model: &Model) -> Self {
+        let [low, high] = model.bounds();
+        let farthest = low.abs().max(high.abs()).max_element();
+        let clearance = (low.distance(high) * 1e-5).max(farthest * 1e-6);
+        // A power of two rounds nothing.
+        let scale = (1e-3 / clearance.max(1e-20)).log2().ceil().exp2();
+
         let faces: Vec<_> = FaceId::all(model).collect();
         let placed = |face: &FaceId| {
-            let [v0, v1, v2] = model.parts[face.part as usize].placed(face.triangle as usize).map(Into::into);
+            let [v0, v1, v2] =
+                model.parts[face.part as usize].placed(face.triangle as usize).map(|corner| (corner * scale).into());
             Triangle { v0, v1, v2 }
         };
         let triangles: Vec<_> = faces.iter().map(placed).collect();
         // Bevels and pipes are full of long, slanting triangles, whose boxes would overlap all the others.
         let splitting = BvhBuildParams { pre_split: true, ..BvhBuildParams::fast_build() };
         let tree = build_cwbvh_from_tris(&triangles, splitting, &mut Default::default());
-        let farthest = triangles.iter().map(|triangle| triangle.v0.abs().max_element()).fold(0.0, f32::max);
-        let [low, high] = model.bounds();
         Self {
             triangles: tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect(),
             faces: tree.primitive_indices.iter().map(|&index| faces[index as usize]).collect(),
             tree,
-            clearance: (low.distance(high) * 1e-5).max(farthest * 1e-6),
+            scale,
+            clearance,
         }
     }
 
     pub fn is_clear(&self, probe: Probe) -> bool {
+        let probe = probe.scaled(self.scale);
         self.tree.ray_traverse_miss(probe.ray(), |ray, triangle| self.distance(probe, ray, triangle))
     }
 
     /// The nearest hit, and how far away that is.
     pub fn first_hit(&self, probe: Probe) -> Option<(Spot, f32)> {
+        let probe = probe.scaled(self.scale);
         let mut hit = RayHit::none();
         self.tree.ray_traverse(probe.ray(), &mut hit, |ray, triangle| self.distance(probe, ray, triangle));
         let number = hit.primitive_id as usize;
         let weights = weights_on(self.triangles.get(number).filter(|_| hit.t < probe.length)?, probe);
-        Some((Spot { face: self.faces[number], weights }, hit.t))
+        Some((Spot { face: self.faces[number], weights }, hit.t / self.scale))
     }
 
     #[inline(always)]
@@ -80,6 +90,10 @@ fn weights_on(triangle: &Triangle, probe: Probe) -> Vec2 {
 }
 
 impl Probe {
+    fn scaled(self, scale: f32) -> Self {
+        Self { origin: self.origin * scale, length: (self.length * scale).min(f32::MAX), ..self }
+    }
+
     fn ray(self) -> Ray {
         // Adding 0 turns -0 into 0. The tree takes -0 for positive in one place and negative in another, and misses.
         let direction = self.direction + Vec3::ZERO;

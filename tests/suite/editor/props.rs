@@ -13,6 +13,7 @@ fn open(folder: tempfile::TempDir, use_gpu: bool) -> User {
     let window = window(Options { use_gpu, ..options(Some(folder.path().join("floors.obj")), folder.path()) });
     let mut user = User { window, folder, pointer: Default::default() };
     user.wait_until(|user| user.window.state().title().contains("on floors"));
+    user.settle();
     user
 }
 
