@@ -41,10 +41,8 @@ impl Atlas {
         let body = &subject.body;
         let mut faces: Vec<_> = FaceId::all(&body.model).filter(|&face| body.face(face).set == set).collect();
         faces.sort_by_key(|&face| !body.face(face).is_copy);
-        let layout =
-            Layout::new(grid, faces.into_iter().map(|face| (face, body.part(face).uvs_of(face.triangle as usize))));
-        let area: f64 =
-            layout.coverage().map(|(face, _)| f64::from(body.part(face).area_of(face.triangle as usize))).sum();
+        let layout = Layout::new(grid, faces.into_iter().map(|face| (face, body.uvs(face))));
+        let area: f64 = layout.coverage().map(|(face, _)| f64::from(body.area(face))).sum();
         let texels: f64 = layout.coverage().map(|(_, texels)| texels).sum();
         let texel_length = Some((area / texels).sqrt() as f32).filter(|length| length.is_normal());
         let texel_length = texel_length.unwrap_or(subject.facts().texel_length);

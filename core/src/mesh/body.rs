@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::neighbourhood::Neighbourhoods;
 use super::point::Point;
@@ -50,7 +50,7 @@ impl Body {
     }
 
     pub fn tracer(&self) -> &Tracer {
-        self.tracer.get_or_init(|| Tracer::new(&self.model))
+        self.tracer.get_or_init(|| Tracer::new(&self.model, self.bounds))
     }
 
     pub fn part(&self, face: FaceId) -> &Part {
@@ -59,6 +59,16 @@ impl Body {
 
     pub fn face(&self, face: FaceId) -> Face {
         self.part(face).faces[face.triangle as usize]
+    }
+
+    /// In the atlas.
+    pub fn uvs(&self, face: FaceId) -> [Vec2; 3] {
+        self.part(face).uvs_of(face.triangle as usize)
+    }
+
+    /// In the world.
+    pub fn area(&self, face: FaceId) -> f32 {
+        self.part(face).area_of(face.triangle as usize)
     }
 
     pub fn point(&self, spot: Spot) -> Point<'_> {

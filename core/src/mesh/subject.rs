@@ -105,7 +105,7 @@ impl Subject {
         let mut found = 0.0;
         let mut total = 0.0;
         for face in FaceId::all(self.model()) {
-            let area = f64::from(self.body.part(face).area_of(face.triangle as usize));
+            let area = f64::from(self.body.area(face));
             for weights in WEIGHTS.map(Vec2::from) {
                 let point = self.body.point(Spot { face, weights });
                 total += area;

@@ -33,8 +33,8 @@ pub struct Probe {
 }
 
 impl Tracer {
-    pub fn new(model: &Model) -> Self {
-        let [low, high] = model.bounds();
+    /// `low` and `high` are the corners of the box round it.
+    pub fn new(model: &Model, [low, high]: [Vec3; 2]) -> Self {
         let farthest = low.abs().max(high.abs()).max_element();
         let clearance = (low.distance(high) * 1e-5).max(farthest * 1e-6);
         // A power of two rounds nothing.

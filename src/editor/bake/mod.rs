@@ -25,24 +25,27 @@ use crate::editor::dialog;
 use form::Form;
 
 /// What is baked: the document, or the whole model that it is one material of.
-struct Work(Arc<Graph>, Option<OpenProp>);
+struct Work {
+    document: Arc<Graph>,
+    prop: Option<OpenProp>,
+}
 
 impl Work {
     fn of(session: &Session) -> Self {
-        Self(session.graph().clone(), session.prop.clone())
+        Self { document: session.graph().clone(), prop: session.prop.clone() }
     }
 
     fn plan(&self, settings: &BakeSettings) -> Result<Plan, BakeError> {
-        match self {
-            Self(graph, None) => Plan::new(graph, settings),
-            Self(graph, Some(prop)) => Plan::for_prop(&prop.lead(graph), &prop.with_document(graph), settings),
+        match &self.prop {
+            None => Plan::new(&self.document, settings),
+            Some(prop) => Plan::for_prop(&prop.lead(&self.document), &prop.with_document(&self.document), settings),
         }
     }
 
     /// The maps that any of its materials sets.
     fn default_maps(&self) -> Vec<Map> {
-        let graphs =
-            self.1.as_ref().map_or(vec![Graph::clone(&self.0)], |prop| prop.with_document(&self.0).graphs().to_vec());
+        let prop = self.prop.as_ref().map(|prop| prop.with_document(&self.document));
+        let graphs = prop.as_ref().map_or(std::slice::from_ref(&*self.document), |prop| prop.graphs());
         let used: Vec<_> = graphs.iter().flat_map(|graph| compile::default_maps(graph).unwrap_or_default()).collect();
         Map::ALL.into_iter().filter(|map| used.contains(map)).collect()
     }

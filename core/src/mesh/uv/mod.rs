@@ -80,14 +80,6 @@ impl Body {
         uvs.map(|uv| uv - tile_of(uvs))
     }
 
-    fn uvs(&self, face: FaceId) -> [Vec2; 3] {
-        self.part(face).uvs_of(face.triangle as usize)
-    }
-
-    fn area(&self, face: FaceId) -> f32 {
-        self.part(face).area_of(face.triangle as usize)
-    }
-
     /// Twice a face's area in UV space. It is negative if the face is mirrored there.
     fn uv_area(&self, face: FaceId) -> f32 {
         let [a, b, c] = self.uvs(face);
