@@ -26,6 +26,7 @@ pub mod nodes;
 mod painter;
 pub mod program;
 pub mod raster;
+mod recent;
 #[cfg(feature = "gpu")]
 pub mod render;
 pub mod surface;

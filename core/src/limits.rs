@@ -1,6 +1,6 @@
 //! Limits well above real use. Input past one is refused at once, with a message that names it.
 
-/// The size of a graph file.
+/// The size of a graph file, an SVG file or a font.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Nodes in a file, groups included.
 pub const NODES: usize = 100_000;
@@ -23,6 +23,8 @@ pub const RENDER_SIDE: u32 = 8192;
 pub const SHADER_TEXELS: usize = 20_480;
 /// The texels of an image that is read: 16384 × 8192.
 pub const IMAGE_TEXELS: u64 = 1 << 27;
+/// The characters of a Text node.
+pub const TEXT_LENGTH: usize = 4096;
 /// Frames in an animation, or in one bake.
 pub const FRAMES: u32 = 10_000;
 

@@ -1,13 +1,16 @@
 //! The widgets for a node's settings and inputs, which the canvas and the inspector share.
 
-use eframe::egui::{Align2, Id, Rect};
+use eframe::egui::{Align2, Color32, Id, Rect};
 use noiseloom_core::graph::{Address, Node, Port, Tree};
-use noiseloom_core::nodes::{Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketType, Value};
+use noiseloom_core::nodes::{FileKind, Name, Prominence, Ramp, Setting, SettingKind, Socket, SocketType, Value};
 
 use super::request::{Purpose, Request};
 use super::session::Session;
-use super::theme;
-use super::widgets::{CURVE_HEIGHT, CurveEditor, FIELD, Histogram, Number, Pen, RAMP_HEIGHT, ROW, RampEditor, Tip};
+use super::theme::{self, Icon};
+use super::widgets::{
+    CURVE_HEIGHT, CurveEditor, FIELD, HISTOGRAM_HEIGHT, Histogram, Lines, MarkedHistogram, Marker, Number, Pen,
+    RAMP_HEIGHT, ROW, RampEdit, RampEditor, Tip,
+};
 
 /// One setting or input of a node.
 #[derive(Clone)]
@@ -15,6 +18,8 @@ use super::widgets::{CURVE_HEIGHT, CurveEditor, FIELD, Histogram, Number, Pen, R
 pub enum Control {
     Setting(&'static Setting),
     Input(Port),
+    /// That of the node's pattern, with a marker for each input that is one of its values.
+    Histogram,
     /// The button that shows or hides the less used sockets.
     More,
 }
@@ -26,7 +31,7 @@ pub struct Subject<'a> {
     pub node: &'a Node,
     /// Tells the canvas's widgets from the inspector's.
     pub place: Id,
-    /// Of the values that reach a Color Ramp.
+    /// Of the values that reach the node, if it shows them.
     pub histogram: Option<&'a Histogram>,
 }
 
@@ -34,13 +39,15 @@ impl Control {
     pub fn settings_of(node: &Node) -> impl Iterator<Item = Self> {
         let settings =
             node.declaration().into_iter().flat_map(|declaration| declaration.settings_in_use(node.settings()));
-        settings.filter(|setting| setting.prominence != Prominence::Hidden).map(Self::Setting)
+        let has_markers = node.declaration().is_some_and(|kind| kind.inputs.iter().any(|input| input.is_on_histogram));
+        let shown = settings.filter(|setting| setting.prominence != Prominence::Hidden);
+        shown.map(Self::Setting).chain(has_markers.then_some(Self::Histogram))
     }
 
     /// Whether there is anything to edit, and not just a name.
     pub fn is_editable(&self, node: &Node) -> bool {
         match self {
-            Self::Setting(_) | Self::More => true,
+            Self::Setting(_) | Self::Histogram | Self::More => true,
             Self::Input(port) => !port.socket.hides_value && !node.links.contains_key(&port.key),
         }
     }
@@ -53,7 +60,10 @@ impl Control {
     pub fn is_wide(&self) -> bool {
         matches!(
             self,
-            Self::Setting(Setting { kind: SettingKind::Stops | SettingKind::Curves(_) | SettingKind::Path, .. })
+            Self::Setting(Setting {
+                kind: SettingKind::Stops | SettingKind::Curves(_) | SettingKind::Path(FileKind::Image),
+                ..
+            })
         )
     }
 
@@ -71,6 +81,7 @@ impl Control {
         match self {
             Self::Setting(Setting { kind: SettingKind::Stops, .. }) => RAMP_HEIGHT,
             Self::Setting(Setting { kind: SettingKind::Curves(_), .. }) => CURVE_HEIGHT,
+            Self::Histogram => HISTOGRAM_HEIGHT,
             _ if self.heading(node) > 0.0 => FIELD + 3.0 * (FIELD + 1.0),
             _ => FIELD,
         }
@@ -91,28 +102,28 @@ impl Control {
                     session.edit(|tree| tree.update(subject.id, |node| node.expanded = !node.expanded));
                 }
             }
-            Self::Setting(setting @ Setting { kind: SettingKind::Path, .. }) => {
-                let path = std::path::Path::new(subject.node.settings().path(setting.key));
-                let name = path.file_name().map_or("Open an Image…".into(), |name| name.to_string_lossy());
-                if pen.button(
-                    rect,
-                    subject.place.with((subject.id, setting.key)),
-                    &name,
-                    Tip { name: &setting.label, help: setting.help },
-                ) {
-                    session.request(Request::PickFile(Purpose::Image(Address::new(subject.id.clone(), setting.key))));
+            Self::Histogram => histogram_widget(pen, rect, subject, session),
+            Self::Setting(setting @ Setting { kind: SettingKind::Path(kind), .. }) => {
+                file_widget(pen, rect, setting, *kind, subject, session);
+            }
+            Self::Setting(setting @ Setting { kind: SettingKind::Stops, .. }) => {
+                ramp_widget(pen, rect, setting, subject, session);
+            }
+            Self::Setting(setting @ Setting { kind: SettingKind::Strokes, .. }) => {
+                let tip = Tip {
+                    name: "Draw in the 2D View",
+                    help: "Shows the path in the 2D view, where its points can be dragged.",
+                };
+                if pen.button(rect, subject.place.with((subject.id, setting.key)), tip.name, tip) {
+                    session.select([subject.id.clone()]);
+                    session.viewed = None;
+                    session.request(Request::PreviewActiveNode);
                 }
             }
-            Self::Setting(setting @ Setting { kind: SettingKind::Text, .. }) if !gives_menu(subject.node) => {
-                let tip = Tip { name: &setting.label, help: setting.help };
-                if let Some(text) = pen.text_entry(
-                    rect,
-                    subject.place.with((subject.id, setting.key)),
-                    subject.node.settings().text(setting.key),
-                    tip,
-                ) {
-                    session.try_edit(|tree| tree.set_setting(subject.id, setting.key, text.trim().into()));
-                }
+            Self::Setting(setting @ Setting { kind: SettingKind::Text | SettingKind::Lines, .. })
+                if !gives_menu(subject.node) =>
+            {
+                text_widget(pen, rect, setting, subject, session);
             }
             Self::Setting(setting @ Setting { kind: SettingKind::Text, .. }) => {
                 let address = Address::new(subject.id.clone(), setting.key);
@@ -161,6 +172,83 @@ impl Control {
     }
 }
 
+fn file_widget(
+    pen: &Pen<'_>,
+    mut rect: Rect,
+    setting: &Setting,
+    kind: FileKind,
+    subject: Subject<'_>,
+    session: &mut Session,
+) {
+    let id = subject.place.with((subject.id, setting.key));
+    let file = std::path::Path::new(subject.node.settings().text(setting.key)).file_name();
+    if kind == FileKind::Font && file.is_some() {
+        let corner;
+        (rect, corner) = rect.split_left_right_at_x(rect.right() - rect.height() - 2.0 * pen.scale);
+        let tip = Tip { name: "Use the Built-in Font", help: "Goes back to the font that needs no file." };
+        if pen.icon_button(corner.with_min_x(corner.right() - corner.height()), id.with("clear"), Icon::X, tip) {
+            session.try_edit(|tree| tree.set_setting(subject.id, setting.key, "".into()));
+        }
+    }
+    let without_file = match kind {
+        FileKind::Image => "Open an Image…",
+        FileKind::Drawing => "Open an SVG…",
+        FileKind::Font => "Font: Inter…",
+    };
+    let name = file.map_or(without_file.into(), |name| name.to_string_lossy());
+    if pen.button(rect, id, &name, Tip { name: &setting.label, help: setting.help }) {
+        session.request(Request::PickFile(Purpose::NodeFile(kind, Address::new(subject.id.clone(), setting.key))));
+    }
+}
+
+fn text_widget(pen: &Pen<'_>, rect: Rect, setting: &Setting, subject: Subject<'_>, session: &mut Session) {
+    let id = subject.place.with((subject.id, setting.key));
+    let lines = if setting.kind == SettingKind::Lines { Lines::Several } else { Lines::One };
+    let text = subject.node.value_of(setting).as_text().unwrap_or_default();
+    if let Some(typed) = pen.text_entry(rect, id, text, lines, Tip { name: &setting.label, help: setting.help }) {
+        let text = if lines == Lines::One { typed.trim() } else { &typed };
+        session.try_edit(|tree| tree.set_setting(subject.id, setting.key, text.into()));
+    }
+}
+
+fn ramp_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Subject<'_>, session: &mut Session) {
+    let settings = subject.node.settings();
+    let editor = RampEditor {
+        id: subject.place.with((subject.id, "setting", setting.key)),
+        shared: Id::unique(("stop", subject.id)),
+        ramp: Ramp::new(settings),
+        stops: settings.stops(setting.key),
+        histogram: subject.histogram,
+    };
+    match editor.show(pen, rect) {
+        Some(RampEdit::Stops(stops)) => {
+            session.try_edit(|tree| tree.set_setting(subject.id, setting.key, stops.into()));
+        }
+        Some(RampEdit::AskedForPicture) => {
+            session.request(Request::PickFile(Purpose::Palette(Address::new(subject.id.clone(), setting.key))));
+        }
+        None => {}
+    }
+}
+
+fn histogram_widget(pen: &Pen<'_>, rect: Rect, subject: Subject<'_>, session: &mut Session) {
+    let mut ports = session.tree().interface(subject.node).unwrap_or_default().inputs;
+    ports.retain(|port| port.socket.is_on_histogram && !subject.node.links.contains_key(&port.key));
+    let names: Vec<_> = ports.iter().map(|port| format!("{} Marker", port.socket.label)).collect();
+    let markers = ports.iter().zip(&names).map(|(port, name)| Marker {
+        value: port.value_in(subject.node).components()[0],
+        color: Color32::from_gray((port.socket.default.components()[0] * 255.0) as u8),
+        tip: Tip { name, help: port.socket.help },
+    });
+    let id = subject.place.with((subject.id, "histogram"));
+    if let Some((index, value)) =
+        (MarkedHistogram { id, histogram: subject.histogram, markers: markers.collect() }).show(pen, rect)
+    {
+        session
+            .try_edit(|tree| tree.set_input(&Address::new(subject.id.clone(), ports[index].key.clone()), value.into()));
+    }
+}
+
 /// A list of the items of the Menu Switch that this input or setting steers.
 fn menu_widget(
     pen: &mut Pen<'_>,
@@ -198,14 +286,6 @@ fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Sub
             let socket = Socket { slider: -1.0..=1.0, ..Socket::new(SocketType::Vector, setting.default.clone()) };
             value_widget(pen, rect, id, &socket, value, tip)
         }
-        SettingKind::Stops => {
-            let settings = subject.node.settings();
-            let ramp = Ramp::new(settings);
-            let stops = settings.stops(setting.key);
-            RampEditor { id, shared: Id::unique(("stop", subject.id)), ramp, stops, histogram: subject.histogram }
-                .show(pen, rect)
-                .map(Value::from)
-        }
         SettingKind::Integer(range) => {
             let number = Number {
                 whole: true,
@@ -225,7 +305,9 @@ fn setting_widget(pen: &mut Pen<'_>, rect: Rect, setting: &Setting, subject: Sub
             .show(pen, rect)
             .map(Value::from)
         }
-        SettingKind::Text | SettingKind::Path => None,
+        SettingKind::Text | SettingKind::Lines | SettingKind::Path(_) | SettingKind::Stops | SettingKind::Strokes => {
+            None
+        }
     }
 }
 

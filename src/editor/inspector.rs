@@ -211,9 +211,12 @@ impl Editor {
         let (mut rect, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), control.height(node) * SCALE), Sense::hover());
         let mut pen = Pen { ui, scale: SCALE, live: true };
+        let subject =
+            Subject { id, node, place: Id::unique("inspector"), histogram: self.thumbnails.pictures.histogram(id) };
         let (key, label) = match control {
             Control::Setting(setting) => (setting.key, setting.label.as_str()),
             Control::Input(port) => (&*port.key, port.caption(node)),
+            Control::Histogram => return control.show(&mut pen, rect, subject, &mut self.session),
             Control::More => return,
         };
         let input = Address::new(id.clone(), key);
@@ -235,8 +238,6 @@ impl Editor {
             }
             _ => {}
         }
-        let subject =
-            Subject { id, node, place: Id::unique("inspector"), histogram: self.thumbnails.pictures.histogram(id) };
         control.show(&mut pen, rect, subject, &mut self.session);
         parameters::details(ui, &mut self.session, node, &input);
     }

@@ -8,11 +8,13 @@ mod clipboard;
 mod commands;
 mod controls;
 mod dialog;
+mod dropping;
 mod files;
 mod groups;
 mod inspector;
 mod menus;
 mod pacing;
+mod palette;
 mod parameters;
 mod perform;
 mod playback;
@@ -45,6 +47,7 @@ use canvas::{Canvas, CanvasOptions};
 use commands::Command;
 use dialog::Outcome;
 use files::Files;
+use palette::PalettePicker;
 use playback::Playback;
 use popups::Popup;
 use preview::{Graphics, Preview, Thumbnails};
@@ -86,6 +89,7 @@ pub struct Editor {
     files: Files,
     bake: BakeDialog,
     browser: Option<Browser>,
+    palette: PalettePicker,
     playback: Playback,
     popup: Option<Popup>,
     /// Waits for the next frame, in which any text that is being typed is taken in.
@@ -144,6 +148,7 @@ impl Editor {
             files,
             bake: BakeDialog::new(context),
             browser,
+            palette: PalettePicker::new(context),
             playback: Playback::default(),
             popup: None,
             after_typing: None,
@@ -169,7 +174,11 @@ impl Editor {
 
     /// Whether a preview or a bake is still being worked on.
     pub fn is_busy(&self) -> bool {
-        self.preview.is_busy() || self.thumbnails.is_busy() || self.bake.is_busy() || self.files.is_busy()
+        self.preview.is_busy()
+            || self.thumbnails.is_busy()
+            || self.bake.is_busy()
+            || self.files.is_busy()
+            || self.palette.is_busy()
     }
 
     /// Whether the canvas and the shortcuts may act: no dialog, menu or search is open.
@@ -252,9 +261,13 @@ impl Editor {
                     self.files.permissions.need(self.session.graph(), &denied.path, denied.usage)
                 }
                 Request::Attempt(intent) => self.files.attempt(intent, &mut self.session),
-                Request::ResetCanvas => self.canvas.reset(),
+                Request::ResetCanvas => {
+                    self.canvas.reset();
+                    self.palette.forget();
+                }
                 Request::ResetViews => {
                     self.canvas.reset();
+                    self.palette.forget();
                     self.preview.lit.greet(self.session.graph());
                     self.browser = None;
                 }
@@ -279,11 +292,14 @@ impl Editor {
             self.shortcut_sheet(context);
         }
         self.show_browser(context);
+        self.take_dropped_files(context);
+        self.palette.update(&mut self.session);
         self.bake.show(context, &mut self.session, &self.files);
         match self.files.update(context, &mut self.session) {
             Some((Purpose::Picture(target), path)) => self.bake.save_picture(&mut self.session, target, path),
             Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
-            Some((Purpose::Image(setting), path)) => {
+            Some((Purpose::Palette(setting), path)) => self.palette.take_from(path, setting, &self.session),
+            Some((Purpose::NodeFile(_, setting), path)) => {
                 self.session.try_edit(|tree| {
                     tree.set_setting(&setting.node, &setting.socket, (*path.to_string_lossy()).into())
                 });

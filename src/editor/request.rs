@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use noiseloom_core::compile::Target;
 use noiseloom_core::files::Denied;
 use noiseloom_core::graph::{Address, Side};
-use noiseloom_core::nodes::SocketType;
+use noiseloom_core::nodes::{FileKind, SocketType};
 
 pub enum Request {
     /// Open the search for a node to add, perhaps at the end of a link.
@@ -60,5 +60,7 @@ pub enum Purpose {
     /// Blender's executable, to open this file with.
     Blender(PathBuf),
     /// For this setting of a node.
-    Image(Address),
+    NodeFile(FileKind, Address),
+    /// A picture to take the stops of this setting from.
+    Palette(Address),
 }

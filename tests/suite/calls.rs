@@ -121,7 +121,7 @@ fn a_layer_or_a_stamp_that_does_not_show_is_skipped() {
         .with("scatter", Node::new("scatter").link("input", "cells.distance"));
     assert_eq!(voronois_for(&graph, Map::Roughness.into()), [1, 0]);
     assert_eq!(voronois_for(&graph, output("mix.result")), [1, 0]);
-    assert_eq!(voronois_for(&graph, output("scatter.result")), [9, 0]);
+    assert_eq!(voronois_for(&graph, output("scatter.result")), [16, 0]);
 }
 
 /// `h = max(h, warp(h))`, this many times over, ending in `end.output`.

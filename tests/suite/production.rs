@@ -234,6 +234,7 @@ fn every_input_of_a_pattern_changes_it() {
             ("offset", 0.6),
             ("anisotropy", 0.7),
             ("aspect", 0.8),
+            ("rows", 2.0),
             ("mortar_size", 0.05),
             ("mortar_smooth", 0.9),
         ];
@@ -241,7 +242,7 @@ fn every_input_of_a_pattern_changes_it() {
             .into_iter()
             .filter(|(key, _)| interface.input(key).is_some())
             .fold(node, |node, (key, value)| node.input(key, value));
-        let node = ["input", "height"]
+        let node = ["input", "height", "ground"]
             .into_iter()
             .filter(|key| interface.input(key).is_some_and(|port| port.socket.hides_value))
             .fold(node, |node, key| node.link(key, "stamp.factor"));

@@ -4,13 +4,13 @@
 
 use std::fmt::Write;
 
-use noiseloom::bake::{BakeSettings, Format, Plan, bake};
+use noiseloom::bake::{BakeSettings, Format, bake};
 use noiseloom::graph::{Graph, Node, Port, schema};
-use noiseloom_core::eval::Device;
-use noiseloom_core::nodes::{Category, NodeType, Role, SettingKind, Value, registry};
+use noiseloom_core::nodes::{Category, NodeType, SettingKind, Value, registry};
 
 use crate::baking::{baked, settings};
-use crate::support::{every_mode, in_repository, output};
+use crate::node_pictures::picture_of;
+use crate::support::{every_mode, in_repository};
 
 fn updates() -> bool {
     std::env::var_os("NOISELOOM_UPDATE").is_some()
@@ -101,38 +101,6 @@ fn no_key_of_version_1_has_disappeared() {
 #[test]
 fn the_schema_is_current() {
     assert_current("docs/graph.schema.json", &format!("{:#}\n", schema()));
-}
-
-/// The node at its defaults. One that works on a pattern is given stars, or noise to push them with.
-fn picture_of(kind: &NodeType) -> Option<image::RgbImage> {
-    let has_image = kind.settings.iter().any(|setting| setting.kind == SettingKind::Path);
-    if has_image
-        || kind.role == Role::Projection
-        || !kind.is_listed
-        || !matches!(kind.category, Category::Texture | Category::Pattern | Category::Filter)
-    {
-        return None;
-    }
-    let graph = Graph::default()
-        .with("at", Node::new("texture_coordinate"))
-        .with("noise", Node::new("noise_texture"))
-        .with("star", Node::new("shape").setting("shape", "STAR").input("softness", 0.3));
-    let node = Node::new(kind.id);
-    let node = match (kind.id, &*kind.inputs[0].stem) {
-        ("white_noise_texture", _) => node.link("vector", "at.uv"),
-        ("warp", key) => node.link(key, "star.factor").link("vector", "noise.color").input("strength", 0.4),
-        ("transform", key) => {
-            node.link(key, "star.factor").input("width", 0.4).input("height", 0.4).input("rotation", 0.4)
-        }
-        ("auto_levels", key) => node.link(key, "noise.factor"),
-        ("blur" | "curvature", key) => node.link(key, "star.factor").input("radius", 0.08),
-        ("distance", key) => node.link(key, "star.factor").input("width", 0.15),
-        (_, "vector") => node,
-        (_, key) => node.link(key, "star.factor"),
-    };
-    let (folder, target) = (tempfile::tempdir().unwrap(), output(&format!("n.{}", kind.outputs[0].stem)));
-    let plan = Plan::picture(&graph.with("n", node), &settings(128, 128), target, "picture").unwrap();
-    Some(image::open(&plan.run(folder.path(), &Device::Cpu, &|_| Ok(())).unwrap().files[0]).unwrap().into_rgb8())
 }
 
 fn shown(value: &Value) -> String {

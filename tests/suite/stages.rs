@@ -6,7 +6,7 @@ use noiseloom::graph::{Graph, Node};
 use noiseloom_core::eval::{Device, Grid, RasterCache, prepare};
 use noiseloom_core::kernels::Real;
 use noiseloom_core::program::{Axis, Builder, Float};
-use noiseloom_core::raster::{Filter, Places, Plane, Resolution, Source};
+use noiseloom_core::raster::{Filter, FilterRun, Plane, Resolution};
 
 use crate::baking::{bsdf, material, settings};
 use crate::gpu::{devices, own_gpu};
@@ -54,11 +54,7 @@ fn an_iteration_moves_a_bar_one_texel_a_round_and_wraps_it_if_the_program_tiles(
 struct RunningSum;
 
 impl Filter for RunningSum {
-    fn apply_on_model(&self, _: Vec<Plane>, _: &Places) -> Vec<Plane> {
-        unreachable!("a model has no rows")
-    }
-
-    fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
+    fn apply(&self, planes: Vec<Plane>, _: FilterRun<'_>) -> Vec<Plane> {
         let [values, weights] = &planes[..] else { panic!("there are two planes") };
         vec![values.like([values.width, values.height()], |y, row| {
             let mut sum = 0.0;

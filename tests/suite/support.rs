@@ -6,7 +6,7 @@ use noiseloom::graph::{Address, Graph, Node};
 use noiseloom_core::compile::{self, Channels, Compiled, Remarks, Target};
 use noiseloom_core::eval::cpu::Pool;
 use noiseloom_core::eval::{Device, Evaluator, Grid, Picture, RasterCache, prepare};
-use noiseloom_core::nodes::{self, Role, SettingKind, Value};
+use noiseloom_core::nodes::{self, FileKind, NodeType, Role, SettingKind, Value};
 use noiseloom_core::program::Executable;
 use noiseloom_core::surface::Footprint;
 use proptest::test_runner::{Config, RngSeed};
@@ -111,17 +111,30 @@ pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
     }
 }
 
+/// At its defaults, but with a file if it needs one, and with the least erosion.
+pub fn plain_node(kind: &NodeType) -> Node {
+    let node = Node::new(kind.id);
+    let node = if kind.id == "erosion" { node.setting("resolution", "128") } else { node };
+    kind.settings.iter().fold(node, |node, setting| {
+        let file = match setting.kind {
+            SettingKind::Path(FileKind::Image) => "tests/fixtures/blender/texture.png",
+            SettingKind::Path(FileKind::Drawing) => "tests/fixtures/sign.svg",
+            _ => return node,
+        };
+        node.setting(setting.key, in_repository(file).to_str().unwrap())
+    })
+}
+
 /// A node of every type that computes: at its defaults, and with each option of each setting in turn.
 pub fn every_mode() -> Vec<Node> {
     let mut modes = Vec::new();
     for kind in nodes::registry().iter().filter(|kind| kind.role == Role::Compute && !kind.outputs.is_empty()) {
-        let mut plain = Node::new(kind.id);
-        if let Some(file) = kind.settings.iter().find(|setting| setting.kind == SettingKind::Path) {
-            plain = plain.setting(file.key, in_repository("tests/fixtures/blender/texture.png").to_str().unwrap());
-        }
+        let plain = plain_node(kind);
         modes.push(plain.clone());
         for setting in &kind.settings {
             let values = match setting.kind {
+                // These differ only in how long they take.
+                _ if (kind.id, setting.key) == ("erosion", "resolution") => Vec::new(),
                 SettingKind::Choice(options) => options.iter().map(|option| option.id.into()).collect(),
                 SettingKind::Flag => vec![Value::Flag(setting.default == Value::Flag(false))],
                 _ => Vec::new(),

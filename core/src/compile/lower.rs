@@ -14,7 +14,7 @@ use crate::limits;
 use crate::material::Shader;
 use crate::nodes::{Context, Flow, Name, Remark, Role, Signal, SocketType, Value, is_projected, tile_width};
 use crate::program::{Float, Vector};
-use crate::surface::{Domain, Surface, View};
+use crate::surface::{Attribute, Domain, Surface, View};
 
 /// One use of one node: the nodes of a group have a use for each Group node that leads to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -138,6 +138,15 @@ impl<'g, 'p> Lowering<'g, 'p> {
         self.feeding(reader, self.interface(reader).inputs_in_use())
     }
 
+    /// [`Lowering::sources`], but for those that only feed inputs which are lowered apart.
+    fn sources_beside(&mut self, site: Site) -> Vec<Site> {
+        if self.is_traced_fault(site) {
+            return Vec::new();
+        }
+        let reader = self.counterpart(site).unwrap_or(site);
+        self.feeding(reader, self.interface(reader).inputs_in_use().filter(|port| !self.is_lowered_apart(reader, port)))
+    }
+
     /// The sites that are linked to these inputs of a site.
     fn feeding<'a>(&self, site: Site, ports: impl Iterator<Item = &'a Port>) -> Vec<Site> {
         let links = &self.node(site).links;
@@ -150,12 +159,54 @@ impl<'g, 'p> Lowering<'g, 'p> {
         is_project && !matches!(self.surface.domain, Domain::Plane(_)) && !self.is_traced_fault(site)
     }
 
+    /// Whether what feeds this input of a site is lowered for another surface than the site itself is.
+    fn is_lowered_apart(&self, site: Site, port: &Port) -> bool {
+        let is_stamp = port.socket.is_stamp && !self.node(site).muted && self.surface.is_displaced();
+        is_stamp || self.projects(site) && is_projected(&port.key)
+    }
+
     /// The inputs of a Project node, with those that it projects lowered in a tile.
     fn projected_inputs(&mut self, site: Site, interface: &Interface) -> Result<Vec<Option<Signal<'p>>>, CompileError> {
         let outer_inputs = self.inputs(site, interface);
         let width =
             tile_width(self.node(site).settings(), interface.inputs.iter().map(|port| &*port.key).zip(&outer_inputs));
+        let apart = self.inputs_apart(site, interface);
         let outside = self.surface.enter_tile(width);
+        let inputs = self.with_inputs_lowered_again(site, interface, &apart, outer_inputs)?;
+        self.surface.leave_tile(outside);
+        Ok(inputs)
+    }
+
+    /// The inputs of any other node. A stamp is read elsewhere, where the Displacement's normal would be another place's.
+    fn inputs_with_flat_stamps(
+        &mut self,
+        site: Site,
+        interface: &Interface,
+    ) -> Result<Vec<Option<Signal<'p>>>, CompileError> {
+        let outer_inputs = self.inputs(site, interface);
+        let apart = self.inputs_apart(site, interface);
+        if apart.is_empty() {
+            return Ok(outer_inputs);
+        }
+        let flat = self.surface.attribute(Attribute::Normal);
+        let displaced = std::mem::replace(&mut self.surface.shading_normal, flat);
+        let inputs = self.with_inputs_lowered_again(site, interface, &apart, outer_inputs)?;
+        self.surface.shading_normal = displaced;
+        Ok(inputs)
+    }
+
+    fn inputs_apart<'a>(&self, site: Site, interface: &'a Interface) -> Vec<&'a Port> {
+        interface.inputs_in_use().filter(|port| self.is_lowered_apart(site, port)).collect()
+    }
+
+    /// `outer_inputs`, with those at the ports `apart` lowered for the surface as it is now.
+    fn with_inputs_lowered_again(
+        &mut self,
+        site: Site,
+        interface: &Interface,
+        apart: &[&Port],
+        outer_inputs: Vec<Option<Signal<'p>>>,
+    ) -> Result<Vec<Option<Signal<'p>>>, CompileError> {
         // What a running zone has been given cannot be lowered again.
         let is_given = |site: Site| matches!(self.node(site).flow(), Some(Flow::RepeatInput | Flow::ClosureInput));
         let given =
@@ -163,14 +214,14 @@ impl<'g, 'p> Lowering<'g, 'p> {
         let given = given.chain([(site, Vec::new())]).collect();
         let outer_lowered = std::mem::replace(&mut self.lowered, given);
 
-        for source in self.feeding(site, interface.inputs_in_use().filter(|port| is_projected(&port.key))) {
+        for source in self.feeding(site, apart.iter().copied()) {
             self.lower_from(source)?;
         }
         let inner_inputs = self.inputs(site, interface);
         self.lowered = outer_lowered;
-        self.surface.leave_tile(outside);
+        let is_apart = |port: &Port| apart.iter().any(|other| other.key == port.key);
         let both = interface.inputs.iter().zip(inner_inputs.into_iter().zip(outer_inputs));
-        Ok(both.map(|(port, (inner, outer))| if is_projected(&port.key) { inner } else { outer }).collect())
+        Ok(both.map(|(port, (inner, outer))| if is_apart(port) { inner } else { outer }).collect())
     }
 
     /// The sites that feed an input, directly or not.
@@ -332,13 +383,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
                         return Err(CompileError::TooManyNodes);
                     }
                     tasks.push(Task::Lower(site));
-                    let sources = match self.projects(site) {
-                        true => self.feeding(
-                            site,
-                            self.interface(site).inputs_in_use().filter(|port| !is_projected(&port.key)),
-                        ),
-                        false => self.sources(site),
-                    };
+                    let sources = self.sources_beside(site);
                     tasks.extend(sources.into_iter().map(Task::Visit));
                 }
                 Task::Lower(site) if self.is_traced_fault(site) => {}
@@ -373,7 +418,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
                 let inputs = if self.projects(site) {
                     self.projected_inputs(site, interface)?
                 } else {
-                    self.inputs(site, interface)
+                    self.inputs_with_flat_stamps(site, interface)?
                 };
                 let tree = self.scopes[site.scope].tree;
                 let id = self.place(site).node.unwrap_or_default();

@@ -9,8 +9,8 @@ use indexmap::IndexSet;
 use super::cache::{Key, RasterCache, Rasters};
 use super::cpu::Pool;
 use super::{Cancelled, Device, Evaluator, Grid};
-use crate::program::{Action, Executable, Fingerprint, Pass, Pipeline, RasterSource, Stage, Work};
-use crate::raster::{Filter, Places, Plane, Raster, Resolution};
+use crate::program::{Action, Executable, Fingerprint, Pass, Pipeline, RasterSource, Slot, Stage, Work};
+use crate::raster::{Filter, FilterRun, Places, Plane, Raster, Resolution};
 
 /// The fineness at which a resampled raster has one texel a sample. Each step up doubles its sides.
 pub const ONE_TEXEL_A_SAMPLE: u32 = 2;
@@ -98,7 +98,7 @@ impl<'a> StageRunner<'a> {
         let input = bound(&stage.recipe.input, made, &[]);
         let grid = grid_of(input_resolution(stage, fineness));
         match &stage.recipe.work {
-            Work::Resample => self.fill_rasters(&input, &[], &grid, 1),
+            Work::Keep | Work::Resample => self.fill_rasters(&input, &[], &grid, 1),
             Work::Filter(filter) => self.filtered(&input, &**filter, &grid, stage),
             Work::FilterOnModel(filter, inputs) => {
                 let on_model = self.on_model.expect("a pipeline for a model is prepared with one");
@@ -167,7 +167,10 @@ impl<'a> StageRunner<'a> {
         let source = |points: &[Vec2]| pool.at_points(bytemuck::cast_slice(points));
         let [width, height] = stage.recipe.resolution.size;
         let enlargement = [grid.width / width, grid.height / height].map(|factor| factor as usize);
-        let results = filter.apply(planes, &source);
+        let results = filter.apply(planes, FilterRun { source: &source, is_cancelled: self.cancelled });
+        if (self.cancelled)() {
+            return Err(Cancelled);
+        }
         Ok(results.into_iter().map(|plane| Arc::new(plane.shrunk(enlargement).into())).collect())
     }
 
@@ -198,7 +201,7 @@ pub fn input_resolution(stage: &Stage, fineness: u32) -> Resolution {
             let size = resolution.size.map(|side| (side << fineness).div_ceil(1 << ONE_TEXEL_A_SAMPLE));
             Resolution { size, ..resolution }
         }
-        Work::Iterate { .. } | Work::FilterOnModel(..) => resolution,
+        Work::Keep | Work::Iterate { .. } | Work::FilterOnModel(..) => resolution,
         Work::Filter(filter) => filter.input_resolution(resolution),
     }
 }
@@ -210,10 +213,12 @@ fn bound(pass: &Pass, made: &HashMap<Fingerprint, Rasters>, previous: &[Arc<Rast
         RasterSource::Made { stage, channel } => made[stage][*channel].clone(),
         RasterSource::Previous { channel } => previous[*channel].clone(),
     });
+    let is_zero = |level: Slot| matches!(level, Slot::Literal(index) if pass.program.literals[index as usize] == 0);
     let functions = pass.program.functions.iter().chain([&pass.program.setup]);
     for instruction in functions.flat_map(|function| &function.instructions) {
         if let Action::Texel { raster } = instruction.action
             && matches!(pass.rasters[raster as usize], RasterSource::Made { .. })
+            && !is_zero(instruction.arguments[2])
         {
             executable.rasters[raster as usize].build_mipmaps();
         }
@@ -236,7 +241,7 @@ pub fn peak_memory_at(pipeline: &Pipeline, fineness: u32) -> u64 {
         let channels = stage.recipe.input.output_count() as u64;
         let input = input_resolution(stage, fineness);
         let (working_planes, result) = match stage.recipe.work {
-            Work::Resample => (channels, input),
+            Work::Keep | Work::Resample => (channels, input),
             Work::Iterate { .. } => (3 * channels, input),
             Work::Filter(_) => (channels + WORKING_PLANES, stage.recipe.resolution),
             Work::FilterOnModel(..) => (channels + WORKING_PLANES + PLANES_OF_PLACES, input),

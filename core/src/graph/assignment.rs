@@ -12,6 +12,7 @@ use crate::nodes::{SettingKind, SocketType, Value};
 enum Expected {
     Color,
     Path,
+    Text,
     Other,
 }
 
@@ -47,6 +48,7 @@ impl Graph {
                 let path = serde_json::from_str(text).unwrap_or_else(|_| text.to_owned());
                 (*expand_home(Path::new(&path)).to_string_lossy()).into()
             }
+            Expected::Text => serde_json::from_str::<String>(text).as_deref().unwrap_or(text).into(),
             Expected::Other => plain_value(text),
         };
         self.set(name, value)
@@ -64,7 +66,8 @@ impl Graph {
         let setting = self.root().node(&address.node).and_then(|node| node.declaration()?.setting(&address.socket));
         match setting.map(|setting| &setting.kind) {
             Some(SettingKind::Color) => Expected::Color,
-            Some(SettingKind::Path) => Expected::Path,
+            Some(SettingKind::Path(_)) => Expected::Path,
+            Some(SettingKind::Lines) => Expected::Text,
             _ => Expected::Other,
         }
     }

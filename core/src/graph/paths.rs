@@ -9,8 +9,8 @@ use crate::nodes::SettingKind;
 
 /// The key of the node's file setting, and its value.
 fn path_setting(node: &Node) -> Option<(&'static str, &str)> {
-    let setting = node.declaration()?.settings.iter().find(|setting| setting.kind == SettingKind::Path)?;
-    let path = node.settings().path(setting.key);
+    let setting = node.declaration()?.settings.iter().find(|setting| matches!(setting.kind, SettingKind::Path(_)))?;
+    let path = node.settings().text(setting.key);
     (!path.is_empty()).then_some((setting.key, path))
 }
 

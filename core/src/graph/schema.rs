@@ -105,7 +105,7 @@ fn setting_schema(setting: &Setting) -> Json {
         SettingKind::Flag => value_schema(SocketType::Bool),
         SettingKind::Number(_) => value_schema(SocketType::Float),
         SettingKind::Color | SettingKind::Vector => value_schema(SocketType::Color),
-        SettingKind::Text | SettingKind::Path => value_schema(SocketType::Text),
+        SettingKind::Text | SettingKind::Lines | SettingKind::Path(_) => value_schema(SocketType::Text),
         SettingKind::Integer(range) => json!({"type": "integer", "minimum": range.start(), "maximum": range.end()}),
         SettingKind::Stops => {
             let stop = closed(
@@ -115,9 +115,15 @@ fn setting_schema(setting: &Setting) -> Json {
             json!({"type": "array", "items": stop, "minItems": 1, "maxItems": MAX_STOPS})
         }
         SettingKind::Curves(set) => {
-            let point = json!({"x": {"type": "number"}, "y": {"type": "number"}, "handle_type": {"enum": ["AUTO", "AUTO_CLAMPED", "VECTOR"]}});
-            let curve = json!({"type": "array", "items": closed(point, &["x", "y"]), "minItems": 2});
-            json!({"type": "array", "items": curve, "minItems": set.channels.len(), "maxItems": set.channels.len()})
+            let count = set.channels.len();
+            json!({"type": "array", "items": curve_schema(2), "minItems": count, "maxItems": count})
         }
+        SettingKind::Strokes => json!({"type": "array", "items": curve_schema(1), "minItems": 1}),
     }
+}
+
+fn curve_schema(least_points: usize) -> Json {
+    let handle_type = json!({"enum": ["AUTO", "AUTO_CLAMPED", "VECTOR"]});
+    let point = json!({"x": {"type": "number"}, "y": {"type": "number"}, "handle_type": handle_type});
+    json!({"type": "array", "items": closed(point, &["x", "y"]), "minItems": least_points})
 }

@@ -237,12 +237,15 @@ impl<'p> Shader<'p> {
     }
 
     /// The shader, for a sum in which it has this weight. Where that is 0, the work that only it needs is skipped.
-    fn only_where(mut self, weight: Float<'p>) -> Self {
-        let numbers = self.numbers_mut();
-        let values: Vec<_> = numbers.iter().map(|place| **place).collect();
-        for (place, guarded) in numbers.into_iter().zip(weight.origin().only_where(weight, &values)) {
-            *place = guarded;
-        }
+    fn only_where(self, weight: Float<'p>) -> Self {
+        self.with_numbers(|numbers| weight.origin().only_where(weight, numbers))
+    }
+
+    /// With all its numbers replaced together.
+    pub fn with_numbers(mut self, replace: impl FnOnce(&[Float<'p>]) -> Vec<Float<'p>>) -> Self {
+        let places = self.numbers_mut();
+        let numbers: Vec<_> = places.iter().map(|place| **place).collect();
+        places.into_iter().zip(replace(&numbers)).for_each(|(place, number)| *place = number);
         self
     }
 

@@ -1,13 +1,15 @@
 //! What a node is given while it is turned into operations.
 
 use std::cell::RefCell;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Settings, Signal, Value};
+use crate::files::Use;
 use crate::material::Shader;
 use crate::program::{Axis, Builder, Fit, Float, Table, TableId, Vector};
-use crate::raster::Filter;
-use crate::surface::{Attribute, Surface};
+use crate::raster::SurfaceFilter;
+use crate::surface::{Attribute, Surface, UvSquare};
 
 /// Up to this, a seed is exact in an `f32` even with half of the graph's own added to it.
 pub const SMALL_SEEDS: i128 = 1 << 22;
@@ -86,9 +88,43 @@ impl<'a, 'p> Context<'a, 'p> {
     pub(super) fn filtered<const N: usize>(
         &self,
         values: [Float<'p>; N],
-        filter: impl Filter + 'static,
+        filter: impl SurfaceFilter + 'static,
     ) -> [Float<'p>; N] {
         self.or_fail(self.surface.filtered(values, filter), values)
+    }
+
+    /// [`Context::filtered`], for one channel or three.
+    pub(super) fn filtered_channels(
+        &self,
+        values: &[Float<'p>],
+        filter: impl SurfaceFilter + 'static,
+    ) -> Vec<Float<'p>> {
+        self.filtered_beside(values, &[], filter)
+    }
+
+    /// The same for a filter that takes some `guides` after the channels, and gives back only the channels.
+    pub(super) fn filtered_beside(
+        &self,
+        channels: &[Float<'p>],
+        guides: &[Float<'p>],
+        filter: impl SurfaceFilter + 'static,
+    ) -> Vec<Float<'p>> {
+        let rasters = self.surface.filter::<3>(&[channels, guides].concat(), filter);
+        let read =
+            |rasters: [_; 3]| rasters[..channels.len()].iter().map(|&raster| self.surface.read(raster)).collect();
+        self.or_fail(rasters.map(read), channels.to_vec())
+    }
+
+    /// What `work` makes of pictures of the UV square. Where there can be none, the node fails and gives `fallback`.
+    pub(super) fn on_uv_square<T>(&self, fallback: T, work: impl FnOnce(UvSquare<'_, 'p>) -> Result<T, String>) -> T {
+        self.or_fail(self.surface.uv_square().and_then(work), fallback)
+    }
+
+    /// The path, if the graph may read it.
+    pub(super) fn readable<'t>(&self, path: &'t str) -> Result<&'t Path, String> {
+        let path = Path::new(path);
+        self.surface.globals.access.check(path, Use::Read).map_err(|denied| denied.to_string())?;
+        Ok(path)
     }
 
     pub(super) fn is_read(&self, output: &str) -> bool {

@@ -5,11 +5,16 @@ mod declare;
 mod color;
 mod context;
 mod convert;
+mod data_type;
 mod filter;
 mod flow;
 mod input;
 mod layout;
 mod pattern;
+mod photo;
+mod pieces;
+mod planar;
+mod profile;
 mod shader;
 mod signal;
 mod texture;
@@ -20,9 +25,9 @@ use std::sync::LazyLock;
 pub use color::ramp::Ramp;
 pub use context::{Context, Remark};
 pub use declare::{
-    Category, Choice, ChoiceInfo, CurvePoint, CurveSet, Flow, Handle, MAX_CURVE_POINTS, MAX_STOPS, Name, NodeType,
-    Preset, Prominence, Role, Setting, SettingKind, Settings, Socket, SocketType, Stop, Unit, Value, snake_case,
-    title_case,
+    Category, Choice, ChoiceInfo, CurvePoint, CurveSet, FileKind, Flow, Handle, MAX_CURVE_POINTS, MAX_STOPS,
+    MAX_STROKE_POINTS, Name, NodeType, Placement, Preset, Prominence, Role, Setting, SettingKind, Settings, Socket,
+    SocketType, Stop, Unit, Value, snake_case, title_case,
 };
 pub use filter::occlusion::{AO_MAP_NODE, HeightOcclusion};
 pub use pattern::project::{is_projected, tile_width};
@@ -44,6 +49,7 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     input::geometry::object_info,
     input::occlusion::ambient_occlusion,
     input::mesh_maps::mesh_maps,
+    pieces::copy_info::copy_info,
     input::view::fresnel,
     input::view::layer_weight,
     input::view::light_path,
@@ -73,15 +79,37 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     input::scene::sky_texture,
     input::scene::ies_texture,
     pattern::shape::shape,
-    pattern::scatter::scatter,
+    pattern::drawing::text,
+    pattern::drawing::svg,
+    pattern::path::path,
+    pieces::tiles::tiles,
+    pieces::scatter::scatter,
+    pattern::read_at::read_at,
     pattern::warp::warp,
     pattern::transform::transform,
+    pattern::symmetry::mirror,
+    pattern::symmetry::polar,
+    pattern::symmetry::kaleidoscope,
     pattern::project::project,
     filter::blur::blur,
+    filter::slope_blur::slope_blur,
+    filter::drips::drips,
+    filter::kuwahara::kuwahara,
+    filter::sharpen::sharpen,
+    filter::sharpen::high_pass,
+    filter::dilate::dilate,
+    filter::spread::spread,
+    pieces::flood_fill::flood_fill,
+    filter::edge_detect::edge_detect,
     filter::occlusion::ambient_occlusion_from_height,
     filter::curvature::curvature,
     filter::distance::distance,
     filter::levels::auto_levels,
+    filter::levels::coverage,
+    filter::erosion::erosion,
+    photo::make_tile::make_tile,
+    photo::maps::photo_to_maps,
+    photo::match_colors::match_colors,
     color::ramp::color_ramp,
     color::mix::mix,
     color::adjust::hue_saturation_value,
@@ -108,6 +136,8 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     convert::math::math,
     convert::vector_math::vector_math,
     convert::range::map_range,
+    convert::tone::levels,
+    convert::tone::select_band,
     convert::range::clamp,
     convert::range::squeeze_value_legacy,
     color::curves::float_curve,

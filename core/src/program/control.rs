@@ -12,11 +12,14 @@ pub struct CallInputs<'p> {
     pub shrink: Float<'p>,
     /// 1 if the pattern goes on past each edge at the opposite one, and 0 if it is a stamp that ends there.
     pub wraps: Float<'p>,
+    /// In a stamp, a random number below 1 that is its copy's own.
+    pub copy: Float<'p>,
 }
 
 impl Builder {
     pub fn call_inputs(&self) -> CallInputs<'_> {
-        CallInputs { shrink: self.input(FIRST_CALL_INPUT), wraps: self.input(FIRST_CALL_INPUT + 1) }
+        let [shrink, wraps, copy] = [0, 1, 2].map(|index| self.input(FIRST_CALL_INPUT + index));
+        CallInputs { shrink, wraps, copy }
     }
 
     /// What the values would be if the program's inputs were `inputs`. They must come from outside any loop.
@@ -26,7 +29,7 @@ impl Builder {
         assert!(values.iter().all(|value| self.facts(value.value).loops == 0));
         let needed_inputs = values.iter().fold(0, |set, value| set | self.facts(value.value).inputs);
         let argument = |index: usize| match index.checked_sub(FIRST_CALL_INPUT) {
-            Some(index) => [call.shrink, call.wraps][index],
+            Some(index) => [call.shrink, call.wraps, call.copy][index],
             None => inputs[index],
         };
         let arguments: Vec<_> = members(needed_inputs).map(argument).collect();

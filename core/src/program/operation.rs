@@ -77,7 +77,8 @@ impl Code {
             Self::Basic(_) | Self::Guarded { .. } => 1.0,
             Self::At { .. } | Self::Repeat { .. } => 4.0,
             Self::Fetch(_) => 10.0,
-            Self::Texel(_) | Self::Sample { .. } => 30.0,
+            Self::Texel(_) => 30.0,
+            Self::Sample { .. } => 100.0,
             Self::Kernel(used) => match used.kernel {
                 Kernel::Elementary(_) | Kernel::Reduce { .. } | Kernel::WhiteNoise { .. } | Kernel::BrickTint => 10.0,
                 _ => 100.0,
@@ -103,7 +104,7 @@ pub(super) fn operation_of<F>(operations: &IndexMap<Operation, F>, value: Value)
 }
 
 /// The inputs that hold the [`super::CallInputs`] start here.
-pub const FIRST_CALL_INPUT: usize = InputSet::BITS as usize - 2;
+pub const FIRST_CALL_INPUT: usize = InputSet::BITS as usize - 3;
 
 /// One bit for each input that a value depends on. A value with none is uniform.
 pub(super) type InputSet = u128;

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Executable, Resolve};
-use crate::raster::{Filter, Raster, Resolution};
+use crate::raster::{Filter, Raster, Resolution, SurfaceFilter};
 
 /// The same for two stages that make the same rasters.
 pub type Fingerprint = u64;
@@ -59,7 +59,9 @@ impl Hash for Pass {
 /// What a stage does with the planes of its input. `P` is a program of u and v.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Work<P = Pass> {
-    /// Keeps them as they are, to stand in for calls. See [`Resampling`].
+    /// Keeps them as they are.
+    Keep,
+    /// Keeps them to stand in for calls, as finely as that takes. See [`Resampling`].
     Resample,
     /// Replaces them `rounds` times by what `step` gives, which may read them anywhere.
     Iterate {
@@ -68,7 +70,7 @@ pub enum Work<P = Pass> {
     },
     Filter(Arc<dyn Filter>),
     /// Filters them along the surface of a model. They are laid out as its atlas is.
-    FilterOnModel(Arc<dyn Filter>, ModelInputs),
+    FilterOnModel(Arc<dyn SurfaceFilter>, ModelInputs),
 }
 
 /// What the program of a stage on a model reads.
@@ -111,6 +113,7 @@ impl<P> Recipe<P> {
 
     pub(super) fn try_with_programs<Q, E>(&self, convert: impl Fn(&P) -> Result<Q, E>) -> Result<Recipe<Q>, E> {
         let work = match &self.work {
+            Work::Keep => Work::Keep,
             Work::Resample => Work::Resample,
             Work::Iterate { step, rounds } => Work::Iterate { step: convert(step)?, rounds: *rounds },
             Work::Filter(filter) => Work::Filter(filter.clone()),

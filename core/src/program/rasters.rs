@@ -7,7 +7,7 @@ use super::operation::{Code, RasterId, Value};
 use super::pipeline::{ModelInputs, Recipe, Work};
 use super::schedule::{STAGE_LIMIT, TooComplex};
 use super::{Builder, Float};
-use crate::raster::{Filter, Raster, Resolution};
+use crate::raster::{Filter, Raster, Resolution, SurfaceFilter};
 
 fn values_of(floats: &[Float<'_>]) -> Vec<Value> {
     floats.iter().map(|float| float.value).collect()
@@ -24,6 +24,12 @@ impl Builder {
         RasterId::Image(index as u32)
     }
 
+    /// A raster of each of the values, which depend on u and v alone.
+    pub fn rasters(&self, values: &[Float<'_>], resolution: Resolution) -> Result<Vec<RasterId>, TooComplex> {
+        let stage = self.stage_of(values, Work::Keep, resolution)?;
+        Ok((0..values.len()).map(|channel| RasterId::Made { stage, channel }).collect())
+    }
+
     /// The `N` rasters that a filter makes from a plane of each of the values, which depend on u and v alone.
     pub fn filter<const N: usize>(
         &self,
@@ -38,7 +44,7 @@ impl Builder {
     pub fn filter_on_model<const N: usize>(
         &self,
         values: &[Float<'_>],
-        filter: impl Filter + 'static,
+        filter: impl SurfaceFilter + 'static,
         resolution: Resolution,
         source: u64,
     ) -> Result<[RasterId; N], TooComplex> {
@@ -67,11 +73,13 @@ impl Builder {
         work: Work<Vec<Value>>,
         resolution: Resolution,
     ) -> Result<[RasterId; N], TooComplex> {
-        let stage = self.stage(Recipe { input: values_of(input), work, resolution, wraps: self.tiles() });
-        if stage as usize >= STAGE_LIMIT {
-            return Err(TooComplex::Stages);
-        }
+        let stage = self.stage_of(input, work, resolution)?;
         Ok(std::array::from_fn(|channel| RasterId::Made { stage, channel }))
+    }
+
+    fn stage_of(&self, input: &[Float<'_>], work: Work<Vec<Value>>, resolution: Resolution) -> Result<u32, TooComplex> {
+        let stage = self.stage(Recipe { input: values_of(input), work, resolution, wraps: self.tiles() });
+        if stage as usize >= STAGE_LIMIT { Err(TooComplex::Stages) } else { Ok(stage) }
     }
 
     /// Adds a stage, unless the same one has been recorded already, and gives its number.
@@ -84,7 +92,7 @@ impl Builder {
         self.phases.get()[Axis::U as usize].is_some()
     }
 
-    /// See [`super::Action::Texel`]. A stage's raster that is read in this way gets mipmaps.
+    /// See [`super::Action::Texel`]. A stage's raster gets mipmaps, unless the level is a literal 0.
     pub fn texel<'p>(
         &'p self,
         raster: RasterId,
@@ -93,6 +101,11 @@ impl Builder {
         level: Float<'p>,
     ) -> [Float<'p>; 4] {
         self.record(Code::Texel(raster), &[column, row, level], 0).parts()
+    }
+
+    /// One value of a stage's raster, unblended. Rows count from the bottom.
+    pub fn entry<'p>(&'p self, raster: RasterId, column: Float<'p>, row: Float<'p>) -> Float<'p> {
+        self.texel(raster, column, row, self.literal(0.0))[0]
     }
 
     /// The value of a stage's raster at a point of UV space. In a program that tiles, the raster does too.

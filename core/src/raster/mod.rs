@@ -5,12 +5,14 @@
 
 mod cache;
 mod decode;
+mod drawing;
 mod edges;
 mod error;
 mod filter;
 mod level;
 mod mipmap;
 mod openexr;
+mod palette;
 mod places;
 mod plane;
 
@@ -19,8 +21,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use cache::read_cached;
 pub use decode::{AlphaUse, ColorSpace, EXTENSIONS, Reading, read};
+pub use drawing::{Alignment, Drawing, DrawingError, Lettering};
 pub use error::RasterError;
-pub use filter::{Filter, Resolution, Source};
+pub use filter::{Filter, FilterRun, Resolution, Source, SurfaceFilter};
 pub use level::Level;
 pub use places::{Place, Places};
 pub use plane::Plane;

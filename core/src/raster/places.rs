@@ -40,6 +40,15 @@ impl Places {
         (area / self.on_surface().count().max(1) as f64).sqrt() as f32
     }
 
+    /// A plane like this one, with a value for each texel that has a place. `value_at` is given the texel's number.
+    pub fn filled(&self, like: &Plane, value_at: impl Fn(usize, &Place) -> f32 + Sync) -> Plane {
+        like.like(like.size(), |y, row| {
+            for (texel, value) in (y * like.width..).zip(row) {
+                *value = self.0[texel].as_ref().map_or(0.0, |place| value_at(texel, place));
+            }
+        })
+    }
+
     /// A Gaussian blur whose standard deviation is 1 in the space that `locate` puts the texels in.
     ///
     /// Each texel gathers from a few dozen clusters, so a wide blur is as quick as a narrow one.
@@ -57,7 +66,7 @@ impl Places {
         let gaussian = |square: f32| (square * (-0.5 / VARIANCE)).exp();
         let at_reach = gaussian(REACH * REACH);
 
-        plane.like([plane.width, plane.height()], |y, row| {
+        plane.like(plane.size(), |y, row| {
             let mut near = Vec::new();
             let mut near_bin = None;
             let texels = row.iter_mut().zip(plane.row(y as isize)).zip(&self.0[y * plane.width..]);

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 /// It covers the UV square, row after row from the top.
+#[derive(Clone)]
 pub struct Plane {
     pub width: usize,
     pub values: Vec<f32>,
@@ -11,6 +12,11 @@ pub struct Plane {
 }
 
 impl Plane {
+    /// A list of numbers for a program to look up, which is no picture.
+    pub fn list(values: Vec<f32>) -> Self {
+        Self { width: values.len(), values, wraps: false }
+    }
+
     /// With each block of this many texels across and down averaged into one.
     pub fn shrunk(self, [across, down]: [usize; 2]) -> Self {
         if across * down == 1 {
@@ -29,6 +35,10 @@ impl Plane {
         self.values.len() / self.width
     }
 
+    pub fn size(&self) -> [usize; 2] {
+        [self.width, self.height()]
+    }
+
     /// The index that stands for one that may lie past either end.
     pub fn index(&self, index: isize, count: usize) -> usize {
         (if self.wraps { index.rem_euclid(count as isize) } else { index.clamp(0, count as isize - 1) }) as usize
@@ -37,6 +47,11 @@ impl Plane {
     /// The row may lie past either end.
     pub fn row(&self, y: isize) -> &[f32] {
         &self.values[self.index(y, self.height()) * self.width..][..self.width]
+    }
+
+    /// The texel may lie past any edge.
+    pub fn at(&self, x: isize, y: isize) -> f32 {
+        self.row(y)[self.index(x, self.width)]
     }
 
     /// A plane that ends as this one does, filled a row at a time on all threads.

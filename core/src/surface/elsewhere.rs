@@ -15,16 +15,77 @@ pub enum Edges {
     End,
 }
 
+/// A value that is the same everywhere is left as it is, so that a lobe which is switched off is still known to be.
+fn within_tile(values: Vec<Float<'_>>) -> Vec<Float<'_>> {
+    values.into_iter().map(|value| if value.is_uniform() { value } else { value.within_tile() }).collect()
+}
+
 impl<'p> Surface<'p> {
     /// What the values are at a point of the default plane, whatever surface this is.
     /// That plane shows `width` wide in this surface's UV space.
     pub fn on_plane(&self, values: &[Float<'p>], uv: [Float<'p>; 2], width: Float<'p>, edges: Edges) -> Vec<Float<'p>> {
+        let wraps = self.builder.literal(f32::from(edges == Edges::Wrap));
+        self.call_on_plane(
+            values,
+            uv,
+            CallInputs { shrink: self.shrink_to(width), wraps, ..self.builder.call_inputs() },
+        )
+    }
+
+    /// [`Surface::on_plane`] for one copy of a stamp, which is told that copy's random number.
+    pub fn on_stamp(
+        &self,
+        values: &[Float<'p>],
+        uv: [Float<'p>; 2],
+        width: Float<'p>,
+        copy: Float<'p>,
+    ) -> Vec<Float<'p>> {
+        let call = CallInputs { shrink: self.shrink_to(width), wraps: self.builder.literal(0.0), copy };
+        within_tile(self.call_on_plane(values, uv, call))
+    }
+
+    /// [`Surface::on_plane`] for a single point. Nothing is filtered to suit the texels, so it is the same at any size.
+    pub fn at_point(&self, values: &[Float<'p>], uv: [Float<'p>; 2]) -> Vec<Float<'p>> {
+        let call = CallInputs { shrink: self.builder.literal(0.0), ..self.builder.call_inputs() };
+        within_tile(self.call_on_plane(values, uv, call))
+    }
+
+    /// [`Surface::on_plane`] for a place that moves as it likes. Images are filtered by how fast it does.
+    pub fn at_place(&self, values: &[Float<'p>], place: [Float<'p>; 2]) -> Vec<Float<'p>> {
+        let Vector([u, v, _]) = self.uv();
+        let one = self.builder.literal(1.0);
+        let [own, other] = [[u, v], place].map(|place| self.travel(place, [one; 2]));
+        let width = own.zip(other).map_or(one.lift(0.0), |(own, other)| own.safe_div(other));
+        self.on_plane(values, place, width, Edges::Wrap)
+    }
+
+    fn call_on_plane(&self, values: &[Float<'p>], uv: [Float<'p>; 2], call: CallInputs<'p>) -> Vec<Float<'p>> {
         let inputs = self.inputs_for(values, |own, input| self.input_on_plane(input, uv).unwrap_or(own));
+        self.builder.at(values, &inputs, call)
+    }
+
+    /// How many times the plane is shrunk if it shows this wide.
+    fn shrink_to(&self, width: Float<'p>) -> Float<'p> {
         // One unit of UV is two units long on the default plane, and any length on a model.
         let density = self.attribute(Attribute::UGradient).length() * 2.0;
-        let shrink = (self.builder.call_inputs().shrink * density).safe_div(width.abs());
-        let wraps = self.builder.literal(f32::from(edges == Edges::Wrap));
-        self.builder.at(values, &inputs, CallInputs { shrink, wraps })
+        (self.builder.call_inputs().shrink * density).safe_div(width.abs())
+    }
+
+    /// The values as they would be on the default plane, in terms of its u and v. None if they read what only a model has.
+    pub(super) fn as_on_plane(&self, values: &[Float<'p>], call: CallInputs<'p>) -> Option<Vec<Float<'p>>> {
+        let uv = [self.builder.input(0), self.builder.input(1)];
+        let mut inputs = self.inputs_for(values, |own, _| own);
+        for number in self.builder.inputs_of(values) {
+            let input = self.inputs.borrow()[number].clone();
+            inputs[number] = match input.source {
+                Source::Surface(attribute @ (Attribute::TexelLength | Attribute::ToEye)) => {
+                    self.of_default_plane(attribute, uv).0[input.component]
+                }
+                Source::Model(ModelAttribute::AtlasUv) => return None,
+                _ => self.input_on_plane(&input, uv)?,
+            };
+        }
+        Some(self.builder.at(values, &inputs, call))
     }
 
     /// None for an input that stays as it is.

@@ -13,6 +13,7 @@ mod pictures;
 mod projection;
 mod relief;
 mod undersampling;
+mod uv_square;
 mod view;
 
 use std::cell::{Cell, RefCell};
@@ -23,6 +24,7 @@ pub use elsewhere::Edges;
 pub use footprint::{Domain, Footprint};
 pub use model::{MapSizes, ModelAttribute, ModelFacts, Reach, Trace, TraceKind};
 pub use projection::{Facet, Outside, Projection};
+pub use uv_square::UvSquare;
 pub use view::View;
 
 use crate::files::Access;
@@ -171,6 +173,11 @@ impl<'p> Surface<'p> {
     /// What each input that has been handed out holds, by its number.
     pub fn inputs(&self) -> Vec<Input> {
         self.inputs.borrow().clone()
+    }
+
+    /// Whether the material's Displacement has tilted the shading normal.
+    pub fn is_displaced(&self) -> bool {
+        !self.shading_normal.is(self.attribute(Attribute::Normal))
     }
 
     /// Whether the program is for a model, which rays can be traced against.

@@ -4,7 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Domain, ModelAttribute, Surface};
 use crate::program::{Float, RasterId, Vector};
-use crate::raster::{Filter, Resolution};
+use crate::raster::{Resolution, SurfaceFilter};
+
+pub(super) const NO_PICTURES: &str =
+    "it works on a whole picture in UV space, which a shader does not have; bake the maps, or mute the node";
+pub(super) const MODEL_IN_A_TILE: &str = "inside a projection it works on the tile, and cannot read the model; \
+    make the graph solid, and put a Project node after the part that tiles";
 
 impl<'p> Surface<'p> {
     /// The resolution of the plane's pictures. Any other surface has none, and nor has a shader.
@@ -19,12 +24,8 @@ impl<'p> Surface<'p> {
 
     fn pictures_of(&self, values: &[Float<'p>]) -> Result<Resolution, &'static str> {
         match self.pictures() {
-            None => Err("it works on a whole picture in UV space, which a shader does not have; \
-                         bake the maps, or mute the node"),
-            Some(_) if !self.are_of_plane(values) => {
-                Err("inside a projection it works on the tile, and cannot read the model; \
-                     make the graph solid, and put a Project node after the part that tiles")
-            }
+            None => Err(NO_PICTURES),
+            Some(_) if !self.are_of_plane(values) => Err(MODEL_IN_A_TILE),
             Some(resolution) => Ok(resolution),
         }
     }
@@ -33,7 +34,7 @@ impl<'p> Surface<'p> {
     pub fn filter<const N: usize>(
         &self,
         values: &[Float<'p>],
-        filter: impl Filter + 'static,
+        filter: impl SurfaceFilter + 'static,
     ) -> Result<[RasterId; N], String> {
         let values: Vec<_> = values.iter().map(|value| value.require_periodic()).collect();
         let rasters = match self.domain {
@@ -59,7 +60,7 @@ impl<'p> Surface<'p> {
     pub fn filtered<const N: usize>(
         &self,
         values: [Float<'p>; N],
-        filter: impl Filter + 'static,
+        filter: impl SurfaceFilter + 'static,
     ) -> Result<[Float<'p>; N], String> {
         Ok(self.filter(&values, filter)?.map(|raster| self.read(raster)))
     }

@@ -137,6 +137,14 @@ impl<'p> Surface<'p> {
         vec![Facet { uv: [uv.0[0], uv.0[1]], axes, weight: self.builder.literal(1.0) }]
     }
 
+    /// One tile that lies along the UV map, turned counter-clockwise by this angle.
+    pub fn turned_facet(&self, uv: [Float<'p>; 2], angle: Float<'p>) -> Facet<'p> {
+        let [across, up] = self.uv_frame("").map(Vector::unit);
+        let [sine, cosine] = [angle.sin(), angle.cos()];
+        let axes = [across * cosine + up * sine, up * cosine - across * sine];
+        Facet { uv, axes, weight: self.builder.literal(1.0) }
+    }
+
     /// Whether a value that was lowered in a tile reads nothing of it, and so needs no blending.
     pub fn is_same_in_any_tile(&self, value: Float<'p>) -> bool {
         self.builder.inputs_of(&[value]).iter().all(|&number| number >= 2)

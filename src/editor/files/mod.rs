@@ -255,10 +255,6 @@ impl Files {
         if self.watch.was_woken() && self.watch.has_changed() {
             if self.is_unsaved(session) { self.changed_on_disk = true } else { self.reload(session) }
         }
-        let dropped = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped.filter(|_| !self.is_asking()) {
-            self.attempt(Intent::Open(path), session);
-        }
         self.permissions.examine(session);
         self.prompt(context, session);
         self.show_opening(context, session);
@@ -281,7 +277,7 @@ impl Files {
                 self.start_opening(blend, program);
             }
             (purpose, path) => {
-                if matches!(purpose, Purpose::Image(_) | Purpose::Model | Purpose::DetailedModel) {
+                if matches!(purpose, Purpose::NodeFile(..) | Purpose::Model | Purpose::DetailedModel) {
                     self.permissions.grant(session, &Grant::new(&path, Use::Read));
                 }
                 return Some((purpose, path));

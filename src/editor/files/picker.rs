@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Id, Key, RichText};
+use noiseloom_core::nodes::FileKind;
 
 use crate::editor::dialog::{self, Outcome};
 use crate::editor::request::Purpose;
@@ -25,7 +26,10 @@ impl Purpose {
             Self::Model => "Open a Model",
             Self::DetailedModel => "Open the Detailed Model",
             Self::Blender(_) => "Where Is Blender?",
-            Self::Image(_) => "Open an Image",
+            Self::NodeFile(FileKind::Image, _) => "Open an Image",
+            Self::NodeFile(FileKind::Drawing, _) => "Open an SVG",
+            Self::NodeFile(FileKind::Font, _) => "Open a Font",
+            Self::Palette(_) => "Open a Picture to Take Colors From",
         }
     }
 
@@ -42,7 +46,8 @@ impl Purpose {
         match self {
             Self::Environment => &["hdr", "exr"],
             Self::Model | Self::DetailedModel => &["glb", "gltf", "obj"],
-            Self::Image(_) => noiseloom_core::raster::EXTENSIONS,
+            Self::NodeFile(kind, _) => kind.extensions(),
+            Self::Palette(_) => FileKind::Image.extensions(),
             _ => &["json", "blend", "glb", "gltf", "obj"],
         }
     }

@@ -12,6 +12,7 @@ use noiseloom_core::material::Content;
 use super::Graphics;
 use super::display::{Layer, Look};
 use super::flat_refiner::{FlatRefiner, Frame, Job, Patch};
+use super::handles::{self, Hint};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
@@ -28,6 +29,8 @@ pub struct Flat {
     view: View,
     /// The view fits the picture until the user moves it.
     is_fitted: bool,
+    /// What the handles that are showing can do.
+    handles_hint: Option<Hint>,
     job: Option<Job>,
     shown: Option<Result<(Frame, Vec<TextureHandle>), CompileError>>,
     worker: Worker<Job, Result<Frame, CompileError>>,
@@ -42,6 +45,7 @@ impl Flat {
             is_tiled: false,
             view: View::default(),
             is_fitted: true,
+            handles_hint: None,
             job: None,
             shown: None,
             worker,
@@ -54,6 +58,10 @@ impl Flat {
 
     pub fn timing(&self) -> &str {
         self.frame().map_or("", |frame| &frame.timing)
+    }
+
+    pub fn hint(&self) -> Hint {
+        self.handles_hint.unwrap_or(&[("Drag", "Pan"), ("Wheel", "Zoom"), ("Double Click", "Fit")])
     }
 
     fn frame(&self) -> Option<&Frame> {
@@ -88,7 +96,9 @@ impl Flat {
         self.view.pan(response.drag_delta());
         let wheeled =
             response.hover_pos().is_some_and(|pointer| ui.input(|input| self.view.follow_wheel(input, pointer, &ZOOM)));
-        self.is_fitted = response.double_clicked() || self.is_fitted && !wheeled && !response.dragged();
+        // Ctrl+click adds a point to a path, however soon it follows the last.
+        let asks_to_fit = response.double_clicked() && !ui.input(|input| input.modifiers.command);
+        self.is_fitted = asks_to_fit || self.is_fitted && !wheeled && !response.dragged();
         if self.is_fitted {
             self.view.fit(
                 Rect::from_min_size(Pos2::ZERO, Vec2::splat(if self.is_tiled { 2.0 } else { 1.0 })),
@@ -113,7 +123,8 @@ impl Flat {
             }));
         }
         self.paint(ui, footer, response.hover_pos());
-        response.hovered()
+        self.handles_hint = handles::show(ui, self.view, &response, session);
+        response.contains_pointer()
     }
 
     /// The part of each tile that shows. Tiles that show the same part share one patch.

@@ -4,6 +4,7 @@ mod display;
 mod flat;
 mod flat_refiner;
 mod graphics;
+mod handles;
 mod lit;
 mod lit_refiner;
 mod thumbnails;
@@ -79,7 +80,7 @@ impl Preview {
 
     pub fn hint(&self) -> Option<&'static [(&'static str, &'static str)]> {
         self.is_hovered.then_some(match self.is_flat {
-            true => &[("Drag", "Pan"), ("Wheel", "Zoom"), ("Double Click", "Fit")],
+            true => self.flat.hint(),
             false => {
                 &[("Drag", "Orbit"), ("Shift+Drag", "Turn the light"), ("Wheel", "Zoom"), ("Double Click", "Reset")]
             }

@@ -1,4 +1,4 @@
-//! The small pictures on nodes, and the histograms of Color Ramps. All come from one program, which
+//! The small pictures on nodes, and the histograms of their inputs. All come from one program, which
 //! changes as nodes scroll into view, so it runs on the CPU and no shader is compiled for it.
 
 use std::sync::Arc;
@@ -93,7 +93,7 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
         if let Some(pin) = shape.thumbnail.and_then(|_| shape.main_output(is_linked)) {
             wanted.push((id.clone(), Use::Picture, target(Address::new(id.clone(), pin.port.key.clone()))));
         }
-        let input = shape.pins(Side::Input).find(|pin| pin.port.socket.has_histogram);
+        let input = shape.pins(Side::Input).find(|pin| pin.port.in_use && pin.port.socket.has_histogram);
         if let Some(source) = input.and_then(|pin| shape.node.links.get(&pin.port.key)) {
             wanted.push((id.clone(), Use::Histogram, target(source.clone())));
         }

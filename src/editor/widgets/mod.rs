@@ -4,16 +4,20 @@
 
 mod color;
 mod curve;
+mod histogram;
 mod number;
 mod ramp;
+mod text;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{self, Align2, Color32, FontId, Id, Rect, Response, Sense, Stroke, Ui, vec2};
 
 pub use color::display_color;
 pub use curve::{CURVE_HEIGHT, CurveEditor};
+pub use histogram::{HISTOGRAM_HEIGHT, Histogram, MarkedHistogram, Marker};
 pub use number::{Number, is_about_to_type};
-pub use ramp::{Histogram, RAMP_HEIGHT, RampEditor};
+pub use ramp::{RAMP_HEIGHT, RampEdit, RampEditor};
+pub use text::{Lines, focus_text, text_field};
 
 use super::theme::{self, Icon};
 use noiseloom_core::nodes::ChoiceInfo;
@@ -130,28 +134,6 @@ impl Pen<'_> {
         response.clicked()
     }
 
-    /// Shows some text, or its name while that is empty. A click opens a field to type another in.
-    pub fn text_entry(&self, rect: Rect, id: Id, text: &str, tip: Tip<'_>) -> Option<String> {
-        let response = self.interact(rect, id, Sense::CLICK, tip);
-        self.fill(rect, theme::FIELD);
-        let (shown, color) = if text.is_empty() { (tip.name, theme::WEAK) } else { (text, theme::TEXT) };
-        self.text(self.padded(rect), Align2::LEFT_CENTER, shown, color);
-        let field = id.with("typed");
-        if response.clicked() {
-            focus_text(self.ui.ctx(), field, text);
-        }
-        let popup = egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        let typed = popup.show(|ui| {
-            ui.set_width(rect.width().max(160.0));
-            let typed = text_field(ui, &format!("Type the {}", tip.name), field, text, "");
-            if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
-                ui.close();
-            }
-            typed
-        });
-        typed?.inner
-    }
-
     /// One that is only its name until the pointer is over it.
     pub fn quiet_button(&self, rect: Rect, id: Id, tip: Tip<'_>) -> bool {
         let response = self.interact(rect, id, Sense::CLICK, tip);
@@ -230,29 +212,6 @@ impl Pen<'_> {
     fn outline(&self, rect: Rect, color: Color32) {
         self.ui.painter().rect_stroke(rect, 4.0 * self.scale, Stroke::new(1.0, color), egui::StrokeKind::Inside);
     }
-}
-
-/// Gives a text field the keyboard, with all its text selected.
-pub fn focus_text(context: &egui::Context, id: Id, text: &str) {
-    use egui::text::{CCursor, CCursorRange};
-    let mut state = egui::text_edit::TextEditState::default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-    state.store(context, id);
-    context.memory_mut(|memory| memory.request_focus(id));
-}
-
-/// A text field that gives its text once, when editing ends, and so makes one undo step.
-pub fn text_field(ui: &mut Ui, name: &str, id: Id, current: &str, hint: &str) -> Option<String> {
-    let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let field = egui::TextEdit::singleline(&mut text).id(id).hint_text(hint).desired_width(f32::INFINITY);
-    let response = ui.add(field).accessible_name(name);
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text.clone()));
-    } else {
-        ui.data_mut(|data| data.remove::<String>(id));
-    }
-    (response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
-        .then_some(text)
 }
 
 /// The stretch of a row between two shares of its width.

@@ -1,38 +1,21 @@
 //! The gradient editor of a Color Ramp.
 
-use eframe::egui::{Color32, CursorIcon, Id, Mesh, PointerButton, Rect, Sense, Shape, Stroke, pos2, vec2};
+use eframe::egui::{CursorIcon, Id, Mesh, PointerButton, Rect, Sense, Stroke, pos2, vec2};
 use noiseloom_core::nodes::{MAX_STOPS, Ramp, Stop};
 
+use super::histogram::{Histogram, MARKER, paint_hills, paint_marker};
 use super::{FIELD, Number, Pen, ROW, Tip, display_color, part};
 use crate::editor::theme::{self, Icon};
 
 const HISTOGRAM: f32 = 20.0;
 const BAR: f32 = 18.0;
-const HANDLE: f32 = 14.0;
 /// The editor's height at scale 1.
-pub const RAMP_HEIGHT: f32 = ROW + HISTOGRAM + BAR + HANDLE + 3.0 + FIELD;
+pub const RAMP_HEIGHT: f32 = ROW + HISTOGRAM + BAR + MARKER + 3.0 + FIELD;
 
-/// How often values fall in each part of the range from 0 to 1, with the commonest at 1.
-#[derive(Clone)]
-pub struct Histogram(pub [f32; 64]);
-
-impl Histogram {
-    pub fn of(values: impl Iterator<Item = f32>) -> Self {
-        let mut bins = [0.0; 64];
-        values.for_each(|value| bins[((value * 64.0) as usize).min(63)] += 1.0);
-        // The ends collect all that is out of range, and must not flatten the rest.
-        let most = bins[1..63].iter().fold(1.0, |most: f32, &count| most.max(count));
-        Self(bins.map(|count: f32| (count / most).min(1.0)))
-    }
-
-    pub fn shape(&self, rect: Rect, color: Color32) -> Shape {
-        let mut mesh = Mesh::default();
-        for (bin, &share) in self.0.iter().enumerate() {
-            let corner = |bin: usize, height: f32| rect.lerp_inside([bin as f32 / 64.0, 1.0 - height]);
-            mesh.add_colored_rect(Rect::from_two_pos(corner(bin, 0.0), corner(bin + 1, share)), color);
-        }
-        mesh.into()
-    }
+/// What the user did with a [`RampEditor`].
+pub enum RampEdit {
+    Stops(Vec<Stop>),
+    AskedForPicture,
 }
 
 pub struct RampEditor<'a> {
@@ -46,11 +29,14 @@ pub struct RampEditor<'a> {
 }
 
 impl RampEditor<'_> {
-    /// Gives the stops if they were changed.
-    pub fn show(mut self, pen: &mut Pen<'_>, rect: Rect) -> Option<Vec<Stop>> {
+    pub fn show(mut self, pen: &mut Pen<'_>, rect: Rect) -> Option<RampEdit> {
         let before = self.stops.clone();
         let mut chosen = pen.ui.data(|data| data.get_temp::<usize>(self.shared)).unwrap_or(0).min(self.stops.len() - 1);
         self.toolbar(pen, pen.row(rect, 0), &mut chosen);
+        let tip =
+            Tip { name: "From Picture", help: "Takes the colors of a picture, from its darkest to its lightest." };
+        let asks_for_picture =
+            pen.icon_button(tool_place(pen.row(rect, 0), 4), self.id.with("picture"), Icon::Image, tip);
         let fields = rect.with_min_y(rect.bottom() - FIELD * pen.scale);
         self.gradient(
             pen,
@@ -67,7 +53,8 @@ impl RampEditor<'_> {
             chosen = order.iter().position(|&index| index == chosen).unwrap_or(0);
         }
         pen.ui.data_mut(|data| data.insert_temp(self.shared, chosen));
-        changed.then(|| order.iter().map(|&index| self.stops[index]).collect())
+        let sorted = changed.then(|| RampEdit::Stops(order.iter().map(|&index| self.stops[index]).collect()));
+        sorted.or(asks_for_picture.then_some(RampEdit::AskedForPicture))
     }
 
     fn add(&mut self, position: f32, chosen: &mut usize) {
@@ -80,8 +67,7 @@ impl RampEditor<'_> {
     fn toolbar(&mut self, pen: &Pen<'_>, rect: Rect, chosen: &mut usize) {
         let id = self.id;
         let button = |index: u8, icon, name, help| {
-            let place = part(rect, f32::from(index) * 0.254, f32::from(index) * 0.254 + 0.238);
-            pen.icon_button(place, id.with(index), icon, Tip { name, help })
+            pen.icon_button(tool_place(rect, index), id.with(index), icon, Tip { name, help })
         };
         if button(
             0,
@@ -148,10 +134,7 @@ impl RampEditor<'_> {
         let scale = pen.scale;
         let (hills, rest) = track.split_top_bottom_at_y(track.top() + HISTOGRAM * scale);
         let bar = rest.with_max_y(rest.top() + BAR * scale);
-        painter.rect_filled(hills, 0, theme::FIELD);
-        painter.extend(self.histogram.map(|histogram| {
-            histogram.shape(hills.with_min_y(hills.top() + 2.0 * scale), theme::WEAK.gamma_multiply(0.7))
-        }));
+        paint_hills(pen, hills, self.histogram);
         let opaque = |[red, green, blue, _]: [f32; 4]| display_color([red, green, blue]);
         let mut mesh = Mesh::default();
         for slice in 0..=SLICES {
@@ -168,9 +151,7 @@ impl RampEditor<'_> {
             let tip = pos2(bar.lerp_inside([stop.position, 0.0]).x, bar.bottom() - 2.0 * scale);
             let color = if index == chosen { theme::SELECTED } else { theme::WEAK };
             painter.vline(tip.x, hills.y_range(), Stroke::new(1.0, color));
-            let outline = [(0.0, 0.0), (5.0, 5.0), (5.0, HANDLE), (-5.0, HANDLE), (-5.0, 5.0)]
-                .map(|(x, y)| tip + vec2(x, y) * scale);
-            painter.add(Shape::convex_polygon(outline.to_vec(), opaque(stop.color), Stroke::new(1.4 * scale, color)));
+            paint_marker(pen, tip, opaque(stop.color), color);
         }
     }
 
@@ -194,6 +175,12 @@ impl RampEditor<'_> {
             stop.color[3] = value;
         }
     }
+}
+
+/// Where one of the toolbar's five buttons lies.
+fn tool_place(toolbar: Rect, index: u8) -> Rect {
+    let left = f32::from(index) * 0.203;
+    part(toolbar, left, left + 0.188)
 }
 
 fn shorten(value: f32) -> f32 {

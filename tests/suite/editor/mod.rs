@@ -8,6 +8,7 @@ mod panels;
 mod permissions;
 mod preview_3d;
 mod props;
+mod toolkit;
 mod typing;
 
 use std::path::{Path, PathBuf};

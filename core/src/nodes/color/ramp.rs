@@ -30,7 +30,7 @@ choices! {
 
 node! {
     /// Turns a number into a color along a gradient. Two stops close together make a sharp mask.
-    color_ramp("Color Ramp", Color).alias("Gradient Map").alias("Levels").alias("Threshold");
+    color_ramp("Color Ramp", Color).alias("Gradient Map");
     settings {
         /// The color model in which the stops are blended.
         color_mode: choice(ColorMode::Rgb);

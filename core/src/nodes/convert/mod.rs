@@ -2,5 +2,6 @@
 
 pub mod math;
 pub mod range;
+pub mod tone;
 pub mod vector_math;
 pub mod xyz;

@@ -6,7 +6,8 @@ mod socket;
 mod value;
 
 pub use setting::{
-    Choice, ChoiceInfo, CurveSet, MAX_CURVE_POINTS, MAX_STOPS, Prominence, Setting, SettingKind, Settings,
+    Choice, ChoiceInfo, CurveSet, FileKind, MAX_CURVE_POINTS, MAX_STOPS, MAX_STROKE_POINTS, Prominence, Setting,
+    SettingKind, Settings,
 };
 pub use socket::{Name, Socket, SocketType, Unit};
 pub use value::{CONSTANT_LUMINANCE, CurvePoint, Handle, Stop, Value};
@@ -110,6 +111,32 @@ pub struct Preset {
     pub inputs: Vec<(&'static str, f32)>,
 }
 
+/// The keys of the inputs that place a node's figure, which the 2D view has handles for.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub position: [&'static str; 2],
+    /// Where in UV space a position of 0 lies, along each axis.
+    pub origin: f32,
+    /// How wide it is, in UV units.
+    pub size: &'static str,
+    /// How high it is, if that has an input of its own.
+    pub height: Option<&'static str>,
+    pub rotation: &'static str,
+    /// How many columns and rows of it there are. No rows stands for as many as columns.
+    pub repeats: Option<[&'static str; 2]>,
+}
+
+impl Placement {
+    pub(crate) const USUAL: Self = Self {
+        position: ["position_x", "position_y"],
+        origin: 0.0,
+        size: "size",
+        height: None,
+        rotation: "rotation",
+        repeats: None,
+    };
+}
+
 /// Everything that there is to know about one type of node.
 pub struct NodeType {
     /// The `type` in a graph file.
@@ -124,6 +151,7 @@ pub struct NodeType {
     pub is_listed: bool,
     /// For a texture, the output of Texture Coordinate that its Vector stands for while it is unlinked.
     pub default_coordinates: &'static str,
+    pub placement: Option<Placement>,
     pub aliases: Vec<Alias>,
     pub presets: Vec<Preset>,
     pub settings: Vec<Setting>,
@@ -148,6 +176,10 @@ impl NodeType {
 
     pub(super) fn default_coordinates(self, output: &'static str) -> Self {
         Self { default_coordinates: output, ..self }
+    }
+
+    pub(super) fn placed(self, placement: Placement) -> Self {
+        Self { placement: Some(placement), ..self }
     }
 
     pub(super) fn alias(self, name: &'static str) -> Self {
@@ -216,8 +248,9 @@ pub(super) mod output_types {
     pub const shader: SocketType = SocketType::Shader;
 }
 
+/// The bits past the flags are set, which are those of any shared outputs.
 pub(super) fn bits<const N: usize>(flags: [bool; N]) -> u64 {
-    flags.into_iter().enumerate().map(|(index, flag)| u64::from(flag) << index).sum()
+    !flags.into_iter().enumerate().map(|(index, flag)| u64::from(!flag) << index).sum::<u64>()
 }
 
 /// `base_color` → `Base Color`
@@ -241,6 +274,9 @@ pub fn snake_case(label: &str) -> String {
 /// [`Settings`], [`Context`] or [`Signal`] gives the value its Rust type. Conditions and the body see
 /// the settings by name, and the body the inputs too. It gives the outputs as a tuple. Doc comments
 /// become tooltips, so they address the artist. A socket's name is its key in files, unless `.key(…)` gives another.
+///
+/// `shared_outputs(name: Type)` adds the outputs that several nodes have alike. The body then gives a pair: its own
+/// outputs, and a value of that type.
 macro_rules! node {
     (
         $(#[doc = $help:literal])+
@@ -260,6 +296,7 @@ macro_rules! node {
             $output:ident: $output_kind:ident() $(.$output_modifier:ident $output_arguments:tt)*
             $(if $output_used:expr)?;
         )* })?
+        $(shared_outputs($shared:ident: $shared_type:ident);)?
         |$context:ident| $body:expr
     ) => {
         #[allow(unused_variables, unused_imports, unused_parens, unused_mut, clippy::let_unit_value, clippy::double_parens)]
@@ -274,6 +311,7 @@ macro_rules! node {
                 is_animated: false,
                 is_listed: true,
                 default_coordinates: "generated",
+                placement: None,
                 aliases: Vec::new(),
                 presets: Vec::new(),
                 settings: vec![$($(
@@ -286,11 +324,14 @@ macro_rules! node {
                         .named(stringify!($input), concat!($($input_help),+))
                         $(.$input_modifier $input_arguments)*
                 ),*)?],
-                outputs: vec![$($(
-                    Socket::output($crate::nodes::declare::output_types::$output_kind)
-                        .named(stringify!($output), concat!($($output_help),+))
-                        $(.$output_modifier $output_arguments)*
-                ),*)?],
+                outputs: [
+                    vec![$($(
+                        Socket::output($crate::nodes::declare::output_types::$output_kind)
+                            .named(stringify!($output), concat!($($output_help),+))
+                            $(.$output_modifier $output_arguments)*
+                    ),*)?],
+                    $($shared_type::sockets())?
+                ].concat(),
                 usage: |values| {
                     $($(let $setting = values.$setting_kind(stringify!($setting) $(, $setting_default)?);)*)?
                     declare::Usage {
@@ -303,8 +344,10 @@ macro_rules! node {
                     $($(let $setting = $context.settings.$setting_kind(stringify!($setting) $(, $setting_default)?);)*)?
                     let mut inputs = $context.inputs();
                     $($(let $input = inputs.$input_kind();)*)?
-                    let ($($($output),*)?) = $body;
-                    vec![$($($crate::nodes::Signal::$output_kind($output)),*)?]
+                    let (($($($output),*)?) $(, $shared)?) = $body;
+                    let mut signals = vec![$($($crate::nodes::Signal::$output_kind($output)),*)?];
+                    $(signals.extend($shared.signals($context));)?
+                    signals
                 },
             }
             $(.$modifier $modifier_arguments)*

@@ -39,10 +39,46 @@ pub enum SettingKind {
     Vector,
     Stops,
     Text,
+    /// Text of any number of lines.
+    Lines,
     Integer(RangeInclusive<i32>),
     /// A file. It is absolute in memory, and saved relative to the graph.
-    Path,
+    Path(FileKind),
     Curves(CurveSet),
+    /// Lines through points of the UV square. They are held as curves are, but in the order that they are drawn in.
+    Strokes,
+}
+
+/// What a node reads from a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileKind {
+    Image,
+    Drawing,
+    Font,
+}
+
+impl FileKind {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Image => crate::raster::EXTENSIONS,
+            Self::Drawing => &["svg"],
+            Self::Font => &["ttf", "otf", "ttc"],
+        }
+    }
+}
+
+/// The points of all the strokes of one node.
+pub const MAX_STROKE_POINTS: usize = 256;
+
+fn are_drawable(strokes: &[Vec<CurvePoint>]) -> bool {
+    strokes.iter().all(|stroke| !stroke.is_empty())
+        && (1..=MAX_STROKE_POINTS).contains(&strokes.iter().flatten().count())
+}
+
+/// A wave across the tile.
+fn default_strokes() -> Vec<Vec<CurvePoint>> {
+    let point = |(x, y)| CurvePoint { x, y, handle_type: Handle::Auto };
+    vec![[(0.15, 0.3), (0.35, 0.7), (0.65, 0.3), (0.85, 0.7)].map(point).to_vec()]
 }
 
 /// The curves that a node has.
@@ -136,8 +172,16 @@ impl Setting {
         Self::new(SettingKind::Text, "")
     }
 
-    pub(crate) fn path() -> Self {
-        Self::new(SettingKind::Path, "")
+    pub(crate) fn lines(default: &str) -> Self {
+        Self::new(SettingKind::Lines, default)
+    }
+
+    pub(crate) fn path(kind: FileKind) -> Self {
+        Self::new(SettingKind::Path(kind), "")
+    }
+
+    pub(crate) fn strokes() -> Self {
+        Self::new(SettingKind::Strokes, default_strokes())
     }
 
     pub(crate) fn integer(default: i32) -> Self {
@@ -197,7 +241,8 @@ impl Setting {
                 (SettingKind::Flag, Value::Flag(_)) | (SettingKind::Number(_), Value::Number(_) | Value::Whole(_)) => {
                     true
                 }
-                (SettingKind::Text | SettingKind::Path, Value::Text(_)) => true,
+                (SettingKind::Text | SettingKind::Lines | SettingKind::Path(_), Value::Text(_)) => true,
+                (SettingKind::Strokes, Value::Curves(strokes)) => are_drawable(strokes),
                 (SettingKind::Integer(range), Value::Number(number)) => {
                     number.fract() == 0.0 && range.contains(&(*number as i32))
                 }
@@ -229,7 +274,11 @@ impl Setting {
                     set.channels.len()
                 )
             }
-            SettingKind::Text | SettingKind::Path => "text in quotes".into(),
+            SettingKind::Strokes => {
+                let example = r#"[[{"x": 0.2, "y": 0.5}, {"x": 0.8, "y": 0.5, "handle_type": "VECTOR"}]]"#;
+                format!("a list of strokes with 1 to {MAX_STROKE_POINTS} points in all, as in {example}")
+            }
+            SettingKind::Text | SettingKind::Lines | SettingKind::Path(_) => "text in quotes".into(),
             SettingKind::Stops => {
                 format!(
                     r#"a list of 1 to {MAX_STOPS} stops with positions from 0 to 1, as in [{{"position": 0.5, "color": [1, 0, 0]}}]"#
@@ -252,8 +301,19 @@ impl<'a> Settings<'a> {
         self.0.get(key).and_then(Value::as_text).unwrap_or_default()
     }
 
-    pub fn path(self, key: &str) -> &'a str {
+    pub fn lines(self, key: &str, default: &'a str) -> &'a str {
+        self.0.get(key).and_then(Value::as_text).unwrap_or(default)
+    }
+
+    pub fn path(self, key: &str, _: FileKind) -> &'a str {
         self.text(key)
+    }
+
+    pub fn strokes(self, key: &str) -> Vec<Vec<CurvePoint>> {
+        match self.0.get(key) {
+            Some(Value::Curves(strokes)) if are_drawable(strokes) => strokes.clone(),
+            _ => default_strokes(),
+        }
     }
 
     pub fn integer(self, key: &str, default: i32) -> i32 {

@@ -124,6 +124,10 @@ pub struct Socket {
     pub is_fitted: bool,
     /// The editor shows a histogram of the values that reach it.
     pub has_histogram: bool,
+    /// The editor shows its value as a marker on that histogram, which can be dragged.
+    pub is_on_histogram: bool,
+    /// It is read on a copy of a stamp, and so sees a surface that the Displacement has not tilted.
+    pub is_stamp: bool,
     pub unit: Unit,
     /// The range that the slider spans. Dragging can go on as far as `limits`.
     pub slider: RangeInclusive<f32>,
@@ -150,6 +154,8 @@ impl Socket {
             advanced: false,
             is_fitted: false,
             has_histogram: false,
+            is_on_histogram: false,
+            is_stamp: false,
             unit: Unit::Plain,
             slider: 0.0..=1.0,
             limits: f32::MIN..=f32::MAX,
@@ -249,6 +255,14 @@ impl Socket {
 
     pub(crate) fn with_histogram(self) -> Self {
         Self { has_histogram: true, ..self }
+    }
+
+    pub(crate) fn on_histogram(self) -> Self {
+        Self { is_on_histogram: true, ..self }
+    }
+
+    pub(crate) fn stamp(self) -> Self {
+        Self { is_stamp: true, ..self }
     }
 
     pub(crate) fn link_only(self) -> Self {

@@ -1,15 +1,10 @@
-//! The Blur node: a Gaussian as several box blurs in a row. A box is the difference of two running sums, whatever its
-//! width.
+//! The Blur node.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
-
-use crate::nodes::Context;
-use crate::nodes::pattern::DataType;
-use crate::program::{Float, Vector};
-use crate::raster::{Filter, Place, Places, Plane, Source};
+use super::gaussian::Gaussian;
+use crate::nodes::data_type::{DataType, either_output};
+use crate::raster::{Filter, FilterRun, Places, Plane, SurfaceFilter};
 
 choices! {
     enum Spread {
@@ -20,7 +15,8 @@ choices! {
 
 node! {
     /// Softens a pattern all round, or smears it along one direction. A wide blur is as quick as a narrow one.
-    blur("Blur", Filter).alias("Soften").alias_with("Streaks", [("mode", "DIRECTIONAL".into())]);
+    blur("Blur", Filter).alias("Soften").alias("Non-Uniform Blur").alias("Variable Blur")
+        .alias_with("Streaks", [("mode", "DIRECTIONAL".into())]);
     settings {
         /// What kind of value is blurred.
         data_type: choice(DataType::Float).label("Type");
@@ -32,7 +28,7 @@ node! {
         input: float(0.0).hide_value().passes() if data_type == DataType::Float;
         /// The pattern to blur.
         color: color([0.0; 3]).key("input").hide_value().passes() if data_type == DataType::Color;
-        /// How far it spreads, in UV units: twice the standard deviation.
+        /// How far it spreads, in UV units: twice the standard deviation. Link a map to blur some parts more.
         radius: float(0.02).range(0.0, 1.0).slider(0.0, 0.2);
         /// The direction to smear along. 0 is from side to side.
         angle: float(0.0).angle() if mode == Spread::Directional;
@@ -45,146 +41,66 @@ node! {
     }
     |cx| {
         let angle = (mode == Spread::Directional).then(|| cx.uniform_value(angle, "Angle") % PI);
-        let blur = Blur { angle, ..Blur::all_round(cx, radius) };
-        match data_type {
-            DataType::Float => (cx.filtered([input], blur)[0], color),
-            DataType::Color => (input, Vector(cx.filtered(color.0, blur))),
-        }
+        let channels = data_type.channels(input, color);
+        either_output(&match radius.now() {
+            Some(_) => cx.filtered_channels(&channels, Gaussian { angle, ..Gaussian::all_round(cx, radius) }),
+            None => cx.filtered_beside(&channels, &[radius], VariableBlur { angle }),
+        })
     }
 }
 
+/// Its last plane holds the radius. Each texel is mixed from two in a stack of Gaussians whose radius doubles.
 #[derive(Debug)]
-pub struct Blur {
-    /// The Gaussian's standard deviation, in UV units.
-    deviation: f32,
-    /// The one direction to blur along, if there is one.
+struct VariableBlur {
     angle: Option<f32>,
 }
 
-impl Blur {
-    /// The Gaussian falls to a seventh of its peak at the radius.
-    pub fn all_round<'p>(cx: &Context<'_, 'p>, radius: Float<'p>) -> Self {
-        let radius = cx.uniform_value(radius, "Radius");
-        if radius > 1.0 {
-            cx.note("Radius is taken as 1, the width of the tile");
-        }
-        Self { deviation: radius.clamp(0.0, 1.0) / 2.0, angle: None }
+impl VariableBlur {
+    /// `texel` is the length of a texel's side.
+    fn stacked(&self, mut planes: Vec<Plane>, texel: f32, blur: impl Fn(Gaussian, Plane) -> Plane) -> Vec<Plane> {
+        let Some(mut radii) = planes.pop() else { return planes };
+        radii.values.iter_mut().for_each(|radius| *radius = radius.clamp(0.0, 1.0));
+        let levels = levels_for(&radii, texel);
+        let mixed = |plane: Plane| {
+            let mut result = plane.clone();
+            for (narrower, radius) in std::iter::once(0.0).chain(levels.iter().copied()).zip(levels.iter().copied()) {
+                let level = blur(Gaussian { angle: self.angle, ..Gaussian::of_radius(radius) }, plane.clone());
+                for ((value, blurred), wanted) in result.values.iter_mut().zip(level.values).zip(&radii.values) {
+                    // This share gives the mixture the variance that is wanted.
+                    let share = (wanted * wanted - narrower * narrower) / (radius * radius - narrower * narrower);
+                    *value += (blurred - *value) * share.clamp(0.0, 1.0);
+                }
+            }
+            result
+        };
+        planes.into_iter().map(mixed).collect()
     }
 }
 
-impl Filter for Blur {
-    fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
-        let blurred = |plane| match self.angle {
-            Some(angle) => along(plane, self.deviation, angle),
-            None => rows(rows(plane, self.deviation).transposed(), self.deviation).transposed(),
-        };
-        planes.into_iter().map(blurred).collect()
-    }
+/// The powers of two that span the radii, from narrow to wide. They are the same at any size, down to a texel.
+fn levels_for(radii: &Plane, texel: f32) -> Vec<f32> {
+    let least = radii.values.iter().copied().fold(1.0, f32::min);
+    let greatest = radii.values.iter().copied().fold(0.0, f32::max);
+    let halving = std::iter::successors(Some(1f32), |radius| Some(radius / 2.0));
+    let mut levels: Vec<_> = halving.take_while(|&radius| radius > (least / 2.0).max(texel / 2.0).max(1e-6)).collect();
+    levels.retain(|&radius| radius < greatest * 2.0);
+    levels.reverse();
+    levels
+}
 
+impl Filter for VariableBlur {
+    fn apply(&self, planes: Vec<Plane>, run: FilterRun<'_>) -> Vec<Plane> {
+        let texel = 1.0 / planes[0].width.max(planes[0].height()) as f32;
+        self.stacked(
+            planes,
+            texel,
+            |gaussian, plane| if (run.is_cancelled)() { plane } else { gaussian.blurred(plane) },
+        )
+    }
+}
+
+impl SurfaceFilter for VariableBlur {
     fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
-        let narrowest = places.texel_length() / 2.0;
-        if self.deviation < narrowest {
-            return planes;
-        }
-        let locate = |place: &Place| match self.angle {
-            None => place.position / self.deviation,
-            Some(angle) => {
-                let seen = seen_from_side(place);
-                let turned = Vec2::from_angle(-angle).rotate(seen.xy());
-                Vec3::new(turned.x / self.deviation, turned.y / narrowest, seen.z / self.deviation)
-            }
-        };
-        planes.iter().map(|plane| places.blurred(plane, locate)).collect()
+        self.stacked(planes, places.texel_length(), |gaussian, plane| gaussian.blurred_on_model(plane, places))
     }
-}
-
-/// Right, up and depth, as seen along the axis that the place faces most. That is where an angle on a model is taken.
-fn seen_from_side(place: &Place) -> Vec3 {
-    [place.position.yzx(), place.position.xzy(), place.position][place.normal.abs().max_position()]
-}
-
-/// With this many, the kernel is within 4% of a Gaussian's peak everywhere.
-const BOXES: usize = 4;
-
-/// A box of whole texels to either side and a share of one more, which together have the variance that is asked for
-/// (Gwosdek and others, *Theoretical Foundations of Gaussian Convolution by Extended Box Filtering*, 2011).
-#[derive(Clone, Copy)]
-struct Window {
-    whole: usize,
-    share: f64,
-}
-
-impl Window {
-    /// `deviation` is that of all the boxes together, in texels.
-    fn new(deviation: f32) -> Self {
-        let variance = f64::from(deviation).powi(2) / BOXES as f64;
-        let whole = (((12.0 * variance + 1.0).sqrt() - 1.0) / 2.0).floor();
-        let share =
-            (2.0 * whole + 1.0) * (whole * (whole + 1.0) - 3.0 * variance) / (6.0 * (variance - (whole + 1.0).powi(2)));
-        Self { whole: whole as usize, share }
-    }
-
-    /// How far all the boxes together reach.
-    fn reach(self) -> usize {
-        BOXES * (self.whole + 1)
-    }
-
-    fn blur(self, line: &mut [f32], wraps: bool) {
-        let count = line.len() as isize;
-        let whole = self.whole as isize;
-        let mut sums = vec![0.0; line.len() + 1];
-        for _ in 0..BOXES {
-            line.iter().enumerate().for_each(|(x, &value)| sums[x + 1] = sums[x] + f64::from(value));
-            let first = f64::from(line[0]);
-            let last = f64::from(line[line.len() - 1]);
-            let total = sums[line.len()];
-            let before = |x: isize| match x {
-                _ if (0..=count).contains(&x) => sums[x as usize],
-                _ if wraps => x.div_euclid(count) as f64 * total + sums[x.rem_euclid(count) as usize],
-                ..0 => x as f64 * first,
-                _ => total + (x - count) as f64 * last,
-            };
-            let weight = 1.0 / (2.0 * (whole as f64 + self.share) + 1.0);
-            for (x, value) in (0..).zip(line.iter_mut()) {
-                let [inner, outer] = [whole, whole + 1].map(|half| before(x + half + 1) - before(x - half));
-                *value = ((inner + self.share * (outer - inner)) * weight) as f32;
-            }
-        }
-    }
-}
-
-fn rows(mut plane: Plane, deviation: f32) -> Plane {
-    let window = Window::new(deviation * plane.width as f32);
-    let wraps = plane.wraps;
-    plane.values.par_chunks_mut(plane.width).for_each(|row| window.blur(row, wraps));
-    plane
-}
-
-/// Shears the picture so that the direction runs along its rows, blurs those, and shears it back.
-fn along(plane: Plane, deviation: f32, angle: f32) -> Plane {
-    let across = angle.cos() * plane.width as f32;
-    let down = -angle.sin() * plane.height() as f32;
-    if down.abs() > across.abs() * 1.001 {
-        return along(plane.transposed(), deviation, -FRAC_PI_2 - angle).transposed();
-    }
-    let window = Window::new(deviation * across.abs());
-    let slope = down / across;
-    let margin = window.reach() as isize;
-    let rise = slope * plane.width as f32;
-    let top = -rise.max(0.0).ceil();
-    let between = |plane: &Plane, x: usize, y: f32| {
-        let [above, below] = [0, 1].map(|step| plane.row(y.floor() as isize + step)[x]);
-        above + (below - above) * (y - y.floor())
-    };
-    let sheared = plane.like([plane.width, plane.height() + rise.abs().ceil() as usize + 1], |y, row| {
-        let at = |x: isize| between(&plane, plane.index(x, plane.width), top + y as f32 + slope * x as f32);
-        let mut line: Vec<_> = (-margin..row.len() as isize + margin).map(at).collect();
-        window.blur(&mut line, false);
-        row.copy_from_slice(&line[margin as usize..][..row.len()]);
-    });
-    plane.like([plane.width, plane.height()], |y, row| {
-        row.iter_mut()
-            .enumerate()
-            .for_each(|(x, value)| *value = between(&sheared, x, y as f32 - slope * x as f32 - top));
-    })
 }

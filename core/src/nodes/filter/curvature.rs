@@ -1,11 +1,11 @@
 //! The Curvature node: a height less its blurred self.
 
-use super::blur::Blur;
+use super::gaussian::Gaussian;
 use crate::kernels::Real;
 
 node! {
     /// Finds the ridges of a height, where paint wears off, and its grooves, where dirt stays.
-    curvature("Curvature", Filter).alias("Edge Wear").alias("High Pass");
+    curvature("Curvature", Filter).alias("Edge Wear");
     inputs {
         /// The relief: bright is high.
         height: float(0.0).hide_value().passes();
@@ -23,7 +23,7 @@ node! {
         grooves: float();
     }
     |cx| {
-        let [surroundings] = cx.filtered([height], Blur::all_round(cx, radius));
+        let [surroundings] = cx.filtered([height], Gaussian::all_round(cx, radius));
         let bulge = (height.require_periodic() - surroundings) * strength;
         (bulge.mul_add(0.5, 0.5).saturate(), bulge.saturate(), (-bulge).saturate())
     }

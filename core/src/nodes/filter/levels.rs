@@ -1,7 +1,8 @@
-//! The Auto Levels node.
+//! Auto Levels and Coverage, which set a pattern's levels by what all of it is like.
 
-use crate::kernels::Real;
-use crate::raster::{Filter, Places, Plane, Source};
+use super::distribution::Distribution;
+use crate::nodes::prelude::*;
+use crate::raster::{Filter, FilterRun, Places, Plane, SurfaceFilter};
 
 node! {
     /// Stretches a pattern so that its darkest point is 0 and its brightest 1.
@@ -22,15 +23,48 @@ node! {
     }
 }
 
+node! {
+    /// Picks the brightest parts of a pattern, until they cover the share of the area that is asked for.
+    coverage("Coverage", Filter).alias("Threshold").alias("Histogram Scan").alias("Equalize");
+    inputs {
+        /// The pattern.
+        input: float(0.0).hide_value().passes();
+        /// The share of the area to cover. Link a map to cover some parts more.
+        coverage: factor(0.3);
+        /// The share of the area over which the edge fades.
+        softness: factor(0.05);
+    }
+    outputs {
+        /// 1 where it is covered.
+        mask: float();
+        /// The pattern with every grey equally common: at each point, the share of the area that is darker.
+        rank: float();
+    }
+    |cx| {
+        let rank = Distribution::over_surface(cx, input).map(|distribution| distribution.share_below(input));
+        let rank = cx.or_fail(rank, input);
+        (covered(rank, coverage.saturate(), softness), rank)
+    }
+}
+
+fn covered<'p>(rank: Float<'p>, coverage: Float<'p>, softness: Float<'p>) -> Float<'p> {
+    // The edge narrows toward either end, so that 0 covers nothing and 1 everything.
+    let softness = softness.min(coverage * 2.0).min(coverage.one_minus() * 2.0).max(1e-6);
+    let mask = ((rank - coverage.one_minus()) / softness + 0.5).saturate().ease();
+    coverage.equals(0.0).select(0.0, mask.max(coverage.floor()))
+}
+
 /// Gives two planes of one texel: the least value and the greatest.
 #[derive(Debug)]
-struct Extremes;
+pub struct Extremes;
 
 impl Filter for Extremes {
-    fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
+    fn apply(&self, planes: Vec<Plane>, _: FilterRun<'_>) -> Vec<Plane> {
         extremes(planes.iter().flat_map(|plane| &plane.values))
     }
+}
 
+impl SurfaceFilter for Extremes {
     fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
         extremes(planes.iter().flat_map(|plane| places.on_surface().map(|(texel, _)| &plane.values[texel])))
     }
@@ -38,5 +72,5 @@ impl Filter for Extremes {
 
 fn extremes<'a>(values: impl Iterator<Item = &'a f32>) -> Vec<Plane> {
     let extremes = values.fold([f32::MAX, f32::MIN], |[least, most], &value| [least.min(value), most.max(value)]);
-    extremes.map(|value| Plane { width: 1, values: vec![value], wraps: false }).into()
+    extremes.map(|value| Plane::list(vec![value])).into()
 }

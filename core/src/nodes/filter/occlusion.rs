@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 
-use crate::raster::{Filter, Places, Plane, Resolution, Source};
+use crate::raster::{Filter, FilterRun, Places, Plane, Resolution, SurfaceFilter};
 
 /// The type of node whose result can be the `ao` map, and the setting that makes it so.
 pub const AO_MAP_NODE: (&str, &str) = ("ambient_occlusion_from_height", "ao_map");
@@ -46,10 +46,24 @@ impl HeightOcclusion {
 }
 
 impl Filter for HeightOcclusion {
-    fn apply(&self, planes: Vec<Plane>, _: Source<'_>) -> Vec<Plane> {
+    fn apply(&self, planes: Vec<Plane>, _: FilterRun<'_>) -> Vec<Plane> {
         planes.iter().map(|heights| openness(heights, self.radius)).collect()
     }
 
+    /// Fine relief casts much of the shade, so a small map is made from a large picture and shrunk.
+    fn input_resolution(&self, result: Resolution) -> Resolution {
+        if result.is_draft {
+            return result;
+        }
+        let enlargement = |side: u32| {
+            let for_edges = if side <= DETAIL { result.samples_across.min(2) } else { 1 };
+            DETAIL.div_ceil(side).min(8).max(for_edges)
+        };
+        Resolution { size: result.size.map(|side| side * enlargement(side)), samples_across: 1, ..result }
+    }
+}
+
+impl SurfaceFilter for HeightOcclusion {
     /// A model has no rows to look along. The horizon is guessed from how far each point lies below its surroundings.
     fn apply_on_model(&self, planes: Vec<Plane>, places: &Places) -> Vec<Plane> {
         let finest = places.texel_length();
@@ -66,18 +80,6 @@ impl Filter for HeightOcclusion {
             Plane { values: horizon.into_iter().map(|slope| 1.0 / (1.0 + slope * slope)).collect(), ..*heights }
         };
         planes.iter().map(openness).collect()
-    }
-
-    /// Fine relief casts much of the shade, so a small map is made from a large picture and shrunk.
-    fn input_resolution(&self, result: Resolution) -> Resolution {
-        if result.is_draft {
-            return result;
-        }
-        let enlargement = |side: u32| {
-            let for_edges = if side <= DETAIL { result.samples_across.min(2) } else { 1 };
-            DETAIL.div_ceil(side).min(8).max(for_edges)
-        };
-        Resolution { size: result.size.map(|side| side * enlargement(side)), samples_across: 1, ..result }
     }
 }
 

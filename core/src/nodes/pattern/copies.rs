@@ -12,6 +12,8 @@ pub struct Copies<'p> {
     /// The way from the figure's centre to the point. If the graph tiles, it moves by whole tiles.
     offset: [Float<'p>; 2],
     tiles: bool,
+    /// Whether they are there even inside a stamp.
+    are_asked_for: bool,
 }
 
 /// One of the copies.
@@ -26,11 +28,16 @@ impl<'p> Copies<'p> {
     pub fn new(cx: &Context<'_, 'p>, point: Vector<'p>, centre: [Float<'p>; 2]) -> Self {
         let offset = [0, 1].map(|axis| point.0[axis] - centre[axis]);
         if !offset.iter().any(|axis| axis.has_steps()) {
-            return Self { offset, tiles: false };
+            return Self { offset, tiles: false, are_asked_for: false };
         }
         cx.report_distortion(&offset);
         let fitted = cx.builder.repeating(&offset, cx.literal(1.0));
-        Self { offset: [fitted[0], fitted[1]], tiles: true }
+        Self { offset: [fitted[0], fitted[1]], tiles: true, are_asked_for: false }
+    }
+
+    /// A copy for each unit of the point, whether the graph tiles or not.
+    pub fn repeated(cx: &Context<'_, 'p>, point: Vector<'p>, centre: [Float<'p>; 2]) -> Self {
+        Self { tiles: true, are_asked_for: true, ..Self::new(cx, point, centre) }
     }
 
     /// How many copies along each axis can touch one point, if the figure reaches this far from its centre.
@@ -63,7 +70,11 @@ impl<'p> Copies<'p> {
         let wraps = Truth(always.0.origin().call_inputs().wraps);
         let copy = |x: Float<'p>, y: Float<'p>| Instance {
             offset: [x, y],
-            is_present: if count == [1, 1] { always } else { wraps | x.abs().max(y.abs()).at_most(0.5) },
+            is_present: if count == [1, 1] || self.are_asked_for {
+                always
+            } else {
+                wraps | x.abs().max(y.abs()).at_most(0.5)
+            },
         };
         rows.iter().flat_map(|&y| columns.iter().map(move |&x| (x, y))).map(|(x, y)| copy(x, y)).collect()
     }
@@ -80,4 +91,10 @@ pub fn reach_of_ellipse<'p>([half_width, half_height]: [Float<'p>; 2], rotation:
     let length = |x: Float<'p>, y: Float<'p>| (x * x + y * y).sqrt();
     let [sine, cosine] = [rotation.sin(), rotation.cos()];
     [length(half_width * cosine, half_height * sine), length(half_width * sine, half_height * cosine)]
+}
+
+/// The greatest of what the copies give. With none there, it is the least number there is.
+pub fn greatest<'p>(copies: &[Instance<'p>], value_at: impl Fn([Float<'p>; 2]) -> Float<'p>) -> Float<'p> {
+    let values = copies.iter().map(|copy| copy.is_present.select(value_at(copy.offset), f32::MIN));
+    values.reduce(Real::max).expect("there is always a nearest copy")
 }

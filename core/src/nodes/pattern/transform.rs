@@ -1,14 +1,23 @@
 //! The Transform node. It evaluates its input somewhere else, and so loses no resolution.
 
 use super::copies::{Copies, reach_of_box};
-use super::{DataType, turned};
-use crate::nodes::Context;
+use crate::nodes::data_type::DataType;
+use crate::nodes::planar::turned_back;
 use crate::nodes::prelude::*;
+use crate::nodes::{Context, Placement};
 use crate::surface::Edges;
+
+const HANDLES: Placement = Placement {
+    position: ["offset_x", "offset_y"],
+    origin: 0.5,
+    size: "width",
+    height: Some("height"),
+    ..Placement::USUAL
+};
 
 node! {
     /// Moves, turns and scales a finished pattern about the middle of the tile.
-    transform("Transform", Pattern).alias("Repeat");
+    transform("Transform", Pattern).alias("Repeat").placed(HANDLES);
     settings {
         /// What kind of value is transformed.
         data_type: choice(DataType::Float).label("Type");
@@ -39,25 +48,25 @@ node! {
         colors: color().key("result") if data_type == DataType::Color;
     }
     |cx| {
-        let placement = Placement { centre: [offset_x + 0.5, offset_y + 0.5], rotation, width, height };
+        let frame = Frame { centre: [offset_x + 0.5, offset_y + 0.5], rotation, width, height };
         let pattern = data_type.pick(input, color);
-        let result = if repeat { placement.repeated(cx, pattern) } else { placement.single(cx, pattern) };
+        let result = if repeat { frame.repeated(cx, pattern) } else { frame.single(cx, pattern) };
         (result.0[0], result)
     }
 }
 
 /// Where a copy of the pattern lies in the tile.
-struct Placement<'p> {
+struct Frame<'p> {
     centre: [Float<'p>; 2],
     rotation: Float<'p>,
     width: Float<'p>,
     height: Float<'p>,
 }
 
-impl<'p> Placement<'p> {
+impl<'p> Frame<'p> {
     /// The UV within a copy, at this offset from its centre.
     fn place_in_copy(&self, offset: [Float<'p>; 2]) -> [Float<'p>; 2] {
-        let [x, y] = turned(offset, -self.rotation.sin(), self.rotation.cos());
+        let [x, y] = turned_back(offset, self.rotation);
         [x.safe_div(self.width) + 0.5, y.safe_div(self.height) + 0.5]
     }
 

@@ -1,8 +1,9 @@
 //! The Warp node. It evaluates its input somewhere else, and so loses no resolution.
 
-use super::DataType;
 use crate::nodes::Context;
+use crate::nodes::data_type::DataType;
 use crate::nodes::prelude::*;
+use crate::nodes::texture::noise::clouds;
 
 /// Half the span over which a slope is measured, in UV units.
 const SLOPE_STEP: f32 = 1.0 / 1024.0;
@@ -11,16 +12,18 @@ choices! {
     enum Push {
         Vector = "VECTOR" "By Vector",
         Slope = "SLOPE" "By Slope",
+        Direction = "DIRECTION" "Along a Direction",
     }
 }
 
 node! {
     /// Pushes a finished pattern about, so that straight edges wander and round shapes turn ragged.
-    warp("Warp", Pattern).alias("Distort");
+    warp("Warp", Pattern).alias("Distort").alias("Vector Warp")
+        .alias_with("Directional Warp", [("mode", "DIRECTION".into())]);
     settings {
         /// What kind of value is warped.
         data_type: choice(DataType::Float).label("Type");
-        /// Pushes by a color or vector, or down the slope of a height.
+        /// Pushes by a color or vector, down the slope of a height, or one way by an amount.
         mode: choice(Push::Vector);
     }
     inputs {
@@ -32,7 +35,11 @@ node! {
         vector: vector([0.5; 3]) if mode == Push::Vector;
         /// The pattern slides down this relief.
         height: linked_float(0.0) if mode == Push::Slope;
-        /// How far it pushes, in UV units: for a Vector of 1.5, or for a Height that falls by 1 in a tenth of the tile.
+        /// How far each point is pushed, where 0.5 is not at all. Unlinked, it is a cloudy noise.
+        amount: linked_float(0.5) if mode == Push::Direction;
+        /// The way that it is pushed. 0 is to the right.
+        angle: float(0.0).angle() if mode == Push::Direction;
+        /// How far it pushes, in UV units: for a Vector or an Amount of 1.5, or for a Height that falls by 1 in a tenth of the tile.
         strength: float(0.05).slider(0.0, 0.2);
     }
     outputs {
@@ -46,6 +53,7 @@ node! {
         let against_push = [0, 1].map(|axis| match mode {
             Push::Vector => -vector.0[axis] + 0.5,
             Push::Slope => height.map_or(cx.literal(0.0), |height| rise_over_a_tenth(cx, height, axis)),
+            Push::Direction => (-amount.unwrap_or_else(|| clouds(cx)) + 0.5) * [angle.cos(), angle.sin()][axis],
         });
         let offset = against_push.map(|against| (against * strength).require_periodic());
         let pattern = data_type.pick(input, color).map(Float::wrapped);

@@ -1,13 +1,11 @@
 //! Blender's Image Texture and Environment Texture.
 
 use std::f32::consts::{PI, TAU};
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::sampler::{Extension, Interpolation, Sampler};
-use crate::files::Use;
 use crate::nodes::prelude::*;
-use crate::nodes::{Context, Remark};
+use crate::nodes::{Context, FileKind, Remark};
 use crate::program::Table;
 use crate::raster::{self, AlphaUse, Raster, Reading};
 use crate::surface::Attribute;
@@ -47,7 +45,7 @@ node! {
     image_texture("Image Texture", Texture).default_coordinates("uv").alias("Picture").alias("Bitmap");
     settings {
         /// The file. It is saved as a path relative to the graph.
-        image: path();
+        image: path(FileKind::Image);
         /// How texels blend into each other. Cubic is smoothest, and best under a Bump.
         interpolation: choice(Interpolation::Linear);
         /// How the picture is laid on the coordinates.
@@ -94,7 +92,7 @@ node! {
     environment_texture("Environment Texture", Texture).default_coordinates("object").alias("Panorama").alias("HDRI");
     settings {
         /// The file. It is saved as a path relative to the graph.
-        image: path();
+        image: path(FileKind::Image);
         /// How texels blend into each other.
         interpolation: choice(Interpolation::Linear);
         /// How the directions are laid out in the picture.
@@ -209,8 +207,7 @@ fn load(cx: &Context<'_, '_>, path: &str, reading: Reading) -> Arc<Raster> {
         if path.is_empty() {
             return Err("no image is chosen".to_owned());
         }
-        cx.surface.globals.access.check(Path::new(path), Use::Read).map_err(|denied| denied.to_string())?;
-        raster::read_cached(Path::new(path), reading).map_err(|error| format!("cannot read {path}: {error}"))
+        raster::read_cached(cx.readable(path)?, reading).map_err(|error| format!("cannot read {path}: {error}"))
     };
     static MISSING: LazyLock<Arc<Raster>> = LazyLock::new(|| Arc::new(Raster::missing()));
     cx.or_fail(read(), MISSING.clone())

@@ -122,3 +122,15 @@ fn offset_of(dimensions: usize, seed: usize) -> &'static [f32] {
     ];
     if dimensions == 1 { &ON_A_LINE[seed..=seed] } else { &IN_SPACE[seed][..dimensions] }
 }
+
+/// The Factor of a 2D Noise Texture with this Detail, for the nodes that have a noise built in.
+pub(in crate::nodes) fn plain_noise<'p>(cx: &Context<'_, 'p>, point: [Float<'p>; 2], detail: f32) -> Float<'p> {
+    let [detail, roughness, lacunarity, offset, gain] = [detail, 0.5, 2.0, 0.0, 1.0].map(|value| cx.literal(value));
+    let arguments = FractalArguments { detail, roughness, lacunarity, offset, gain };
+    noise_color(cx, &point, FractalKind::NormalizedFbm, arguments).0[0]
+}
+
+/// What guides a node that bends a pattern, until something is linked to it.
+pub(in crate::nodes) fn clouds<'p>(cx: &Context<'_, 'p>) -> Float<'p> {
+    plain_noise(cx, [0, 1].map(|axis| cx.surface.uv().0[axis] * 12.0), 3.0)
+}

@@ -40,7 +40,7 @@ node! {
 }
 
 /// Also records the height that the new normal shows, on top of what the old one did.
-fn tilted<'p>(surface: &Surface<'p>, bump: Bump<'p>) -> Vector<'p> {
+pub(in crate::nodes) fn tilted<'p>(surface: &Surface<'p>, bump: Bump<'p>) -> Vector<'p> {
     let rise = bump.height.wrapped() * (bump.distance * bump.strength.max(0.0));
     let below = surface.reliefs.height_of(bump.normal);
     let tilted = surface.bump(bump);

@@ -15,7 +15,7 @@ pub const STAGE_LIMIT: usize = 256;
 pub enum TooComplex {
     #[error(
         "one sample would pass the limit of {COST_LIMIT} operations or {DEPTH_LIMIT} nested evaluations; \
-         a Bump triples the work of its Height, and a Scatter does that of its input nine times"
+         a Bump triples the work of its Height, and a Scatter does that of its stamp for each copy in reach"
     )]
     Operations,
     #[error("the graph has more filters than the limit of {STAGE_LIMIT}")]
@@ -40,6 +40,7 @@ impl Effort {
                 | Action::Texel { .. }
                 | Action::Sample { .. }
                 | Action::Kernel(KernelUse { kernel: Kernel::Elementary(_), .. }) => costing(20),
+                Action::Kernel(KernelUse { kernel: Kernel::WhiteNoise { .. }, .. }) => costing(100),
                 Action::Kernel(_) => costing(2000),
                 Action::GuardedCall { function } => of_callee(function),
                 Action::Call { function } => {
