@@ -1,4 +1,4 @@
-//! Rasters that a pipeline makes: iterations, filters of several planes, mipmaps, and how often each is made or uploaded.
+//! Rasters that a pipeline makes: kept values, filters of several planes, mipmaps, and how often each is made or uploaded.
 
 use noiseloom::Map;
 use noiseloom::bake::{BakeSettings, Plan};
@@ -28,7 +28,7 @@ fn by_column(value_of: impl Fn(u32) -> f32) -> Vec<f32> {
 }
 
 #[test]
-fn an_iteration_moves_a_bar_one_texel_a_round_and_wraps_it_if_the_program_tiles() {
+fn a_raster_that_is_read_past_its_edge_wraps_if_the_program_tiles() {
     for (device, tiles) in devices().iter().flat_map(|device| [(device, false), (device, true)]) {
         let builder = Builder::default();
         let [u, v] = [builder.input(0), builder.input(1)];
@@ -36,16 +36,9 @@ fn an_iteration_moves_a_bar_one_texel_a_round_and_wraps_it_if_the_program_tiles(
             builder.repeat_along(Axis::U, u);
             builder.repeat_along(Axis::V, v);
         }
-        let bar = (u * 70.0 - 67.5).abs().less(0.1).0;
-        let rasters = builder.iterate([bar, builder.literal(0.0)], 5, RESOLUTION, |[bar, trail]| {
-            [builder.sample(bar, [u - 1.0 / 70.0, v]), builder.sample(trail, [u, v]) + builder.sample(bar, [u, v])]
-        });
-        let results = rasters.unwrap().map(|raster| builder.sample(raster, [u, v]));
-        // The search for seams evaluates these alone, which a step cannot be.
-        assert_eq!(planes(&builder, &builder.repeated_sources(&results), &Device::Cpu).len(), 2);
-        let found = planes(&builder, &results, device);
+        let bar = builder.rasters(&[(u * 70.0 - 67.5).abs().less(0.1).0], RESOLUTION).unwrap()[0];
+        let found = planes(&builder, &[builder.sample(bar, [u - 5.0 / 70.0, v])], device);
         assert_close(&found[0], &by_column(|column| f32::from(tiles && column == 2)), 1e-3);
-        assert_close(&found[1], &by_column(|column| f32::from(column >= 67 || tiles && column < 2)), 1e-3);
     }
 }
 
@@ -86,8 +79,8 @@ fn rasters_stay_on_the_gpu() {
     let device = Device::Gpu(gpu.clone());
     let builder = Builder::default();
     let uv = [builder.input(0), builder.input(1)];
-    let [doubled] = builder.iterate([uv[0]], 3, RESOLUTION, |[state]| [builder.sample(state, uv) * 2.0]).unwrap();
-    let found = planes(&builder, &[builder.sample(doubled, uv)], &device);
+    let doubled = |value, _| builder.sample(builder.rasters(&[value], RESOLUTION).unwrap()[0], uv) * 2.0;
+    let found = planes(&builder, &[(0..3).fold(uv[0], doubled)], &device);
     assert_close(&found[0], &by_column(|column| 8.0 * (column as f32 + 0.5) / 70.0), 1e-4);
     assert_eq!(gpu.uploads(), 0);
 

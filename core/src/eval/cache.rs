@@ -127,7 +127,7 @@ mod tests {
         let resolution = Resolution { size: [10; 2], samples_across: 1, is_draft: false };
         let mut value = uv[0];
         for addend in [1.0, 2.0, number] {
-            let [raster] = builder.iterate([value + addend], 0, resolution, |_| [uv[0]]).unwrap();
+            let raster = builder.rasters(&[value + addend], resolution).unwrap()[0];
             value = builder.sample(raster, uv);
         }
         builder.pipeline(&[0, 1], &[value]).unwrap()

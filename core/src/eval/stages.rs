@@ -10,7 +10,7 @@ use super::cache::{Key, RasterCache, Rasters};
 use super::cpu::Pool;
 use super::{Cancelled, Device, Evaluator, Grid};
 use crate::program::{Action, Executable, Fingerprint, Pass, Pipeline, RasterSource, Slot, Stage, Work};
-use crate::raster::{Filter, FilterRun, Places, Plane, Raster, Resolution};
+use crate::raster::{Filter, FilterRun, Places, Plane, Resolution};
 
 /// The fineness at which a resampled raster has one texel a sample. Each step up doubles its sides.
 pub const ONE_TEXEL_A_SAMPLE: u32 = 2;
@@ -82,7 +82,7 @@ impl<'a> StageRunner<'a> {
             }
             made.insert(stage.fingerprint, rasters);
         }
-        Ok(bound(&pipeline.last, &made, &[]))
+        Ok(bound(&pipeline.last, &made))
     }
 
     fn made_earlier(&self, key: Key) -> Option<Rasters> {
@@ -95,44 +95,24 @@ impl<'a> StageRunner<'a> {
         made: &HashMap<Fingerprint, Rasters>,
         fineness: u32,
     ) -> Result<Rasters, Cancelled> {
-        let input = bound(&stage.recipe.input, made, &[]);
+        let input = bound(&stage.recipe.input, made);
         let grid = grid_of(input_resolution(stage, fineness));
         match &stage.recipe.work {
-            Work::Keep | Work::Resample => self.fill_rasters(&input, &[], &grid, 1),
+            Work::Keep | Work::Resample => self.fill_rasters(&input, &grid),
             Work::Filter(filter) => self.filtered(&input, &**filter, &grid, stage),
             Work::FilterOnModel(filter, inputs) => {
                 let on_model = self.on_model.expect("a pipeline for a model is prepared with one");
                 let (planes, places) = on_model(&input, &inputs.numbers)?;
                 Ok(filter.apply_on_model(planes, &places).into_iter().map(|plane| Arc::new(plane.into())).collect())
             }
-            Work::Iterate { step, rounds } => {
-                let start = self.fill_rasters(&input, &[], &grid, 1)?;
-                if *rounds == 0 {
-                    return Ok(start);
-                }
-                let channel_read = |source: &RasterSource| match *source {
-                    RasterSource::Previous { channel } => Some(channel),
-                    _ => None,
-                };
-                let feedback: Vec<_> = step.rasters.iter().map(channel_read).collect();
-                // The samples of the start have been averaged, and the state has no more detail than that.
-                self.fill_rasters(&bound(step, made, &start), &feedback, &Grid { samples_across: 1, ..grid }, *rounds)
-            }
         }
     }
 
-    /// A raster of each output, after the program has filled them `rounds` times. `feedback` says for each of the
-    /// program's own rasters which output takes its place for the next round, if any does.
-    fn fill_rasters(
-        &mut self,
-        executable: &Executable,
-        feedback: &[Option<usize>],
-        grid: &Grid,
-        rounds: u32,
-    ) -> Result<Rasters, Cancelled> {
+    /// A raster of each output.
+    fn fill_rasters(&mut self, executable: &Executable, grid: &Grid) -> Result<Rasters, Cancelled> {
         #[cfg(feature = "gpu")]
         if let Device::Gpu(gpu) = self.device {
-            match super::gpu::fill_rasters(gpu, executable, feedback, grid, rounds, self.cancelled) {
+            match super::gpu::fill_rasters(gpu, executable, grid, self.cancelled) {
                 Ok(Some(filled)) => {
                     self.not_finite_so_far += filled.not_finite;
                     return Ok(filled.rasters);
@@ -141,18 +121,8 @@ impl<'a> StageRunner<'a> {
                 Err(error) => drop(self.notes.insert(super::evaluator::fallback_note(error))),
             }
         }
-        let mut executable = executable.clone();
-        let mut rasters = Vec::new();
-        for _ in 0..rounds {
-            let planes = self.planes(&executable, &Device::Cpu, grid, false)?;
-            rasters = planes.into_iter().map(|plane| Arc::new(plane.into())).collect();
-            for (raster, output) in executable.rasters.iter_mut().zip(feedback) {
-                if let Some(output) = *output {
-                    *raster = Arc::clone(&rasters[output]);
-                }
-            }
-        }
-        Ok(rasters)
+        let planes = self.planes(executable, &Device::Cpu, grid, false)?;
+        Ok(planes.into_iter().map(|plane| Arc::new(plane.into())).collect())
     }
 
     fn filtered(
@@ -201,17 +171,16 @@ pub fn input_resolution(stage: &Stage, fineness: u32) -> Resolution {
             let size = resolution.size.map(|side| (side << fineness).div_ceil(1 << ONE_TEXEL_A_SAMPLE));
             Resolution { size, ..resolution }
         }
-        Work::Keep | Work::Iterate { .. } | Work::FilterOnModel(..) => resolution,
+        Work::Keep | Work::FilterOnModel(..) => resolution,
         Work::Filter(filter) => filter.input_resolution(resolution),
     }
 }
 
-/// The pass with the rasters that it names. `previous` is the state of the iteration that it is the step of.
-fn bound(pass: &Pass, made: &HashMap<Fingerprint, Rasters>, previous: &[Arc<Raster>]) -> Executable {
+/// The pass with the rasters that it names.
+fn bound(pass: &Pass, made: &HashMap<Fingerprint, Rasters>) -> Executable {
     let executable = pass.with_rasters(|source| match source {
         RasterSource::Image(image) => image.clone(),
         RasterSource::Made { stage, channel } => made[stage][*channel].clone(),
-        RasterSource::Previous { channel } => previous[*channel].clone(),
     });
     let is_zero = |level: Slot| matches!(level, Slot::Literal(index) if pass.program.literals[index as usize] == 0);
     let functions = pass.program.functions.iter().chain([&pass.program.setup]);
@@ -242,7 +211,6 @@ pub fn peak_memory_at(pipeline: &Pipeline, fineness: u32) -> u64 {
         let input = input_resolution(stage, fineness);
         let (working_planes, result) = match stage.recipe.work {
             Work::Keep | Work::Resample => (channels, input),
-            Work::Iterate { .. } => (3 * channels, input),
             Work::Filter(_) => (channels + WORKING_PLANES, stage.recipe.resolution),
             Work::FilterOnModel(..) => (channels + WORKING_PLANES + PLANES_OF_PLACES, input),
         };

@@ -247,7 +247,8 @@ impl Builder {
             Code::Repeat { depth, .. } => facts.loops &= !(1 << depth),
             _ => {}
         }
-        if self.is_always_per_sample(code) {
+        // The setup function cannot run these, so they count as varying even if their arguments do not.
+        if matches!(code, Code::At { .. } | Code::Round { .. } | Code::Carried { .. } | Code::Repeat { .. }) {
             facts.inputs = facts.inputs.max(1);
         } else if let Some(now) =
             arguments.iter().map(|argument| argument.now().map(Scalar)).collect::<Option<Vec<_>>>()
@@ -255,15 +256,6 @@ impl Builder {
             facts.now = self.results_now(code, &now);
         }
         facts
-    }
-
-    /// Whether it counts as varying even if its arguments do not, because the setup function cannot run it.
-    fn is_always_per_sample(&self, code: Code) -> bool {
-        match code {
-            Code::At { .. } | Code::Round { .. } | Code::Carried { .. } | Code::Repeat { .. } => true,
-            // On the GPU, the state of an iteration changes while the uniforms stay as they are.
-            _ => matches!(code.raster(), Some(RasterId::Previous { .. })),
-        }
     }
 
     /// The results for these arguments. There are none if they are not known yet, as for a raster still to be made.

@@ -31,8 +31,8 @@ impl Builder {
                 continue;
             }
             let recipe = &recipes[stage as usize];
-            let recipe = recipe.try_with_programs(|outputs| self.scheduled(recipe.inputs(), outputs))?;
-            unvisited.extend(recipe.programs().flat_map(|program| &program.rasters));
+            let recipe = recipe.with_input(self.scheduled(recipe.inputs(), &recipe.input)?);
+            unvisited.extend(&recipe.input.rasters);
             scheduled.insert(stage, recipe);
         }
 
@@ -40,9 +40,8 @@ impl Builder {
         let mut fingerprints = HashMap::new();
         let mut stages: IndexMap<Fingerprint, Stage> = IndexMap::new();
         for (number, recipe) in scheduled {
-            let recipe = recipe.with_programs(|program| self.linked(program, &fingerprints));
-            let reads_resampled =
-                recipe.programs().flat_map(Pass::sources).any(|source| stages[&source].depends_on_resampling);
+            let recipe = recipe.with_input(self.linked(&recipe.input, &fingerprints));
+            let reads_resampled = recipe.input.sources().any(|source| stages[&source].depends_on_resampling);
             let stage = Stage::new(recipe, reads_resampled);
             fingerprints.insert(number, stage.fingerprint);
             stages.entry(stage.fingerprint).or_insert(stage);
@@ -62,7 +61,6 @@ impl Builder {
         program.with_rasters(|&raster| match raster {
             RasterId::Image(image) => RasterSource::Image(self.bindings.borrow().images[image as usize].clone()),
             RasterId::Made { stage, channel } => RasterSource::Made { stage: fingerprints[&stage], channel },
-            RasterId::Previous { channel } => RasterSource::Previous { channel },
         })
     }
 }

@@ -21,10 +21,6 @@ pub enum RasterId {
         stage: u32,
         channel: usize,
     },
-    /// Inside the step of an iteration, one channel of the state that the round before has left.
-    Previous {
-        channel: usize,
-    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

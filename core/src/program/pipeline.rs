@@ -1,6 +1,5 @@
 //! What a graph compiles to: stages that make whole rasters, and then one program that reads them.
 
-use std::convert::Infallible;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -19,10 +18,6 @@ pub enum RasterSource {
         stage: Fingerprint,
         channel: usize,
     },
-    /// In the step of an iteration, one channel of the state that the round before has left.
-    Previous {
-        channel: usize,
-    },
 }
 
 /// A program whose rasters may still have to be made.
@@ -33,7 +28,7 @@ impl Pass {
     pub fn sources(&self) -> impl Iterator<Item = Fingerprint> {
         self.rasters.iter().filter_map(|raster| match raster {
             RasterSource::Made { stage, .. } => Some(*stage),
-            _ => None,
+            RasterSource::Image(_) => None,
         })
     }
 }
@@ -50,24 +45,18 @@ impl Hash for Pass {
             match raster {
                 RasterSource::Image(image) => image.id().hash(hasher),
                 RasterSource::Made { stage, channel } => (stage, channel).hash(hasher),
-                RasterSource::Previous { channel } => channel.hash(hasher),
             }
         }
     }
 }
 
-/// What a stage does with the planes of its input. `P` is a program of u and v.
+/// What a stage does with the planes of its input.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Work<P = Pass> {
+pub enum Work {
     /// Keeps them as they are.
     Keep,
     /// Keeps them to stand in for calls, as finely as that takes. See [`Resampling`].
     Resample,
-    /// Replaces them `rounds` times by what `step` gives, which may read them anywhere.
-    Iterate {
-        step: P,
-        rounds: u32,
-    },
     Filter(Arc<dyn Filter>),
     /// Filters them along the surface of a model. They are laid out as its atlas is.
     FilterOnModel(Arc<dyn SurfaceFilter>, ModelInputs),
@@ -82,12 +71,12 @@ pub struct ModelInputs {
     pub source: u64,
 }
 
-/// How some rasters are made. A builder keeps its programs as their outputs, and a pipeline as passes.
+/// How some rasters are made. A builder keeps its program as the outputs, and a pipeline as a pass.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Recipe<P> {
     /// Each of its outputs fills one plane.
     pub input: P,
-    pub work: Work<P>,
+    pub work: Work,
     /// That of the results.
     pub resolution: Resolution,
     /// Whether the planes go on past each edge at the opposite one.
@@ -95,31 +84,14 @@ pub struct Recipe<P> {
 }
 
 impl<P> Recipe<P> {
-    /// The numbers of the inputs that its programs take.
+    /// The numbers of the inputs that its program takes.
     pub fn inputs(&self) -> &[usize] {
         if let Work::FilterOnModel(_, inputs) = &self.work { &inputs.numbers } else { &[0, 1] }
     }
 
-    /// The input, and the step if there is one.
-    pub fn programs(&self) -> impl Iterator<Item = &P> {
-        let step = if let Work::Iterate { step, .. } = &self.work { Some(step) } else { None };
-        std::iter::once(&self.input).chain(step)
-    }
-
-    pub(super) fn with_programs<Q>(&self, convert: impl Fn(&P) -> Q) -> Recipe<Q> {
-        let Ok(recipe) = self.try_with_programs(|program| Ok::<_, Infallible>(convert(program)));
-        recipe
-    }
-
-    pub(super) fn try_with_programs<Q, E>(&self, convert: impl Fn(&P) -> Result<Q, E>) -> Result<Recipe<Q>, E> {
-        let work = match &self.work {
-            Work::Keep => Work::Keep,
-            Work::Resample => Work::Resample,
-            Work::Iterate { step, rounds } => Work::Iterate { step: convert(step)?, rounds: *rounds },
-            Work::Filter(filter) => Work::Filter(filter.clone()),
-            Work::FilterOnModel(filter, inputs) => Work::FilterOnModel(filter.clone(), inputs.clone()),
-        };
-        Ok(Recipe { input: convert(&self.input)?, work, resolution: self.resolution, wraps: self.wraps })
+    /// The same, with its program in another form.
+    pub(super) fn with_input<Q>(&self, input: Q) -> Recipe<Q> {
+        Recipe { input, work: self.work.clone(), resolution: self.resolution, wraps: self.wraps }
     }
 }
 
@@ -142,7 +114,7 @@ impl Stage {
 
     /// The stages that it reads. One may come several times.
     pub fn sources(&self) -> impl Iterator<Item = Fingerprint> {
-        self.recipe.programs().flat_map(Pass::sources)
+        self.recipe.input.sources()
     }
 }
 

@@ -52,32 +52,17 @@ impl Builder {
         self.rasters_of(values, Work::FilterOnModel(Arc::new(filter), inputs), resolution)
     }
 
-    /// Fills a raster with each value of `start`, and then replaces them all `rounds` times by what `step` gives.
-    ///
-    /// The step is handed the rasters as the round before has left them. It may read those anywhere, and any other
-    /// raster that was made before it. It is an ordinary program, so it runs on either back end.
-    pub fn iterate<'p, const N: usize>(
-        &'p self,
-        start: [Float<'p>; N],
-        rounds: u32,
-        resolution: Resolution,
-        step: impl FnOnce([RasterId; N]) -> [Float<'p>; N],
-    ) -> Result<[RasterId; N], TooComplex> {
-        let step = values_of(&step(std::array::from_fn(|channel| RasterId::Previous { channel })));
-        self.rasters_of(&start, Work::Iterate { step, rounds }, resolution)
-    }
-
     fn rasters_of<const N: usize>(
         &self,
         input: &[Float<'_>],
-        work: Work<Vec<Value>>,
+        work: Work,
         resolution: Resolution,
     ) -> Result<[RasterId; N], TooComplex> {
         let stage = self.stage_of(input, work, resolution)?;
         Ok(std::array::from_fn(|channel| RasterId::Made { stage, channel }))
     }
 
-    fn stage_of(&self, input: &[Float<'_>], work: Work<Vec<Value>>, resolution: Resolution) -> Result<u32, TooComplex> {
+    fn stage_of(&self, input: &[Float<'_>], work: Work, resolution: Resolution) -> Result<u32, TooComplex> {
         let stage = self.stage(Recipe { input: values_of(input), work, resolution, wraps: self.tiles() });
         if stage as usize >= STAGE_LIMIT { Err(TooComplex::Stages) } else { Ok(stage) }
     }
@@ -119,6 +104,6 @@ impl Builder {
     /// The values that a raster is made from. An image has none.
     pub(super) fn sources_of(&self, raster: RasterId) -> Vec<Value> {
         let RasterId::Made { stage, .. } = raster else { return Vec::new() };
-        self.stages.borrow()[stage as usize].programs().flatten().copied().collect()
+        self.stages.borrow()[stage as usize].input.clone()
     }
 }

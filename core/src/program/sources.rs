@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::facts::{Axis, is_significant};
-use super::operation::{Code, RasterId, Value, operation_of};
+use super::operation::{Code, Value, operation_of};
 use super::{Basic, Builder, Float};
 
 /// A value that a walk has come to, and how it got there.
@@ -108,10 +108,6 @@ impl Builder {
         let across_tiles = self.walk(roots, |_| true).into_iter().filter(|visit| !visit.is_within_tile);
         let sources = across_tiles.flat_map(|visit| match self.operation_of(self.float(visit.value)).0 {
             Code::At { root, .. } if self.code(root) != Some(Code::Basic(Basic::RequirePeriodic)) => Vec::new(),
-            // The step of an iteration has no value outside it.
-            code if let Some(RasterId::Made { stage, .. }) = code.raster() => {
-                self.stages.borrow()[stage as usize].input.clone()
-            }
             code => self.evaluated_elsewhere(code),
         });
         sources.collect::<indexmap::IndexSet<_>>().into_iter().map(|value| self.float(value)).collect()

@@ -218,18 +218,6 @@ mod tests {
     }
 
     #[test]
-    fn only_the_plane_has_pictures_to_iterate_on() {
-        let builder = Builder::default();
-        let stages = |domain: Domain| {
-            let surface = surface(&builder, domain);
-            let result = surface.iterated([surface.uv().0[0]], 3, |[state]| [surface.read(state) * 0.5]).ok()?;
-            Some(builder.pipeline(&[0, 1], &result).unwrap().stages.len())
-        };
-        assert_eq!(stages(Footprint::exact([0.1; 2]).into()), Some(1));
-        assert_eq!(stages(Domain::Mesh(Footprint::exact([0.1; 2]))), None);
-    }
-
-    #[test]
     fn a_mesh_supplies_only_what_is_read() {
         let builder = Builder::default();
         let mesh = surface(&builder, Domain::Mesh(Footprint::exact([0.1; 2])));

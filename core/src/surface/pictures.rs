@@ -1,4 +1,4 @@
-//! Whole pictures of the plane or of a model's atlas, which filters and iterations work on.
+//! Whole pictures of the plane or of a model's atlas, which filters work on.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -63,18 +63,6 @@ impl<'p> Surface<'p> {
         filter: impl SurfaceFilter + 'static,
     ) -> Result<[Float<'p>; N], String> {
         Ok(self.filter(&values, filter)?.map(|raster| self.read(raster)))
-    }
-
-    /// The values at this point after `rounds` of a step. See [`crate::program::Builder::iterate`].
-    pub fn iterated<const N: usize>(
-        &self,
-        start: [Float<'p>; N],
-        rounds: u32,
-        step: impl FnOnce([RasterId; N]) -> [Float<'p>; N],
-    ) -> Result<[Float<'p>; N], String> {
-        let resolution = self.pictures_of(&start)?;
-        let rasters = self.builder.iterate(start.map(Float::require_periodic), rounds, resolution, step);
-        Ok(rasters.map_err(|error| error.to_string())?.map(|raster| self.read(raster)))
     }
 
     /// A raster's value at this point.

@@ -21,12 +21,17 @@ impl Pen<'_> {
         let (shown, color) = if text.is_empty() { (tip.name, theme::WEAK) } else { (text, theme::TEXT) };
         self.text(self.padded(rect), Align2::LEFT_CENTER, &shown.replace('\n', " / "), color);
         let field = id.with("typed");
+        let is_new = id.with("just opened");
         if response.clicked() {
-            focus_text(self.ui.ctx(), field, text);
+            self.ui.data_mut(|data| data.insert_temp(is_new, true));
         }
         let popup = egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let typed = popup.show(|ui| {
             ui.set_width(rect.width().max(160.0));
+            // A popup is first laid out unseen, and a field cannot keep the keyboard through that.
+            if !ui.is_sizing_pass() && ui.data_mut(|data| data.remove_temp(is_new)).unwrap_or(false) {
+                focus_text(ui.ctx(), field, text);
+            }
             let typed = field_of(lines, ui, &format!("Type the {}", tip.name), field, text, "");
             if is_confirmed(ui, lines) {
                 ui.close();

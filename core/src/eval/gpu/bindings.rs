@@ -25,9 +25,6 @@ struct Place {
 /// Bind group 1 of a shader that holds [`ProgramBindings::source`].
 pub struct ProgramBindings {
     pub group: wgpu::BindGroup,
-    /// All the rasters. A shader can have only a few buffers, so they are copied together.
-    raster_words: wgpu::Buffer,
-    raster_places: Vec<Place>,
 }
 
 impl ProgramBindings {
@@ -54,26 +51,14 @@ impl ProgramBindings {
             gpu.buffer_with(&table_places, BufferUsages::STORAGE),
             gpu.buffer_with(&table_entries, BufferUsages::STORAGE),
             gpu.buffer_with(&raster_places, BufferUsages::STORAGE),
-            raster_words.clone(),
+            raster_words,
         ];
         let group = gpu.bind(&Self::layout(gpu, stages), &buffers.each_ref().map(wgpu::Buffer::as_entire_binding));
-        Ok(Self { group, raster_words, raster_places })
-    }
-
-    /// Replaces the texels of a raster of floats by as many from a buffer, starting at this byte.
-    pub(super) fn overwrite(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        raster: usize,
-        from: &wgpu::Buffer,
-        offset: u64,
-    ) {
-        let Place { start, width, height, .. } = self.raster_places[raster];
-        let size = u64::from(width) * u64::from(height) * WORD;
-        encoder.copy_buffer_to_buffer(from, offset, &self.raster_words, u64::from(start) * WORD, size);
+        Ok(Self { group })
     }
 }
 
+/// A shader can have only a few buffers, so all the rasters are copied into one.
 fn gather_rasters(gpu: &Gpu, executable: &Executable) -> Result<(Vec<Place>, wgpu::Buffer), GpuError> {
     let levels: Vec<Vec<&Level>> = executable.rasters.iter().map(|raster| raster.levels().collect()).collect();
     let bytes_of = |level: &Level| (level.bytes().len() as u64).next_multiple_of(WORD);

@@ -1,4 +1,4 @@
-//! Makes rasters on the GPU. They stay there for the programs that read them, and so do the rounds of an iteration.
+//! Makes rasters on the GPU. They stay there for the programs that read them.
 
 use std::sync::Arc;
 
@@ -18,15 +18,11 @@ pub struct Filled {
     pub not_finite: u64,
 }
 
-/// Has a program of u and v fill a raster with each output, `rounds` times over. None if it is cancelled.
-///
-/// `feedback` says for each of the program's own rasters which output takes its place for the next round, if any does.
+/// Has a program of u and v fill a raster with each output. None if it is cancelled.
 pub fn fill_rasters(
     gpu: &Arc<Gpu>,
     executable: &Executable,
-    feedback: &[Option<usize>],
     grid: &Grid,
-    rounds: u32,
     cancelled: &dyn Fn() -> bool,
 ) -> Result<Option<Filled>, GpuError> {
     let plane_bytes = u64::from(grid.width) * u64::from(grid.height) * size_of::<f32>() as u64;
@@ -35,34 +31,18 @@ pub fn fill_rasters(
         return Err(GpuError::TooLarge("a picture that the graph works on"));
     }
     let runner = Runner::new(gpu, executable)?;
-    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
     let planes = gpu.checked(|| Ok(gpu.buffer(size as usize, usage)))?;
     let regions: Vec<_> = grid.batches().flatten().collect();
     let mut not_finite = 0;
-    for round in 0..rounds {
-        if round > 0 {
-            let feed_back = |encoder: &mut wgpu::CommandEncoder| {
-                for (raster, output) in feedback.iter().enumerate() {
-                    if let Some(output) = *output {
-                        runner.bindings.overwrite(encoder, raster, &planes, output as u64 * plane_bytes);
-                    }
-                }
-                encoder.clear_buffer(&planes, 0, None);
-            };
-            gpu.checked(|| {
-                gpu.submit(feed_back);
-                Ok(())
-            })?;
+    let mut done = 0;
+    while done < regions.len() {
+        if cancelled() {
+            return Ok(None);
         }
-        let mut done = 0;
-        while done < regions.len() {
-            if cancelled() {
-                return Ok(None);
-            }
-            let counts = runner.add_some_to_planes(grid, &regions[done..], &planes)?;
-            done += counts.len();
-            not_finite += counts.into_iter().map(u64::from).sum::<u64>();
-        }
+        let counts = runner.add_some_to_planes(grid, &regions[done..], &planes)?;
+        done += counts.len();
+        not_finite += counts.into_iter().map(u64::from).sum::<u64>();
     }
 
     let raster_of = |output: usize| {

@@ -75,10 +75,12 @@ fn evened<'p>(
     // The photo's edges do not meet, and so nor do those of the gains.
     let half_texel = 0.5 / LIGHT_SIDE as f32;
     let place = xy(cx.surface.uv()).map(|axis| axis.within_tile().clamp(half_texel, 1.0 - half_texel));
-    Ok(photo * Vector(gains.map(|gain| cx.literal(1.0).lerp(cx.builder.sample(gain, place), amount))))
+    let evened = photo * Vector(gains.map(|gain| cx.literal(1.0).lerp(cx.builder.sample(gain, place), amount)));
+    // A glint in a shadow must not end up brighter than white.
+    Ok(evened * (photo.greatest().max(1.0) / evened.greatest().max(1.0)).min(1.0))
 }
 
-/// Gives what each channel has to be multiplied by to have the same mean all over.
+/// Gives what each channel has to be multiplied by for the light to be the same all over.
 #[derive(Debug)]
 struct EvenLight(Gaussian);
 
@@ -88,10 +90,12 @@ impl Filter for EvenLight {
         const ROUNDS: usize = 3;
         /// Black is not brightened without end.
         const DARKEST: f32 = 1e-4;
+        /// Light changes its color by no more than this. A greater change is the surface's own, and stays.
+        const MOST_TINT: f32 = 1.12;
 
-        let gains = |plane: Plane| {
+        let gains = |plane: &Plane| {
             let mean = (plane.values.iter().sum::<f32>() / plane.values.len() as f32).max(DARKEST);
-            let mut gains = Plane { values: vec![1.0; plane.values.len()], wraps: false, ..plane };
+            let mut gains = Plane { values: vec![1.0; plane.values.len()], wraps: false, ..*plane };
             for _ in 0..ROUNDS {
                 let values = plane.values.iter().zip(&gains.values).map(|(value, gain)| value * gain).collect();
                 let light = blurred_inside(self.0, Plane { values, ..gains });
@@ -99,7 +103,16 @@ impl Filter for EvenLight {
             }
             gains
         };
-        planes.into_iter().map(gains).collect()
+        let sums = (0..planes[0].values.len()).map(|texel| planes.iter().map(|plane| plane.values[texel]).sum());
+        let of_brightness = gains(&Plane { values: sums.collect(), ..planes[0] });
+        let of_channel = |plane| {
+            let mut gains = gains(plane);
+            for (gain, common) in gains.values.iter_mut().zip(&of_brightness.values) {
+                *gain = gain.max(common / MOST_TINT).min(common * MOST_TINT);
+            }
+            gains
+        };
+        planes.iter().map(of_channel).collect()
     }
 }
 
