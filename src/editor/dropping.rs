@@ -28,14 +28,16 @@ impl Editor {
         self.browser = None;
         self.session.end_gesture();
         let is_in_view = self.canvas.view.visible().contains(self.canvas.pointer);
-        let mut position = if is_in_view { self.canvas.pointer } else { self.canvas.view.centre }.round();
-        let mut added = Vec::new();
-        for (file, node) in readers {
+        let corner = if is_in_view { self.canvas.pointer } else { self.canvas.view.centre }.round();
+        for (file, _) in &readers {
             self.files.permissions.grant(&mut self.session, &Grant::new(file, Use::Read));
-            added.extend(self.session.try_edit(|tree| Ok(tree.add(node.at(position.into())))));
-            position += PITCH;
         }
-        self.session.select(added);
+        let placed = readers
+            .into_iter()
+            .zip(0u16..)
+            .map(|((_, node), column)| node.at((corner + PITCH * f32::from(column)).into()));
+        let added = self.session.try_edit(|tree| Ok(Vec::from_iter(placed.map(|node| tree.add(node)))));
+        self.session.select(added.unwrap_or_default());
     }
 }
 

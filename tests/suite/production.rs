@@ -234,7 +234,8 @@ fn every_input_of_a_pattern_changes_it() {
             ("offset", 0.6),
             ("anisotropy", 0.7),
             ("aspect", 0.8),
-            ("rows", 2.0),
+            ("repeat", 2.0),
+            ("thickness", 0.3),
             ("mortar_size", 0.05),
             ("mortar_smooth", 0.9),
         ];

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::facts::{Axis, is_significant};
-use super::operation::{Code, Value, operation_of};
+use super::operation::{Code, RasterId, Value, operation_of};
 use super::{Basic, Builder, Float};
 
 /// A value that a walk has come to, and how it got there.
@@ -42,6 +42,19 @@ impl Builder {
             }
         }
         found.into_iter().filter(|&value| self.facts(value).loops == 0).map(|value| self.float(value)).collect()
+    }
+
+    /// The width and height of the largest image that the roots are made from.
+    pub fn largest_image_in<'p>(&'p self, roots: &[Float<'p>]) -> Option<[u32; 2]> {
+        let size_of = |visit: Visit| match self.code(visit.value)?.raster()? {
+            RasterId::Image(image) => {
+                let bindings = self.bindings.borrow();
+                let full = bindings.images[image as usize].full();
+                Some([full.width, full.height])
+            }
+            RasterId::Made { .. } => None,
+        };
+        self.walk(roots, |_| true).into_iter().filter_map(size_of).max_by_key(|[width, height]| width * height)
     }
 
     /// Whether any of the roots is made from `source`, at whatever point.

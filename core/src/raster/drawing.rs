@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
+use encoding_rs::{Encoding, UTF_8};
 use glam::{Vec2, vec2};
 use resvg::tiny_skia::{Pixmap, Rect, Transform};
 use resvg::usvg::{self, fontdb};
@@ -25,7 +26,7 @@ static DRAWINGS: Recent<Origin, Arc<Drawing>> = Recent::new();
 pub enum DrawingError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error(transparent)]
+    #[error("it is not a sound SVG file ({0})")]
     Svg(#[from] usvg::Error),
     #[error("it is not a regular file of at most {} MB", limits::FILE_BYTES >> 20)]
     NotAFile,
@@ -33,7 +34,7 @@ pub enum DrawingError {
     NotAFont,
     #[error("it holds a bitmap, which has no outline; give that to an Image Texture")]
     Bitmap,
-    #[error("the font has no letter {0:?}; choose a Font that does")]
+    #[error("the font has no letter {0:?}; give a Text node a Font that does, and turn an SVG's text into outlines")]
     MissingLetter(String),
     #[error("the text is longer than the limit of {} characters", limits::TEXT_LENGTH)]
     TooLong,
@@ -100,7 +101,7 @@ impl Drawing {
     pub fn of_svg(path: &Path) -> Result<Arc<Self>, DrawingError> {
         let origin = Origin::new(Some(path), None)?;
         DRAWINGS.get_or_make(origin.clone(), || {
-            let tree = parse(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0, None)?;
+            let tree = parse(&text_of(&std::fs::read(path)?), None)?;
             let page = vec2(tree.size().width(), tree.size().height());
             let bounds = Rect::from_xywh(0.0, 0.0, page.x, page.y).ok_or(usvg::Error::InvalidSize)?;
             Ok(Arc::new(Self { origin, tree, bounds, anchor: page / 2.0, unit: page.max_element() }))
@@ -160,6 +161,15 @@ impl Lettering {
         }
         svg + "</svg>"
     }
+}
+
+/// An XML file names its own encoding, as in `<?xml version="1.0" encoding="iso-8859-1"?>`.
+fn text_of(xml: &[u8]) -> String {
+    let declaration = String::from_utf8_lossy(xml.split(|&byte| byte == b'>').next().unwrap_or_default());
+    let label = declaration.split_once("encoding=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+    let named = label.and_then(|label| Encoding::for_label(label.as_bytes()));
+    // A declaration that could be read this way is not in UTF-16, whatever it says.
+    named.map_or(UTF_8, Encoding::output_encoding).decode(xml).0.into_owned()
 }
 
 /// No file that the drawing names is opened, and no font of the system's is used, so it is the same on any machine.

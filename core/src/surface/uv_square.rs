@@ -38,6 +38,11 @@ impl<'p> UvSquare<'_, 'p> {
         Self { resolution: Resolution { samples_across: 1, ..self.resolution }, ..self }
     }
 
+    /// Whether the picture is a draft, or so small that a node's own rasters can do with a quarter of their side.
+    pub fn is_coarse(self) -> bool {
+        self.resolution.is_draft || self.resolution.size.iter().all(|&side| side <= 128)
+    }
+
     /// The place in a raster that is being made.
     pub fn uv(self) -> [Float<'p>; 2] {
         [0, 1].map(|axis| self.surface.builder.input(axis).within_tile())

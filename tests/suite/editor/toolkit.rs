@@ -109,6 +109,9 @@ fn a_path_is_drawn_in_the_2d_view() {
         user.button(eframe::egui::PointerButton::Primary, NONE, pressed);
     }
     assert_eq!(user.node("n").settings().strokes("strokes")[0][1].handle_type, Handle::Vector);
+
+    user.click_with(super::ALT, user.on_tile(0.6, 0.9));
+    assert_eq!(user.points(), [[[0.6, 0.9]]]);
 }
 
 #[test]

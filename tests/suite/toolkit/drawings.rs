@@ -90,8 +90,8 @@ fn lines_lie_a_line_apart_and_markup_is_only_text() {
     assert_eq!(baked(&around(words(" ")), "f.mask", 16).area(), 0.0);
 }
 
-fn drawing(folder: &tempfile::TempDir, contents: &str) -> Graph {
-    let file = folder.path().join(format!("{}.svg", contents.len()));
+fn drawing(folder: &tempfile::TempDir, contents: impl AsRef<[u8]>) -> Graph {
+    let file = folder.path().join(format!("{}.svg", folder.path().read_dir().unwrap().count()));
     std::fs::write(&file, contents).unwrap();
     around(Node::new("svg").setting("file", file.to_str().unwrap()).input("size", 1.0))
 }
@@ -115,6 +115,39 @@ fn an_svg_gives_its_outline_and_its_colors_with_or_without_a_background() {
         }
         assert_close(&baked_color(&graph, "f.color", SIDE).at(vec2(0.4, 0.7)), &[0.503, 0.0, 0.0], 2e-3);
     }
+}
+
+#[test]
+fn an_svgs_mask_is_its_figure_however_the_page_is_laid_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let square = |inset: f32, fill: &str| {
+        format!(r#"<rect x="{inset}" y="{inset}" width="{0}" height="{0}" fill="{fill}"/>"#, 100.0 - 2.0 * inset)
+    };
+    let pale_and_black = square(0.0, "white") + &square(20.0, "#aaa") + &square(40.0, "black");
+    let knocked_out = square(20.0, "black") + &square(40.0, "white");
+    for (contents, figure, area) in [
+        (square(0.4, "white") + &square(30.0, "black"), "AUTO", 0.16),
+        (square(0.0, "black") + &square(5.0, "white") + &square(30.0, "black"), "AUTO", 0.19 + 0.16),
+        (square(0.0, "navy") + &square(30.0, "white"), "AUTO", 0.16),
+        (pale_and_black, "AUTO", 0.36),
+        (knocked_out.clone(), "ALPHA", 0.36),
+        (knocked_out.clone(), "DARK", 0.32),
+        (knocked_out, "LIGHT", 0.04),
+    ] {
+        let mut graph = drawing(&folder, page(&contents));
+        graph.edit(None).set_setting("f", "figure", figure.into()).unwrap();
+        assert_near(baked(&graph, "f.mask", 100).area(), area, 0.01);
+    }
+}
+
+#[test]
+fn an_svg_is_read_in_the_encoding_that_it_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = page(r#"<text x="20" y="70" font-size="60">é</text>"#);
+    let in_latin_1 = format!(r#"<?xml version="1.0" encoding="iso-8859-1"?>{text}"#);
+    let expected = baked(&drawing(&folder, &text), "f.mask", 64);
+    let graph = drawing(&folder, in_latin_1.chars().map(|letter| letter as u8).collect::<Vec<_>>());
+    assert!(expected.islands().len() == 2 && baked(&graph, "f.mask", 64).values == expected.values);
 }
 
 fn failures(graph: Graph) -> String {
@@ -143,7 +176,7 @@ fn path(style: &str, handle_type: Handle, strokes: &[&[(f32, f32)]]) -> Node {
 #[test]
 fn a_straight_stroke_is_a_capsule_that_knows_how_far_along_it_a_point_is() {
     let graph = unwrapped(around(path("OPEN", Handle::Auto, &[&[(0.2, 0.3), (0.8, 0.3)]]).input("thickness", 0.1)));
-    let [distance, along] = ["f.distance", "f.along"].map(|address| baked(&graph, address, 50));
+    let [distance, along] = ["f.distance", "f.along"].map(|address| baked(&graph, address, SIDE));
     let share = |place: Vec2| ((place.x - 0.2) / 0.6).clamp(0.0, 1.0);
     let to_line = |place: Vec2| place.distance(vec2(0.2 + 0.6 * share(place), 0.3));
     assert_close(&distance.values, &distance.each(|texel| 0.05 - to_line(distance.place(texel))), 1e-3);
@@ -163,7 +196,7 @@ fn a_filled_path_has_its_holes_and_is_whole_across_the_seam() {
 fn a_smooth_path_through_points_of_a_circle_is_that_circle() {
     let points: Vec<(f32, f32)> =
         (0..8u8).map(|step| (Vec2::from_angle(f32::from(step) * PI / 4.0) * 0.3 + 0.5).into()).collect();
-    let distance = baked(&unwrapped(around(path("FILLED", Handle::Auto, &[&points]))), "f.distance", 50);
+    let distance = baked(&unwrapped(around(path("FILLED", Handle::Auto, &[&points]))), "f.distance", SIDE);
     assert_close(
         &distance.values,
         &distance.each(|texel| 0.3 - distance.place(texel).distance(Vec2::splat(0.5))),

@@ -21,7 +21,7 @@ fn cases() -> impl Iterator<Item = (String, Graph, String)> {
         let name = format!("{} {:?}", node.kind, node.settings);
         let source = match &*node.kind {
             "scatter" => "bell.factor",
-            "edge_detect" => "cells.color",
+            "edge_detect" if node.settings.is_empty() => "cells.color",
             _ => "n.factor",
         };
         let patterns = interface.inputs_in_use().filter(|port| port.socket.hides_value && !port.socket.link_only);

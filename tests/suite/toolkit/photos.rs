@@ -17,7 +17,8 @@ fn with_photo(folder: &tempfile::TempDir, pixel: impl Fn(IVec2) -> [f32; 3], nod
 
 fn grain() -> Baked {
     baked(
-        &Graph::default().with("n", Node::new("noise_texture").input("scale", 11.3).input("detail", 1.0)),
+        &Graph::default()
+            .with("n", Node::new("noise_texture").input("scale", 11.3).input("detail", 3.0).input("roughness", 0.8)),
         "n.factor",
         SIDE,
     )
@@ -60,6 +61,35 @@ fn a_photo_that_is_lit_from_one_side_tiles_with_even_light_and_its_own_contrast(
 }
 
 #[test]
+fn evening_the_light_leaves_a_surfaces_own_colors_and_makes_nothing_brighter_than_white() {
+    let folder = tempfile::tempdir().unwrap();
+    let halves = |texel: IVec2| match texel {
+        IVec2 { x: 40, y: 64 } => [0.95; 3],
+        IVec2 { x: ..64, .. } => [0.2, 0.02, 0.02],
+        _ => [0.1, 0.7, 0.1],
+    };
+    let graph = with_photo(&folder, halves, Node::new("make_tile").link("photo", "photo.color"));
+    let tiled = baked_color(&graph, "f.color", SIDE);
+    let [red, green, _] = tiled.get(ivec2(32, 32));
+    assert!(red > 7.0 * green && tiled.values.as_flattened().iter().all(|&value| value <= 1.0 + 1e-6));
+}
+
+#[test]
+fn round_things_in_an_oblong_photo_stay_round() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("wide.png");
+    let dot = |x: u32, y: u32| {
+        image::Luma([if ivec2(x as i32 - 150, y as i32 - 50).length_squared() < 144 { 255 } else { 40 }])
+    };
+    image::GrayImage::from_fn(300, 100, dot).save(&file).unwrap();
+    let graph = around(Node::new("make_tile").input("even_light", 0.0).link("photo", "photo.color"))
+        .with("photo", Node::new("image_texture").setting("image", file.to_str().unwrap()));
+    let tiled = baked(&graph, "f.color", SIDE);
+    let [low, high] = tiled.bounds(&tiled.islands()[0]);
+    assert_near((high - low).x / (high - low).y, 1.0, 0.06);
+}
+
+#[test]
 fn a_cut_keeps_the_courses_of_a_wall_evenly_spaced_and_joins_its_other_map_alike() {
     let folder = tempfile::tempdir().unwrap();
     let grain = grain();
@@ -90,6 +120,30 @@ fn a_photos_bright_parts_are_high_and_smooth_and_its_normal_is_that_of_its_heigh
         let [normal, bump] =
             ["f.normal", "bump.normal"].map(|address| baked_color(&graph, address, SIDE).values.into_flattened());
         assert_close(&normal, &bump, 1e-4);
+    }
+}
+
+#[test]
+fn the_manuals_five_nodes_make_a_photo_a_material_with_no_seam() {
+    let folder = tempfile::tempdir().unwrap();
+    let manual = std::fs::read_to_string(crate::support::in_repository("docs/toolkit.md")).unwrap();
+    let graph = manual.split("```").find_map(|block| block.strip_prefix("json")).unwrap();
+    std::fs::write(folder.path().join("m.json"), graph).unwrap();
+    let grain = grain();
+    let grey = |x: u32, y: u32| image::Luma([(grain.get(ivec2(x as i32, y as i32)) * (x + 120) as f32) as u8]);
+    image::GrayImage::from_fn(SIDE, SIDE, grey).save(folder.path().join("photo.png")).unwrap();
+
+    let run = crate::command_line::noiseloom(
+        folder.path(),
+        "bake m.json --size 128 --maps base_color,height,normal,roughness",
+    );
+    assert!(run.status == 0 && !run.stderr.contains("tile"), "{}", run.stderr);
+    assert_eq!(run.stdout.lines().count(), 4);
+    for file in run.stdout.lines() {
+        let values =
+            image::open(folder.path().join(file)).unwrap().to_rgb32f().pixels().map(|pixel| pixel[0]).collect();
+        let map = Baked { side: SIDE as i32, values };
+        assert!(deviation(&map.values) > 0.01 && worst_seam(&map) < 1.6, "{file}: {}", worst_seam(&map));
     }
 }
 

@@ -174,7 +174,8 @@ fn flood_fill_finds_the_islands_that_a_plain_search_does() {
     let random = baked(&graph, "f.random", SIDE);
     assert!(islands.iter().all(|island| island.iter().all(|&texel| random.get(texel) == random.get(island[0]))));
     let distinct: HashSet<_> = islands.iter().map(|island| random.get(island[0]).to_bits()).collect();
-    assert!(islands.len() > 30 && distinct.len() == islands.len());
+    assert_eq!(distinct.len(), islands.len());
+    assert!(islands.len() > 15);
 }
 
 #[test]

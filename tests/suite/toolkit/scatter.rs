@@ -86,6 +86,8 @@ fn rows_have_a_count_and_an_offset_of_their_own() {
         let expected = vec2((column + 0.5 + row * 0.25) / 3.0, (row + 0.5) / 8.0);
         assert!(found.iter().any(|&centre| way(centre, expected).length() < 0.003));
     }
+    let odd = centres(&of_discs(even(3.0, 0.3).input("row_offset", 0.5)));
+    assert!(odd.iter().all(|&centre| odd.iter().filter(|&&other| way(centre, other).x.abs() < 0.01).count() == 1));
 }
 
 #[test]

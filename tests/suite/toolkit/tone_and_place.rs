@@ -60,6 +60,25 @@ fn coverage_covers_the_share_that_is_asked_for_with_the_brightest_parts() {
 }
 
 #[test]
+fn coverage_takes_patches_of_a_wide_plateau_and_leaves_small_ones_whole() {
+    let graph = |source: &str, share: f32| {
+        around(Node::new("coverage").input("coverage", share).input("softness", 0.0).link("input", source))
+            .with("checks", Node::new("checker_texture").input("scale", 4.0))
+            .with("tiles", Node::new("tiles").input("gap", 0.0).input("rounding", 0.0))
+    };
+    let checks = baked(&graph("checks.factor", 0.0), "checks.factor", SIDE);
+    for share in [0.3, 0.7] {
+        let mask = baked(&graph("checks.factor", share), "f.mask", SIDE);
+        assert_near(mask.area(), share, 0.04);
+        assert!(mask.texels().all(|texel| (mask.get(texel) - checks.get(texel)) * (share - 0.5) >= 0.0));
+    }
+    let [mask, random] = ["f.mask", "tiles.random"].map(|address| baked(&graph("tiles.random", 0.31), address, SIDE));
+    let covered: Vec<_> = mask.texels().filter(|&texel| mask.is_lit(texel)).map(|texel| random.get(texel)).collect();
+    let least = covered.into_iter().fold(1.0, f32::min);
+    assert_eq!(mask.values, random.each(|texel| f32::from(random.get(texel) >= least)));
+}
+
+#[test]
 fn a_directional_warp_pushes_one_way_by_its_amount() {
     let warp = Node::new("warp").setting("mode", "DIRECTION").input("angle", FRAC_PI_2).input("strength", 0.4);
     let graph = around(warp.link("input", "disc.factor").link("amount", "full.value"))

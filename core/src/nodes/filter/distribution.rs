@@ -2,6 +2,7 @@
 
 use crate::nodes::Context;
 use crate::nodes::prelude::*;
+use crate::nodes::texture::noise::clouds;
 use crate::program::RasterId;
 use crate::raster::{Filter, FilterRun, Places, Plane, SurfaceFilter};
 use crate::surface::{Domain, UvSquare};
@@ -38,6 +39,23 @@ impl Distribution {
     pub fn share_below(self, value: Float<'_>) -> Float<'_> {
         let [least, greatest] = [0.0, 1.0].map(|share| self.quantile(value.lift(share)));
         look_up(self.shares, (value.require_periodic() - least).safe_div(greatest - least))
+    }
+
+    /// [`Distribution::share_below`], with wide plateaus put in order by a cloudy noise. So any share can be picked.
+    /// A small plateau, such as one tile of many, stays whole.
+    pub fn rank<'p>(self, cx: &Context<'_, 'p>, value: Float<'p>) -> Result<Float<'p>, String> {
+        /// As a share of the area.
+        const WIDE: f32 = 0.2;
+
+        let [least, greatest] = [0.0, 1.0].map(|share| self.quantile(value.lift(share)));
+        let step = (greatest - least) * (1.5 / ENTRIES as f32);
+        let darker = self.share_below(value - step);
+        let no_brighter = (value + step).at_least(greatest).select(1.0, self.share_below(value + step));
+        let is_on_plateau = (no_brighter - darker).greater(WIDE);
+
+        let noise = clouds(cx);
+        let on_plateau = darker.lerp(no_brighter, Self::over_surface(cx, noise)?.share_below(noise));
+        Ok(is_on_plateau.select(on_plateau.only_where(is_on_plateau.0), self.share_below(value)))
     }
 
     /// The value that this share of the area is darker than.

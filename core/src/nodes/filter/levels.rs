@@ -25,6 +25,7 @@ node! {
 
 node! {
     /// Picks the brightest parts of a pattern, until they cover the share of the area that is asked for.
+    /// Where the pattern is flat over a wide area, it picks patches of that.
     coverage("Coverage", Filter).alias("Threshold").alias("Histogram Scan").alias("Equalize");
     inputs {
         /// The pattern.
@@ -41,7 +42,7 @@ node! {
         rank: float();
     }
     |cx| {
-        let rank = Distribution::over_surface(cx, input).map(|distribution| distribution.share_below(input));
+        let rank = Distribution::over_surface(cx, input).and_then(|distribution| distribution.rank(cx, input));
         let rank = cx.or_fail(rank, input);
         (covered(rank, coverage.saturate(), softness), rank)
     }

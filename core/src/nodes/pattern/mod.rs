@@ -3,6 +3,7 @@
 mod copies;
 pub mod drawing;
 mod figure;
+mod painting;
 pub mod path;
 mod polyline;
 pub mod project;

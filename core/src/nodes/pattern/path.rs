@@ -65,7 +65,7 @@ fn measured<'p>(cx: &Context<'_, 'p>, polyline: &Polyline, point: Point<'p>) -> 
         cx.or_fail(rasters.map(|rasters| [0, 1].map(|value| cx.builder.sample(rasters[value], point))), point)
     };
     let coarse = read(COARSE_SIDE);
-    if square.resolution.is_draft {
+    if square.is_coarse() {
         return coarse;
     }
     let fine = read(SIDE);

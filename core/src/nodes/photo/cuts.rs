@@ -39,10 +39,10 @@ impl Filter for FindCuts {
             )
         };
         let rows: Lines = (0..SIDE).map(|y| (0..SIDE).map(|x| color(x, y)).collect()).collect();
-        let across = self.joint(&rows, false);
+        let across = self.joint(&rows, None);
         let joined = |x: usize, y: usize| rows[y][if x < across.cut[y] { x + across.shift } else { x }];
         let columns: Lines = (0..across.shift).map(|x| (0..SIDE).map(|y| joined(x, y)).collect()).collect();
-        let up = self.joint(&columns, true);
+        let up = self.joint(&columns, Some(&across));
 
         let shares = |texels: &[usize]| Plane::list(texels.iter().map(|&texel| texel as f32 / SIDE as f32).collect());
         vec![shares(&[across.shift, up.shift]), shares(&across.cut), shares(&up.cut)]
@@ -57,9 +57,12 @@ struct Joint {
 }
 
 impl FindCuts {
-    fn joint(&self, lines: &Lines, is_closed: bool) -> Joint {
+    /// With `across`, the lines are the columns of a picture that already tiles by that joint.
+    fn joint(&self, lines: &Lines, across: Option<&Joint>) -> Joint {
         /// The share of the overlap that the cut can wander in. The rest is room to look for the best shift.
         const BAND: f32 = 0.3;
+        /// Unequal shifts stretch the photo. A stretch of a tenth has to match this much better, for which it takes bricks.
+        const STRETCH_COST: f32 = 0.6;
 
         let overlap = (self.overlap * SIDE as f32) as usize;
         let band = ((overlap as f32 * BAND) as usize).max(2 * MARGIN + 1);
@@ -67,7 +70,9 @@ impl FindCuts {
         let mismatch_of_band = |shift: usize| -> f32 {
             lines.iter().map(|line| (0..band).map(|texel| mismatch(line, shift, texel)).sum::<f32>()).sum()
         };
-        let shifts = (SIDE - overlap..=SIDE - band).map(|shift| (mismatch_of_band(shift), shift));
+        let stretch = |shift: usize| across.map_or(0.0, |across| shift.abs_diff(across.shift) as f32 / shift as f32);
+        let cost_of = |shift: usize| (mismatch_of_band(shift) + 1e-3) * (1.0 + stretch(shift) * 10.0 * STRETCH_COST);
+        let shifts = (SIDE - overlap..=SIDE - band).map(|shift| (cost_of(shift), shift));
         let shift = shifts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(SIDE - band, |(_, shift)| shift);
 
         // The sides of the cut are faded together, so they have to match too.
@@ -75,7 +80,7 @@ impl FindCuts {
         let costs: Vec<Vec<f32>> =
             lines.iter().map(|line| (MARGIN..band - MARGIN).map(|texel| cost(line, texel)).collect()).collect();
         let mut path = cheapest_path(&costs, 0..costs[0].len());
-        if is_closed {
+        if across.is_some() {
             path = cheapest_path(&costs, path[0]..path[0] + 1);
         }
         Joint { shift, cut: path.into_iter().map(|texel| texel + MARGIN).collect() }

@@ -31,6 +31,8 @@ node! {
         /// A cut follows the line where the photo's ends are most alike, which suits bricks and stones. A blend fades them
         /// together without losing contrast, which suits sand and plaster.
         method: choice(Method::Cut);
+        /// Takes a square from the middle of an oblong photo. Off, all of it is squeezed into the tile.
+        crop: flag(true).label("Crop to Square");
     }
     inputs {
         /// The photo.
@@ -54,6 +56,7 @@ node! {
         let overlap = cx.uniform_value(overlap, "Overlap").clamp(0.05, 0.5);
         let light = Gaussian::of_radius(cx.uniform_value(radius, "Light Radius"));
         cx.on_uv_square((photo, extra), |square| {
+            let [photo, extra] = if crop { cropped(cx, [photo, extra]) } else { [photo, extra] };
             let photo = evened(cx, square, photo, light, even_light)?;
             let joints = match method {
                 Method::Cut => Joints::cut(cx, square, photo, overlap)?,
@@ -62,6 +65,18 @@ node! {
             Ok((joints.joining(cx, square, photo)?, joints.joining(cx, square, extra)?))
         })
     }
+}
+
+/// The middle square of each map, by the shape of the first one's image.
+fn cropped<'p>(cx: &Context<'_, 'p>, maps: [Vector<'p>; 2]) -> [Vector<'p>; 2] {
+    let Some([width, height]) = cx.builder.largest_image_in(&maps[0].0).filter(|[width, height]| width != height)
+    else {
+        return maps;
+    };
+    let shares = [width, height].map(|side| cx.parameter(width.min(height) as f32 / side as f32));
+    let uv = xy(cx.surface.uv());
+    let place = [0, 1].map(|axis| (uv[axis].within_tile() - 0.5).mul_add(shares[axis], 0.5));
+    maps.map(|map| Vector::from_slice(&cx.surface.at_place(&map.0, place)))
 }
 
 fn evened<'p>(

@@ -11,6 +11,7 @@ pub const HINT: Hint = &[
     ("Drag Point", "Move"),
     ("Ctrl+Click", "Add or remove a point"),
     ("Ctrl+Shift+Click", "New stroke"),
+    ("Alt+Click", "Start over"),
     ("Double Click Point", "Corner"),
 ];
 
@@ -48,7 +49,11 @@ pub fn edited(overlay: &Overlay<'_>, picture: &Response, mut strokes: Strokes) -
         strokes[stroke].remove(index);
         strokes.retain(|points| !points.is_empty());
     }
-    if let Some(place) = overlay.pointer(picture).filter(|_| picture.clicked() && modifiers.command) {
+    let clicked = overlay.pointer(picture).filter(|_| picture.clicked());
+    if let Some(place) = clicked.filter(|_| modifiers.alt) {
+        return vec![vec![point_at(place, Handle::Auto)]];
+    }
+    if let Some(place) = clicked.filter(|_| modifiers.command) {
         if modifiers.shift {
             strokes.push(Vec::new());
         }

@@ -72,7 +72,12 @@ impl<'p> Layout<'p> {
     ) -> Self {
         let columns = whole_count(count);
         let (kind, rows) = match placing {
-            Placing::Grid => (Kind::Grid { row_offset, jitter: jitter.saturate() }, row_count(rows, columns)),
+            Placing::Grid => {
+                let rows = row_count(rows, columns);
+                // The row after the last is the first again, so together they have to shift by whole cells.
+                let row_offset = row_offset.mul_add(rows, 0.5).floor() / rows;
+                (Kind::Grid { row_offset, jitter: jitter.saturate() }, rows)
+            }
             Placing::Circle => (Kind::Circle { radius: radius.max(1e-4) }, cx.literal(1.0)),
             Placing::Poisson => {
                 let side = cx.uniform_value(columns, "Count").clamp(1.0, poisson::MOST_ACROSS);

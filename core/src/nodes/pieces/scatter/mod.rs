@@ -89,7 +89,7 @@ node! {
         count: whole(8).range(1.0, 1024.0).slider(1.0, 64.0);
         /// How many cells lie up the tile. At 0 it is as many as across.
         rows: whole(0).range(0.0, 1024.0).slider(0.0, 64.0).advanced() if placing == Placing::Grid;
-        /// How far each row is shifted beside the one below, in cells.
+        /// How far each row is shifted beside the one below, in cells. It is rounded so that the rows repeat.
         row_offset: factor(0.0).advanced() if placing == Placing::Grid;
         /// That of the circle, in UV units.
         radius: float(0.35).range(0.0, 0.5) if placing == Placing::Circle;
