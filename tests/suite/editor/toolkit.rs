@@ -168,3 +168,21 @@ fn a_ramp_takes_its_colors_from_a_picture_and_a_file_that_is_none_changes_nothin
     let expected = [[[0.0, 0.0, 0.503, 1.0]; 2].as_slice(), &[[1.0, 0.503, 0.0, 1.0]; 6]].concat();
     assert_close(colors.as_flattened(), expected.as_flattened(), 1e-3);
 }
+
+#[test]
+fn nodes_are_found_by_their_names_in_other_tools() {
+    let names = [
+        ("Tile Sampler", "scatter"),
+        ("Tile Generator", "tiles"),
+        ("Flood Fill to Random", "flood_fill"),
+        ("Histogram Select", "select_band"),
+        ("Cartesian to Polar", "polar"),
+        ("Make It Tile Photo", "make_tile"),
+        ("Bitmap to Material", "photo_to_maps"),
+    ];
+    for (name, kind) in names {
+        let mut user = User::open(&chain());
+        user.add(name, user.nowhere());
+        assert_eq!(&*user.node(user.selected()[0]).kind, kind, "{name}");
+    }
+}
