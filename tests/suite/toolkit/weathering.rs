@@ -26,7 +26,8 @@ fn slope_blur_gathers_the_values_on_a_walk_up_its_guide() {
             .with("cone", math("MULTIPLY", "disc.distance", 10.0))
     };
     let noise = baked(&graph("MEAN"), "n.factor", 768);
-    let gathers: [(&str, fn(&[f32]) -> f32); 3] = [
+    type Gather = fn(&[f32]) -> f32;
+    let gathers: [(&str, Gather); 3] = [
         ("MEAN", mean),
         ("MIN", |values| values.iter().copied().fold(1.0, f32::min)),
         ("MAX", |values| values.iter().copied().fold(0.0, f32::max)),
