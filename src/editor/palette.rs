@@ -8,6 +8,7 @@ use noiseloom_core::nodes::{Name, Stop};
 use noiseloom_core::raster::{self, AlphaUse, ColorSpace, Reading};
 
 use super::session::Session;
+use super::widgets::shorten;
 use super::worker::Worker;
 
 const STOPS: usize = 8;
@@ -65,7 +66,6 @@ fn stops_of(picture: &Path) -> Result<Vec<Stop>, String> {
         return Err(format!("{} is clear all over, so it has no colors to take", picture.display()));
     }
     let gaps = (colors.len() - 1).max(1) as f32;
-    let shorten = |value: f32| (value * 1e4).round() / 1e4;
     let stop = |(index, [red, green, blue]): (usize, [f32; 3])| Stop {
         position: shorten(index as f32 / gaps),
         color: [red, green, blue, 1.0].map(shorten),

@@ -85,9 +85,8 @@ impl<'p> Copier<'_, 'p> {
 
     fn copy_of_raster(&self, raster: RasterId) -> RasterId {
         let RasterId::Made { stage, channel } = raster else { return raster };
-        let copied = |values: &Vec<Value>| values.iter().map(|value| self.copies[value].value).collect();
-        let recipe = self.from.stages.borrow()[stage as usize].clone();
-        let recipe = recipe.with_input(copied(&recipe.input));
+        let original = &self.from.stages.borrow()[stage as usize];
+        let recipe = original.with_input(original.input.iter().map(|value| self.copies[value].value).collect());
         RasterId::Made { stage: self.to.stage(recipe), channel }
     }
 

@@ -3,7 +3,7 @@
 use eframe::egui::ecolor::{Hsva, HsvaGamma};
 use eframe::egui::{self, Color32, Id, Mesh, PopupCloseBehavior, Rect, Rgba, Sense, Ui, Vec2, vec2};
 
-use super::{FIELD, Number, Pen, Tip, text_field};
+use super::{FIELD, Number, Pen, Tip, shorten, text_field};
 use crate::editor::theme;
 
 /// Linear RGB as the screen shows it.
@@ -58,9 +58,8 @@ fn picker(ui: &mut Ui, id: Id, color: [f32; 3]) -> Option<[f32; 3]> {
     const WIDTH: f32 = 250.0;
     ui.set_width(WIDTH);
 
-    let shorten = |color: [f32; 3]| color.map(|channel| (channel * 1e4).round() / 1e4);
     // Grey has no hue of its own, so the picker keeps the one that it had.
-    let linear = |hsva: HsvaGamma| shorten(Hsva::from(hsva).to_rgb());
+    let linear = |hsva: HsvaGamma| Hsva::from(hsva).to_rgb().map(shorten);
     let remembered = ui.data(|data| data.get_temp(id)).filter(|&hsva| linear(hsva) == color);
     let old = remembered.unwrap_or_else(|| Hsva::from_rgb(color).into());
     let shade = swatches(ui, "Shade", vec2(WIDTH, 160.0), vec2(old.s, 1.0 - old.v), |at| HsvaGamma {
@@ -95,7 +94,7 @@ fn picker(ui: &mut Ui, id: Id, color: [f32; 3]) -> Option<[f32; 3]> {
             typed.map(|text| Color32::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))))
         {
             let linear = Rgba::from(typed.to_opaque());
-            picked = Some(shorten([linear.r(), linear.g(), linear.b()]));
+            picked = Some([linear.r(), linear.g(), linear.b()].map(shorten));
         }
     });
     picked

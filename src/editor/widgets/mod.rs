@@ -15,7 +15,7 @@ use eframe::egui::{self, Align2, Color32, FontId, Id, Rect, Response, Sense, Str
 pub use color::display_color;
 pub use curve::{CURVE_HEIGHT, CurveEditor};
 pub use histogram::{HISTOGRAM_HEIGHT, Histogram, MarkedHistogram, Marker};
-pub use number::{Number, is_about_to_type};
+pub use number::{Number, is_about_to_type, shorten};
 pub use ramp::{RAMP_HEIGHT, RampEdit, RampEditor};
 pub use text::{Lines, focus_text, text_field};
 

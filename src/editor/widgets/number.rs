@@ -220,3 +220,8 @@ impl Pen<'_> {
         number.parse(&typing.text).filter(|_| !escaped && typing.text != number.format(value, 5))
     }
 }
+
+/// A value that is dragged or picked needs no more digits than this.
+pub fn shorten(value: f32) -> f32 {
+    (value * 1e4).round() / 1e4
+}

@@ -4,7 +4,7 @@ use eframe::egui::{CursorIcon, Id, Mesh, PointerButton, Rect, Sense, Stroke, pos
 use noiseloom_core::nodes::{MAX_STOPS, Ramp, Stop};
 
 use super::histogram::{Histogram, MARKER, paint_hills, paint_marker};
-use super::{FIELD, Number, Pen, ROW, Tip, display_color, part};
+use super::{FIELD, Number, Pen, ROW, Tip, display_color, part, shorten};
 use crate::editor::theme::{self, Icon};
 
 const HISTOGRAM: f32 = 20.0;
@@ -181,8 +181,4 @@ impl RampEditor<'_> {
 fn tool_place(toolbar: Rect, index: u8) -> Rect {
     let left = f32::from(index) * 0.203;
     part(toolbar, left, left + 0.188)
-}
-
-fn shorten(value: f32) -> f32 {
-    (value * 1e4).round() / 1e4
 }

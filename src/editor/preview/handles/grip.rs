@@ -79,8 +79,3 @@ impl<'u> Overlay<'u> {
         response
     }
 }
-
-/// A dragged value needs no more digits than this.
-pub fn rounded(value: f32) -> f32 {
-    (value * 1e4).round() / 1e4
-}

@@ -7,9 +7,9 @@ use noiseloom_core::graph::{Address, Node};
 use noiseloom_core::nodes::{Name, Placement};
 
 use super::Hint;
-use super::grip::{Knob, Overlay, rounded};
+use super::grip::{Knob, Overlay};
 use crate::editor::session::Session;
-use crate::editor::widgets::Tip;
+use crate::editor::widgets::{Tip, shorten};
 
 const HINT: Hint = &[("Drag Handles", "Move, size, turn"), ("Ctrl", "Snap"), ("Drag", "Pan"), ("Wheel", "Zoom")];
 /// What Ctrl rounds lengths and angles to.
@@ -44,7 +44,7 @@ pub fn show(
 
     let snaps = overlay.ui.input(|input| input.modifiers.command);
     let mut set = |key: &str, value: f32, step: f32| {
-        let value = if snaps { (value / step).round() * step } else { rounded(value) };
+        let value = if snaps { (value / step).round() * step } else { shorten(value) };
         session.try_edit(|tree| tree.set_input(&Address::new(id.clone(), key), value.into()));
     };
     let arm = |angle: f32, length: f32, knob: Knob, tip: Tip<'_>| -> Option<Vec2> {

@@ -4,8 +4,8 @@ use eframe::egui::{Pos2, Response, pos2};
 use noiseloom_core::nodes::{CurvePoint, Handle};
 
 use super::Hint;
-use super::grip::{Knob, Overlay, rounded};
-use crate::editor::widgets::Tip;
+use super::grip::{Knob, Overlay};
+use crate::editor::widgets::{Tip, shorten};
 
 pub const HINT: Hint = &[
     ("Drag Point", "Move"),
@@ -22,7 +22,7 @@ fn place_of(point: &CurvePoint) -> Pos2 {
 }
 
 fn point_at(place: Pos2, handle_type: Handle) -> CurvePoint {
-    CurvePoint { x: rounded(place.x), y: rounded(place.y), handle_type }
+    CurvePoint { x: shorten(place.x), y: shorten(place.y), handle_type }
 }
 
 /// Draws the strokes' handles, and gives the strokes as the user leaves them.

@@ -216,20 +216,13 @@ struct Era {
 
 impl Era {
     fn of(grid: Grid, climate: Climate) -> Self {
-        let (rounds, time, most_cells_drained) = match grid.side {
-            ..=COARSEST => (30, 2.5, f32::MAX),
-            side => (
-                if side <= 256 {
-                    12
-                } else if side <= 512 {
-                    5
-                } else {
-                    2
-                },
-                3.0,
-                40.0,
-            ),
+        let rounds = match grid.side {
+            ..=COARSEST => 30,
+            256 => 12,
+            512 => 5,
+            _ => 2,
         };
+        let (time, most_cells_drained) = if grid.side <= COARSEST { (2.5, f32::MAX) } else { (3.0, 40.0) };
         Self { rounds, erodibility: time * climate.strength / rounds as f32, most_cells_drained }
     }
 }
