@@ -21,6 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=blender/noiseloom");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     write_table("graphs", "json", "include_str", &out.join("library.rs"))?;
+    write_table("graphs/blocks", "json", "include_str", &out.join("blocks.rs"))?;
     write_table("graphs/thumbnails", "jpg", "include_bytes", &out.join("thumbnails.rs"))?;
     write_table("blender/noiseloom", "py", "include_str", &out.join("add_on.rs"))?;
     Ok(())

@@ -51,6 +51,7 @@ pub mod cli;
 #[doc(hidden)]
 pub mod editor;
 
+mod export;
 mod import;
 pub mod library;
 mod runtime;

@@ -1,4 +1,4 @@
-//! The materials that are built into the program.
+//! The materials and the building blocks that are built into the program.
 
 use std::path::Path;
 
@@ -7,6 +7,9 @@ use noiseloom_core::graph::{Graph, ReadError, advice};
 
 /// Each one's name, and the text of its file.
 const MATERIALS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// The same for the building blocks.
+const BLOCKS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/blocks.rs"));
 
 /// Each one's name, and the picture that `noiseloom library --thumbnails` renders of it.
 const THUMBNAILS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/thumbnails.rs"));
@@ -29,6 +32,13 @@ pub fn names() -> impl ExactSizeIterator<Item = &'static str> {
 pub fn material(name: &str) -> Result<Graph, ReadError> {
     let missing = || ReadError::Shape(format!("the library has no {name:?}; {}", advice(name, names())));
     Graph::from_json(MATERIALS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(missing)?.1)
+}
+
+/// The building blocks by name, in alphabetical order: grunge, patterns and masks.
+///
+/// Each is a graph that shows off its last node, a group. [`Part`](crate::graph::Part) adds that to another graph.
+pub fn blocks() -> impl ExactSizeIterator<Item = (&'static str, Result<Graph, ReadError>)> {
+    BLOCKS.iter().map(|(name, text)| (*name, Graph::from_json(text)))
 }
 
 /// A small JPEG of the material of this name. A new one has none until it has been rendered.

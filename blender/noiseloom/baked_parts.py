@@ -23,8 +23,9 @@ def bake(graph: Json, folder: Path, outputs: list[Output]) -> dict[Output, Any]:
         graph.pop(key, None)
     for tree in [graph, *graph.get("groups", {}).values()]:
         for settings in (node.get("settings", {}) for node in tree.get("nodes", {}).values()):
-            if settings.get("image"):
-                settings["image"] = str(folder.absolute() / settings["image"])
+            for key in ("image", "file", "font"):
+                if settings.get(key):
+                    settings[key] = str(folder.absolute() / settings[key])
     # Each goes through a node of a plain name, since that becomes part of the name of its file.
     reached = {
         output: address for number, output in enumerate(outputs) if (address := _lead_out(graph, output, number))

@@ -14,7 +14,7 @@ from .sockets import GroupIds, Keyed, Sockets, holds_value, keyed_by_id, keyed_b
 from .values import assign, numbers
 
 GRAPH_KEYS = {"version", "name", "nodes", "groups", "seamless", "seed", "bake", "parameters", "animation"}
-GRAPH_KEYS |= {"$schema", "description", "shape", "projection", "size"}
+GRAPH_KEYS |= {"$schema", "description", "shape", "projection", "size", "category", "sections", "presets"}
 NODE_SHAPES: dict[str, type] = {
     "type": str,
     "label": str,

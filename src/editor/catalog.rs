@@ -72,3 +72,11 @@ pub fn offers(tree: Tree<'_>) -> Vec<Offer> {
     offers.extend(modes);
     offers
 }
+
+/// What a node does. A group says that itself.
+pub fn help_for<'g>(tree: Tree<'g>, node: &Node) -> &'g str {
+    let own = tree.inside(node).and_then(|inside| inside.group).map(|(_, group)| group.description.as_str());
+    let usual =
+        node.declaration().map_or("This version of noiseloom has no such node.", |declaration| declaration.help);
+    own.filter(|description| !description.is_empty()).unwrap_or(usual)
+}

@@ -62,11 +62,12 @@ commands! {
     File 1 {
         New "New" FilePlus [CTRL: N];
         Open "Open…" FolderOpen [CTRL: O] "Drop a file";
-        Library "Open from the Library…" LibraryBig [CTRL: L];
+        Library "Browse the Library…" LibraryBig [CTRL: L];
     }
     File 2 {
         Save "Save" Save [CTRL: S];
         SaveAs "Save As…" SaveAll [CTRL + SHIFT: S];
+        ShelveMaterial "Save Material to My Shelf" BookmarkPlus [];
     }
     File 3 {
         Bake "Bake…" Flame [CTRL: B];
@@ -74,6 +75,13 @@ commands! {
         SavePng "Save PNG of Preview…" ImageDown [];
     }
     File 4 {
+        ExportWgsl "Export a WGSL Shader…" FileCode [];
+        ExportGlsl "Export a GLSL Shader…" FileCode [];
+        ExportGlb "Export the Terrain as glTF…" Mountain [];
+        ExportObj "Export the Terrain as OBJ…" Mountain [];
+    }
+    File 5 {
+        CloseTab "Close Tab" X [CTRL: W];
         Quit "Quit" Power [CTRL: Q];
     }
     Edit 1 {
@@ -91,6 +99,7 @@ commands! {
     }
     Add 1 {
         Add "Add Node…" Plus [SHIFT: A] "Right Click";
+        AddFile "Add a Material from a File…" FileInput [];
     }
     Add 2 {
         AddCoordinates "Add Coordinates and Mapping" Axis3d [CTRL: T];
@@ -121,6 +130,7 @@ commands! {
         Group "Make Group" Group [CTRL: G];
         Ungroup "Ungroup" Ungroup [CTRL + ALT: G];
         EditGroup "Enter or Leave Group" LogIn [NONE: Tab];
+        ShelveGroup "Save Group to My Shelf" BookmarkPlus [];
     }
     View 1 {
         FrameAll "Frame All" Maximize [NONE: Home];
@@ -131,11 +141,17 @@ commands! {
     Edit 4 {
         Seamless "Seamless" Grid2x2Check [SHIFT: S];
         NewSeed "Roll a New Seed" Dices [SHIFT: R];
+        Variations "Pick a Variation…" LayoutGrid [SHIFT: V];
     }
     View 2 {
         Play "Play or Pause" Play [SHIFT: Space];
         Thumbnails "Thumbnails" Image [SHIFT: H];
         Snap "Snap to Grid" Magnet [SHIFT: Tab] "Ctrl while moving";
+    }
+    View 3 {
+        NextTab "Next Tab" ArrowRight [CTRL: PageDown];
+        PreviousTab "Previous Tab" ArrowLeft [CTRL: PageUp];
+        ResetPanels "Reset the Panels" LayoutPanelLeft [];
     }
     Help 1 {
         Search "Search Commands…" Command [NONE: F3];

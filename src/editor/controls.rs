@@ -52,6 +52,15 @@ impl Control {
         }
     }
 
+    /// That of its setting or its input.
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Setting(setting) => Some(setting.key),
+            Self::Input(port) => Some(&port.key),
+            Self::Histogram | Self::More => None,
+        }
+    }
+
     pub fn is_choice(&self) -> bool {
         matches!(self, Self::Setting(Setting { kind: SettingKind::Choice(_), .. }))
     }

@@ -22,7 +22,7 @@ impl Editor {
         }
         let readers: Vec<_> = dropped.iter().filter_map(|file| Some((file, reader_of(file)?))).collect();
         if readers.is_empty() {
-            return self.files.attempt(Intent::Open(dropped[0].clone()), &mut self.session);
+            return self.attempt(context, Intent::Open(dropped[0].clone()));
         }
 
         self.browser = None;

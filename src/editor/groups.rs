@@ -79,6 +79,10 @@ impl Editor {
             self.session.try_edit(|tree| tree.rename_group(name.trim()));
         }
         let mut edited = group.clone();
+        let field =
+            |ui: &mut Ui| text_field(ui, "Group Description", Id::unique("group description"), &group.description, "");
+        edited.description =
+            labelled(ui, "Description", field).map_or(edited.description, |text| text.trim().to_owned());
         for side in [Side::Input, Side::Output] {
             if list_heading(ui, side) {
                 edited.add_socket(side, "Value", SocketType::Float);

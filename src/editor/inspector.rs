@@ -2,25 +2,22 @@
 
 use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, vec2};
 use noiseloom_core::graph::{Address, Animation, Graph, Node, Projection};
-use noiseloom_core::nodes::{Name, Role};
+use noiseloom_core::nodes::{Name, Role, title_case};
 
-use super::commands::Command;
 use super::controls::{Control, Subject};
 use super::rows::{NAME_SHARE, SCALE, field, labelled};
 use super::theme::{self, Icon};
 use super::widgets::{Number, Pen, Tip, text_field};
-use super::{Editor, parameters};
+use super::{Editor, exposing};
 
 impl Editor {
-    pub(super) fn inspector(&mut self, ui: &mut Ui) {
+    pub(super) fn inspector(&mut self, ui: &mut Ui, active: Option<Name>) {
         egui::ScrollArea::vertical()
             .auto_shrink(false)
             .scroll_source(egui::scroll_area::ScrollSource::MOUSE_WHEEL | egui::scroll_area::ScrollSource::SCROLL_BAR)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 4.0;
-                let active =
-                    self.session.active.clone().and_then(|id| Some((self.session.tree().nodes.get(&id)?.clone(), id)));
-                match active {
+                match active.and_then(|id| Some((self.session.tree().nodes.get(&id)?.clone(), id))) {
                     Some((node, id)) => self.node_page(ui, &id, &node),
                     None if self.session.tree().group.is_some() => {
                         self.fault_box(ui, None);
@@ -48,7 +45,6 @@ impl Editor {
             self.session.edit(|tree| tree.graph.description = text.trim().to_owned());
         }
         let mut seamless = self.session.graph().seamless;
-        let mut seed = self.session.graph().seed;
         let mut animation = self.session.graph().animation;
         let tip = Tip {
             name: "Seamless",
@@ -56,26 +52,6 @@ impl Editor {
         };
         seamless = field(ui, |pen, rect| pen.checkbox(rect, Id::unique("seamless"), seamless, tip)).unwrap_or(seamless);
         let whole = |default, range| Number { whole: true, ..Number::within(default, range) };
-        let rolled = field(ui, |pen, rect| {
-            let (rect, dice) = rect.split_left_right_at_x(rect.right() - 30.0);
-            let tip = Tip { name: "Seed", help: "Varies every pattern at once. 0 leaves them as in Blender." };
-            seed = pen
-                .number(
-                    rect.with_max_x(rect.right() - 3.0),
-                    Id::unique("seed"),
-                    "Seed",
-                    seed as f32,
-                    &whole(0.0, 0.0..=9999.0),
-                    tip,
-                )
-                .map_or(seed, |seed| seed as u32);
-            pen.icon_button(
-                dice,
-                Id::unique("dice"),
-                Icon::Dices,
-                Tip { name: "Roll a New Seed", help: "Tries another variation." },
-            )
-        });
         if self.session.is_animated() {
             let tip = Tip { name: "Frames", help: "The length of the animation." };
             let frames = field(ui, |pen, rect| {
@@ -106,16 +82,10 @@ impl Editor {
             animation = if edited.is_sound() { edited } else { animation };
         }
         let graph = self.session.graph();
-        if (graph.seamless, graph.seed, graph.animation) != (seamless, seed, animation) {
-            self.session.edit(|tree| {
-                (tree.graph.seamless, tree.graph.seed, tree.graph.animation) = (seamless, seed, animation)
-            });
-        }
-        if rolled {
-            self.perform(ui.ctx(), Command::NewSeed);
+        if (graph.seamless, graph.animation) != (seamless, animation) {
+            self.session.edit(|tree| (tree.graph.seamless, tree.graph.animation) = (seamless, animation));
         }
         self.projection_fields(ui);
-        parameters::list(ui, &mut self.session);
         ui.add_space(6.0);
         ui.weak("Click a node to see all of its settings here. Shift+A adds one, and F1 lists the shortcuts.");
     }
@@ -151,17 +121,18 @@ impl Editor {
 
     fn node_page(&mut self, ui: &mut Ui, id: &Name, node: &Node) {
         let declaration = node.declaration();
-        let title = declaration.map_or(&*node.kind, |declaration| declaration.label);
+        let title = node
+            .group_key()
+            .map_or_else(|| declaration.map_or(&*node.kind, |declaration| declaration.label).to_owned(), title_case);
         egui::Sides::new().shrink_right().truncate().show(
             ui,
-            |ui| ui.label(theme::heading(title)),
+            |ui| ui.label(theme::heading(&title)),
             |ui| {
                 ui.weak(&**id).on_hover_text("The node's id, as --node and --set take it");
             },
         );
-        if let Some(declaration) = declaration {
-            ui.label(RichText::new(declaration.help).small().weak());
-        }
+        ui.label(RichText::new(super::catalog::help_for(self.session.tree(), node)).small().weak());
+        self.group_summary(ui, node);
         self.fault_box(ui, Some(id));
         ui.add_space(2.0);
         let label = node.label.as_deref().unwrap_or_default();
@@ -223,7 +194,7 @@ impl Editor {
         if control.is_editable(node) && self.session.tree().exposable(node, key).is_some() {
             let pin;
             (rect, pin) = rect.split_left_right_at_x(rect.right() - 25.0);
-            parameters::pin(&pen, pen.row(pin.with_min_x(pin.left() + 3.0), 0), &mut self.session, node, &input, label);
+            exposing::pin(&pen, pen.row(pin.with_min_x(pin.left() + 3.0), 0), &mut self.session, node, &input, label);
         }
         match control {
             Control::Setting(setting) if control.is_choice() => {
@@ -239,7 +210,7 @@ impl Editor {
             _ => {}
         }
         control.show(&mut pen, rect, subject, &mut self.session);
-        parameters::details(ui, &mut self.session, node, &input);
+        exposing::details(ui, &mut self.session, node, &input);
     }
 
     /// The faults and notes of a node, or with None those of the tree itself.

@@ -5,8 +5,9 @@ use noiseloom_core::nodes::Category;
 
 use super::commands::{COMMANDS, Command, Entry, GESTURES, Menu};
 use super::dialog;
-use super::popups::Choice;
+use super::popups::{Choice, Popup};
 use super::request::Intent;
+use super::search::Heading;
 use super::theme::{self, Icon};
 use super::{Editor, catalog};
 
@@ -67,22 +68,7 @@ impl Editor {
                 ui.separator();
             }
             for entry in section {
-                let icon = theme::icon(if self.is_on(entry.command) { Icon::Check } else { entry.icon });
-                let shortcuts = entry.shortcuts(ui.ctx());
-                let shortcut = if entry.command == Command::Preview {
-                    shortcuts.join(", ")
-                } else {
-                    shortcuts.into_iter().next().unwrap_or_default()
-                };
-                if ui
-                    .add_enabled(
-                        self.can(entry.command),
-                        egui::Button::new((icon, entry.label)).gap(8.0).shortcut_text(shortcut),
-                    )
-                    .clicked()
-                {
-                    self.perform(ui.ctx(), entry.command);
-                }
+                self.menu_item(ui, entry);
             }
             match (menu, index) {
                 (Menu::File, 0) => self.recent_files(ui),
@@ -92,13 +78,58 @@ impl Editor {
         }
     }
 
+    /// Gives whether it was clicked.
+    fn menu_item(&mut self, ui: &mut Ui, entry: &Entry) -> bool {
+        let icon = theme::icon(if self.is_on(entry.command) { Icon::Check } else { entry.icon });
+        let shortcuts = entry.shortcuts(ui.ctx());
+        let shown = if entry.command == Command::Preview { shortcuts.len() } else { shortcuts.len().min(1) };
+        let button = egui::Button::new((icon, entry.label)).gap(8.0).shortcut_text(shortcuts[..shown].join(", "));
+        let is_clicked = ui.add_enabled(self.can(entry.command), button).clicked();
+        if is_clicked {
+            self.perform(ui.ctx(), entry.command);
+        }
+        is_clicked
+    }
+
+    /// What a right click on a node opens.
+    pub(super) fn node_menu(&mut self, context: &egui::Context, position: egui::Pos2) {
+        use Command::*;
+        let of_groups: &[_] = if self.active_group().is_some() { &[EditGroup, Ungroup, ShelveGroup] } else { &[Group] };
+        let sections = [
+            &[Preview, Rename, Mute, Collapse, HideUnused][..],
+            &[Copy, Duplicate, Frame],
+            of_groups,
+            &[Delete, Dissolve],
+        ];
+        let mut is_open = true;
+        let mut is_chosen = false;
+        let layer = egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("node menu"));
+        let popup = egui::Popup::new(layer.id, context.clone(), position, layer).open_bool(&mut is_open);
+        popup
+            .layout(Layout::top_down_justified(Align::Min))
+            .style(egui::containers::menu::menu_style)
+            .width(280.0)
+            .show(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                for (index, section) in sections.into_iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    section.iter().for_each(|command| is_chosen |= self.menu_item(ui, command.entry()));
+                }
+            });
+        if is_open && !is_chosen {
+            self.popup = Some(Popup::NodeMenu(position));
+        }
+    }
+
     fn recent_files(&mut self, ui: &mut Ui) {
         ui.add_enabled_ui(!self.files.recent.is_empty(), |ui| {
             ui.menu_button((theme::icon(Icon::History), " Open Recent"), |ui| {
                 for path in self.files.recent.clone() {
                     let name = path.file_name().unwrap_or_default().to_string_lossy();
                     if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-                        self.files.attempt(Intent::Open(path), &mut self.session);
+                        self.attempt(ui.ctx(), Intent::Open(path));
                     }
                 }
             });
@@ -118,6 +149,22 @@ impl Editor {
                         self.choose(ui.ctx(), Choice::Add(Box::new(offer.node), None));
                     }
                 }
+            });
+        }
+        for heading in [Heading::Library, Heading::Blocks, Heading::OwnShelf] {
+            ui.menu_button(heading.label(), |ui| {
+                let mut items = self.shelf.items();
+                items.retain(|item| Heading::of_shelf(item) == heading);
+                if items.is_empty() {
+                    ui.weak("Right-click a group to save it here.");
+                }
+                egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 80.0).show(ui, |ui| {
+                    for item in
+                        items.iter().filter(|item| ui.button(&item.title).on_hover_text(item.description()).clicked())
+                    {
+                        self.add_item(item, None);
+                    }
+                });
             });
         }
     }

@@ -8,7 +8,10 @@ mod clipboard;
 mod commands;
 mod controls;
 mod dialog;
+mod dock;
 mod dropping;
+mod exporting;
+mod exposing;
 mod files;
 mod groups;
 mod inspector;
@@ -22,12 +25,16 @@ mod popups;
 mod preview;
 mod prop;
 mod request;
+mod reuse;
 mod rows;
 mod search;
 mod session;
+mod shelf;
 mod status;
+mod tabs;
 mod theme;
 mod typing;
+mod variations;
 mod view;
 mod widgets;
 mod worker;
@@ -41,11 +48,13 @@ use noiseloom_core::nodes::Name;
 use noiseloom_core::render::{Environment, Scene};
 
 use bake::BakeDialog;
-use browser::Browser;
+use browser::{Browser, Pick};
 pub use canvas::place_the_unplaced;
 use canvas::{Canvas, CanvasOptions};
 use commands::Command;
 use dialog::Outcome;
+use dock::{Dock, Pane};
+use exporting::Exporter;
 use files::Files;
 use palette::PalettePicker;
 use playback::Playback;
@@ -53,6 +62,9 @@ use popups::Popup;
 use preview::{Graphics, Preview, Thumbnails};
 use request::{Intent, Purpose, Request};
 use session::Session;
+use shelf::Shelf;
+use tabs::Tabs;
+use variations::Variations;
 
 const APP_ID: &str = "noiseloom";
 const ICON: &[u8] = include_bytes!("../../packaging/noiseloom.png");
@@ -76,7 +88,7 @@ pub struct Options {
 struct Preferences {
     recent: Vec<PathBuf>,
     canvas: CanvasOptions,
-
+    dock: Dock,
     scene: Scene,
 }
 
@@ -84,11 +96,16 @@ struct Preferences {
 pub struct Editor {
     session: Session,
     canvas: Canvas,
+    tabs: Tabs,
+    dock: Dock,
     preview: Preview,
     thumbnails: Thumbnails,
     files: Files,
     bake: BakeDialog,
+    exporter: Exporter,
+    shelf: Shelf,
     browser: Option<Browser>,
+    variations: Option<Variations>,
     palette: PalettePicker,
     playback: Playback,
     popup: Option<Popup>,
@@ -103,7 +120,7 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
-        .with_inner_size([1440.0, 860.0])
+        .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([860.0, 520.0]);
     let options =
         Options { file, data_folder: noiseloom_core::files::data_folder(), system_dialogs: true, use_gpu: true };
@@ -128,7 +145,9 @@ impl Editor {
         let mut session = Session::new(files::from_library("rust").unwrap_or_default());
         let mut files = Files::new(context, &session, options.data_folder.as_deref(), options.system_dialogs);
         files.recent = preferences.recent;
-        let browser = (options.file.is_none() && !files.is_asking()).then(|| Browser::new(context));
+        files.look_for_orphans();
+        let mut shelf = Shelf::new(options.data_folder.as_deref());
+        let browser = (options.file.is_none() && !files.is_asking()).then(|| Browser::new(context, shelf.items()));
         if let Some(file) = options.file {
             files.attempt(Intent::Open(file), &mut session);
         }
@@ -138,16 +157,16 @@ impl Editor {
         Self {
             session,
             canvas,
-            preview: Preview::new(
-                context,
-                graphics.clone(),
-                options.use_gpu,
-                Scene { orbit: [0.0; 2], zoom: 1.0, ..preferences.scene },
-            ),
+            preview: Preview::new(context, graphics.clone(), Scene { orbit: [0.0; 2], zoom: 1.0, ..preferences.scene }),
             thumbnails: Thumbnails::new(context, graphics.rasters),
             files,
             bake: BakeDialog::new(context),
+            tabs: Tabs::default(),
+            dock: preferences.dock.or_default(),
+            exporter: Exporter::new(context),
+            shelf,
             browser,
+            variations: None,
             palette: PalettePicker::new(context),
             playback: Playback::default(),
             popup: None,
@@ -179,6 +198,8 @@ impl Editor {
             || self.bake.is_busy()
             || self.files.is_busy()
             || self.palette.is_busy()
+            || self.exporter.is_busy()
+            || self.variations.as_ref().is_some_and(Variations::is_busy)
     }
 
     /// Whether the canvas and the shortcuts may act: no dialog, menu or search is open.
@@ -187,6 +208,7 @@ impl Editor {
             && !self.files.is_asking()
             && !context.any_popup_open()
             && self.browser.is_none()
+            && self.variations.is_none()
             && !self.shows_shortcuts
             && !self.bake.is_showing()
     }
@@ -216,37 +238,25 @@ impl Editor {
     fn panels(&mut self, ui: &mut Ui, is_free: bool) {
         egui::Panel::top("menus").frame(theme::panel(Margin::symmetric(6, 4))).show(ui, |ui| self.menu_bar(ui));
         egui::Panel::bottom("status").frame(theme::panel(Margin::symmetric(10, 2))).show(ui, |ui| self.status_bar(ui));
-        let size = ui.available_size();
-        let width = (size.x * 0.27).clamp(300.0, 640.0);
-        // A window that is made much larger or smaller gets panels to suit it, which are remembered apart.
-        let class = (size.x / 600.0).round() as u32;
-        egui::Panel::right(egui::Id::unique(("side", class)))
-            .frame(theme::panel(Margin::ZERO))
-            .default_size(width)
-            .size_range(280.0..=size.x * 0.7)
-            .show(ui, |ui| {
-                let preview = egui::Panel::top(egui::Id::unique(("preview", class)))
-                    .frame(theme::panel(Margin::same(8)))
-                    .resizable(true);
-                preview
-                    .default_size((width + 56.0).min(size.y * 0.6))
-                    .size_range(160.0..=(size.y - 60.0).max(160.0))
-                    .show(ui, |ui| {
-                        if self.session.is_animated() {
-                            let bar = egui::Panel::bottom("playback")
-                                .frame(theme::panel(Margin { top: 6, ..Margin::ZERO }))
-                                .show_separator_line(false);
-                            bar.show(ui, |ui| self.playback.show(ui, &mut self.session));
-                        } else {
-                            self.playback.stop();
-                        }
-                        self.preview.show(ui, &mut self.session);
-                    });
-                egui::CentralPanel::default().frame(theme::panel(Margin::same(10))).show(ui, |ui| self.inspector(ui));
-            });
+        if !self.session.is_animated() {
+            self.playback.stop();
+        }
+        self.preview.update(ui.ctx(), &mut self.session);
         egui::CentralPanel::default()
-            .frame(egui::Frame::NONE)
-            .show(ui, |ui| self.canvas.show(ui, &mut self.session, &self.thumbnails.pictures, is_free));
+            .frame(egui::Frame::NONE.fill(theme::BORDER))
+            .show(ui, |ui| self.show_dock(ui, is_free));
+    }
+
+    fn look_at_active(&mut self) {
+        self.preview.look_at_active(&mut self.session);
+        self.dock.reveal(if self.session.viewed.is_some() { Pane::Flat } else { Pane::Lit });
+    }
+
+    /// For another document.
+    fn reset_previews(&mut self) {
+        self.palette.forget();
+        self.thumbnails.forget();
+        self.preview.lit.reset();
     }
 
     /// Carries out what the panels and the dialogs have asked for.
@@ -255,20 +265,23 @@ impl Editor {
             context.request_repaint();
             match request {
                 Request::AddNode(end) => self.open_add_menu(end),
-                Request::PreviewActiveNode => self.preview.look_at_active(&mut self.session),
+                Request::NodeMenu => self.popup = Some(Popup::NodeMenu(self.canvas.view.screen(self.canvas.pointer))),
+                Request::PreviewActiveNode => self.look_at_active(),
+                Request::ShowTab { place, closes } => self.go_to_tab(context, place, closes),
+                Request::Perform(command) => self.perform(context, command),
                 Request::PickFile(purpose) => self.files.ask(purpose, &self.session),
                 Request::AskForAccess(denied) => {
                     self.files.permissions.need(self.session.graph(), &denied.path, denied.usage)
                 }
-                Request::Attempt(intent) => self.files.attempt(intent, &mut self.session),
+                Request::Attempt(intent) => self.attempt(context, intent),
                 Request::ResetCanvas => {
                     self.canvas.reset();
                     self.palette.forget();
                 }
                 Request::ResetViews => {
                     self.canvas.reset();
-                    self.palette.forget();
-                    self.preview.lit.greet(self.session.graph());
+                    self.reset_previews();
+                    self.mention_newer_sources();
                     self.browser = None;
                 }
             }
@@ -276,12 +289,35 @@ impl Editor {
     }
 
     fn show_browser(&mut self, context: &egui::Context) {
-        match self.browser.as_ref().map(|browser| browser.show(context, self.session.prop.is_some())) {
+        let has_prop = self.session.prop.is_some();
+        let outcome = match self.browser.as_mut().map(|browser| browser.show(context, has_prop)) {
+            None | Some(Outcome::Open) => return,
+            Some(outcome) => outcome,
+        };
+        self.browser = None;
+        context.memory_mut(egui::Memory::stop_text_input);
+        context.request_repaint();
+        let Outcome::Chosen(pick) = outcome else { return };
+        self.canvas.point_at(context.pointer_latest_pos());
+        match pick {
+            Pick::Open(item) => self.attempt(context, Intent::Open(item.path.clone())),
+            Pick::Add(item) => self.add_item(&item, None),
+            Pick::Carry(item) => {
+                self.add_item(&item, None);
+                self.canvas.drop_on_release();
+            }
+            Pick::NewMaterial => self.attempt(context, Intent::New),
+            Pick::OpenFile => self.files.ask(Purpose::Open, &self.session),
+        }
+    }
+
+    fn show_variations(&mut self, context: &egui::Context) {
+        match self.variations.as_mut().map(|sheet| sheet.show(context)) {
             None | Some(Outcome::Open) => return,
             Some(Outcome::Dismissed) => {}
-            Some(Outcome::Chosen(intent)) => self.files.attempt(intent, &mut self.session),
+            Some(Outcome::Chosen(seed)) => self.session.edit(|tree| tree.graph.seed = seed),
         }
-        self.browser = None;
+        self.variations = None;
         context.request_repaint();
     }
 
@@ -292,11 +328,15 @@ impl Editor {
             self.shortcut_sheet(context);
         }
         self.show_browser(context);
+        self.show_variations(context);
         self.take_dropped_files(context);
+        self.exporter.update(&mut self.session);
         self.palette.update(&mut self.session);
         self.bake.show(context, &mut self.session, &self.files);
         match self.files.update(context, &mut self.session) {
             Some((Purpose::Picture(target), path)) => self.bake.save_picture(&mut self.session, target, path),
+            Some((Purpose::Export(kind), path)) => self.exporter.start(&mut self.session, kind, path),
+            Some((Purpose::Part, path)) => self.add_file(&path),
             Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
             Some((Purpose::Palette(setting), path)) => self.palette.take_from(path, setting, &self.session),
             Some((Purpose::NodeFile(_, setting), path)) => {
@@ -313,10 +353,7 @@ impl Editor {
             Some((_, folder)) => self.bake.form.folder = folder.display().to_string(),
             None => {}
         }
-        if self.files.may_quit {
-            context.send_viewport_cmd(ViewportCommand::Close);
-            context.request_repaint();
-        }
+        self.update_tabs(context);
     }
 }
 
@@ -382,7 +419,7 @@ impl eframe::App for Editor {
         let preferences = Preferences {
             recent: self.files.recent.clone(),
             canvas: self.canvas.options,
-
+            dock: self.dock.clone(),
             scene: self.preview.lit.scene.clone(),
         };
         eframe::set_value(storage, eframe::APP_KEY, &preferences);

@@ -10,13 +10,17 @@ use noiseloom_core::nodes::{Category, Name};
 use super::Editor;
 use super::canvas::{self, GAP, Knife};
 use super::commands::Command;
+use super::dock::Dock;
 use super::request::{Intent, Purpose};
+use super::variations::Variations;
+use crate::export::Kind;
 
 impl Editor {
     /// Whether the command has anything to act on.
     pub(super) fn can(&self, command: Command) -> bool {
         use Command::*;
         match command {
+            ShelveGroup => self.active_group().is_some(),
             Play => self.session.is_animated(),
             Undo => self.session.document().can_undo(),
             Redo => self.session.document().can_redo(),
@@ -47,15 +51,27 @@ impl Editor {
         self.canvas.refresh(&self.session);
         let selection = self.session.selection.clone();
         match command {
-            Command::New => self.files.attempt(Intent::New, &mut self.session),
-            Command::Open => self.files.attempt(Intent::Browse, &mut self.session),
+            Command::New => self.attempt(context, Intent::New),
+            Command::Open => self.files.ask(Purpose::Open, &self.session),
             Command::Save => self.files.save(&mut self.session, None),
             Command::SaveAs => self.files.ask(Purpose::Save(None), &self.session),
-            Command::Library => self.browser = Some(super::Browser::new(context)),
+            Command::Library => self.browser = Some(super::Browser::new(context, self.shelf.items())),
             Command::Bake => self.bake.open(&self.session),
             Command::BakeAgain => self.bake.repeat(&self.session),
             Command::SavePng => self.files.ask(Purpose::Picture(self.preview.target(&self.session)), &self.session),
-            Command::Quit => self.files.attempt(Intent::Quit, &mut self.session),
+            Command::Quit => self.attempt(context, Intent::Quit),
+            Command::CloseTab => self.attempt(context, Intent::CloseTab),
+            Command::NextTab => self.step_to_tab(1),
+            Command::PreviousTab => self.step_to_tab(-1),
+            Command::ResetPanels => self.dock = Dock::default(),
+            Command::ShelveMaterial => self.shelve_material(),
+            Command::ShelveGroup => self.shelve_group(),
+            Command::AddFile => self.files.ask(Purpose::Part, &self.session),
+            Command::Variations => self.variations = Some(Variations::new(context, &mut self.session)),
+            Command::ExportWgsl => self.files.ask(Purpose::Export(Kind::Wgsl), &self.session),
+            Command::ExportGlsl => self.files.ask(Purpose::Export(Kind::Glsl), &self.session),
+            Command::ExportGlb => self.files.ask(Purpose::Export(Kind::Glb), &self.session),
+            Command::ExportObj => self.files.ask(Purpose::Export(Kind::Obj), &self.session),
             Command::Undo => self.session.undo(),
             Command::Redo => self.session.redo(),
             Command::Copy => self.copy(context),
@@ -71,7 +87,7 @@ impl Editor {
             Command::Find => self.open_find(),
             Command::Grab => self.canvas.grab(&self.session),
             Command::Tidy => self.tidy(),
-            Command::Preview => self.preview.look_at_active(&mut self.session),
+            Command::Preview => self.look_at_active(),
             Command::Mute => self.toggle(|node| &mut node.muted),
             Command::Collapse => self.toggle(|node| &mut node.collapsed),
             Command::HideUnused => self.toggle(|node| &mut node.hide_unused),
@@ -118,7 +134,8 @@ impl Editor {
             self.session.selection_with_contents()
         };
         let origin = self.canvas.scene.bounds(&ids).map_or(Pos2::ZERO, |rect| rect.min);
-        self.session.edit(|tree| canvas::tidy(tree, &ids, origin));
+        let shape = everything.then(|| self.canvas.view.area.aspect_ratio());
+        self.session.edit(|tree| canvas::tidy(tree, &ids, origin, shape));
         if everything {
             self.canvas.reset();
         }

@@ -1,20 +1,24 @@
 //! The searches and the rename field, which float over the canvas until something is chosen.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use eframe::egui::{self, Id, Key, Pos2, Vec2, vec2};
-use noiseloom_core::graph::{Address, Graph, Node};
+use noiseloom_core::graph::{Address, EditError, Graph, Node, TreeMut};
 use noiseloom_core::nodes::Name;
 
 use super::canvas::{self, Side};
 use super::commands::{COMMANDS, Command};
 use super::dialog::Outcome;
 use super::request::LooseEnd;
-use super::search::{Item, Search};
-use super::widgets::focus_text;
-use super::{Editor, catalog};
+use super::search::{Heading, Item, Search};
+use super::widgets::{focus_text, keep_focus};
+use super::{Editor, catalog, shelf};
 
 #[derive(Clone)]
 pub enum Choice {
     Add(Box<Node>, Option<LooseEnd>),
+    AddItem(Arc<shelf::Item>, Option<LooseEnd>),
     /// Gives a node of an unknown type this one instead.
     Retype(Name, Name),
     Show(Name),
@@ -29,6 +33,10 @@ pub enum Popup {
     },
     /// Asks what becomes of pasted groups that are named like others here.
     GroupClash(Box<Paste>),
+    /// Asks whether a graph may replace this file of the shelf.
+    ShelfClash(Box<(PathBuf, Graph)>),
+    /// The commands for the selected nodes, at this place on the screen.
+    NodeMenu(Pos2),
 }
 
 /// Nodes that are about to be added.
@@ -53,15 +61,28 @@ impl Editor {
         let item = |offer: catalog::Offer| Item {
             name: offer.name,
             detail: offer.detail.to_owned(),
-            category: Some(offer.category),
+            heading: Some(Heading::Nodes(offer.category)),
             is_listed: offer.is_listed,
             value: Choice::Add(Box::new(offer.node), end.clone()),
         };
-        let search = Search::new(
-            "Add a node",
-            self.popup_position(),
-            catalog::offers(tree).into_iter().filter(fits).map(item).collect(),
-        );
+        let mut items: Vec<_> = catalog::offers(tree).into_iter().filter(fits).map(item).collect();
+        for item in self.shelf.items() {
+            let graph = item.part.as_graph();
+            let fits = |end: &LooseEnd| {
+                canvas::best_port(graph.root(), &graph.nodes[0], end.side.opposite(), end.kind).is_some()
+            };
+            if end.as_ref().is_none_or(fits) {
+                let heading = Heading::of_shelf(&item);
+                items.push(Item {
+                    name: item.title.clone(),
+                    detail: item.category.clone(),
+                    heading: Some(heading),
+                    is_listed: true,
+                    value: Choice::AddItem(item, end.clone()),
+                });
+            }
+        }
+        let search = Search::new("Add a node", self.popup_position(), items);
         self.popup = Some(Popup::Search(if end.is_none() { search.by_category() } else { search }));
     }
 
@@ -71,7 +92,7 @@ impl Editor {
             value: Choice::Retype(id.clone(), offer.node.kind),
             name: offer.name,
             detail: offer.detail.to_owned(),
-            category: Some(offer.category),
+            heading: Some(Heading::Nodes(offer.category)),
             is_listed: offer.is_listed,
         };
         self.popup =
@@ -79,10 +100,10 @@ impl Editor {
     }
 
     pub(super) fn open_find(&mut self) {
-        let item = |(id, node): (&Name, &std::sync::Arc<Node>)| Item {
+        let item = |(id, node): (&Name, &Arc<Node>)| Item {
             name: node.title().to_owned(),
             detail: id.to_string(),
-            category: node.declaration().map(|declaration| declaration.category),
+            heading: node.declaration().map(|declaration| Heading::Nodes(declaration.category)),
             is_listed: true,
             value: Choice::Show(id.clone()),
         };
@@ -94,7 +115,7 @@ impl Editor {
         let item = |entry: &super::commands::Entry| Item {
             name: entry.label.to_owned(),
             detail: entry.shortcuts(context).into_iter().next().unwrap_or_default(),
-            category: None,
+            heading: None,
             is_listed: true,
             value: Choice::Run(entry.command),
         };
@@ -122,6 +143,8 @@ impl Editor {
             },
             Some(Popup::Rename { id, text }) => self.show_rename(context, id, text),
             Some(Popup::GroupClash(paste)) => self.ask_about_groups(context, paste),
+            Some(Popup::ShelfClash(clash)) => self.ask_about_shelf(context, clash),
+            Some(Popup::NodeMenu(position)) => self.node_menu(context, position),
             None => return,
         }
         if self.popup.is_none() {
@@ -138,7 +161,7 @@ impl Editor {
         });
         let (entered, escaped) = context.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
         if !(entered || escaped || shown.inner && context.input(|input| input.pointer.any_click())) {
-            context.memory_mut(|memory| memory.request_focus(Id::unique(RENAME_FIELD)));
+            keep_focus(context, Id::unique(RENAME_FIELD));
             self.popup = Some(Popup::Rename { id, text });
         } else if !escaped {
             self.session.edit(|tree| tree.rename(&id, &text));
@@ -154,7 +177,8 @@ impl Editor {
 
     pub(super) fn choose(&mut self, context: &egui::Context, choice: Choice) {
         match choice {
-            Choice::Add(node, end) => self.add_node(*node, end),
+            Choice::Add(node, end) => self.add_under_pointer(end, |tree| Ok(tree.add(*node))),
+            Choice::AddItem(item, end) => self.add_item(&item, end),
             Choice::Retype(id, kind) => self.session.edit(|tree| tree.update(&id, |node| node.kind = kind)),
             Choice::Show(id) => self.reveal(id),
             Choice::Run(command) => self.perform(context, command),
@@ -168,8 +192,12 @@ impl Editor {
         self.session.select([id]);
     }
 
-    /// Adds a node under the pointer, which it then follows until a click.
-    fn add_node(&mut self, node: Node, end: Option<LooseEnd>) {
+    /// Puts the node that `add` makes under the pointer, which it then follows until a click.
+    pub(super) fn add_under_pointer(
+        &mut self,
+        end: Option<LooseEnd>,
+        add: impl FnOnce(&mut TreeMut<'_>) -> Result<Name, EditError>,
+    ) {
         let grip = match end.as_ref().map(|end| end.side) {
             Some(Side::Output) => vec2(0.0, 12.0),
             Some(Side::Input) => vec2(150.0, 12.0),
@@ -177,10 +205,12 @@ impl Editor {
         };
         let position = (self.canvas.pointer - grip).round();
         let added = self.session.try_edit(|tree| {
-            let port =
-                end.and_then(|end| Some((canvas::best_port(tree.tree(), &node, end.side.opposite(), end.kind)?, end)));
-            let id = tree.add(node.at(position.into()));
+            let id = add(tree)?;
+            tree.update(&id, |node| node.position = Some(position.into()));
             tree.add_zone_end(&id);
+            let node = &tree.tree().nodes[&id];
+            let port =
+                end.and_then(|end| Some((canvas::best_port(tree.tree(), node, end.side.opposite(), end.kind)?, end)));
             port.map_or(Ok(()), |(port, end)| {
                 canvas::join(tree, end.side, &end.address, &Address::new(id.clone(), port.key))
             })?;

@@ -13,12 +13,21 @@ use noiseloom_core::nodes::{FileKind, SocketType};
 pub enum Request {
     /// Open the search for a node to add, perhaps at the end of a link.
     AddNode(Option<LooseEnd>),
+    /// Open the menu of the selected nodes.
+    NodeMenu,
     PreviewActiveNode,
     PickFile(Purpose),
     /// Ask the user whether the graph may use a file that some work needed.
     AskForAccess(Denied),
-    /// Replace the document, once its unsaved work has been seen to.
+    /// Open or close a document, once any unsaved work has been seen to.
     Attempt(Intent),
+    /// Show the tab at this place, and perhaps close it.
+    ShowTab {
+        place: usize,
+        closes: bool,
+    },
+    /// Carry out a command, as its menu item does.
+    Perform(super::commands::Command),
     /// The document is now another material of the same model, which stays in view as it is.
     ResetCanvas,
     /// Another document has been opened, so the views start afresh.
@@ -33,15 +42,15 @@ pub struct LooseEnd {
     pub kind: SocketType,
 }
 
-/// Something that would replace the open document.
+/// Something that opens or closes a document.
 #[derive(Clone)]
 pub enum Intent {
     New,
-    Browse,
     Open(PathBuf),
     /// Go on to the material of the open model that has this number.
     EditSlot(usize),
     CloseProp,
+    CloseTab,
     Quit,
 }
 
@@ -52,6 +61,9 @@ pub enum Purpose {
     /// With what to do once it is saved.
     Save(Option<Intent>),
     Picture(Target),
+    Export(crate::export::Kind),
+    /// A graph to add as one node.
+    Part,
     Folder,
     Environment,
     Model,

@@ -4,15 +4,49 @@ use eframe::egui::{self, Align, Color32, Id, Key, Layout, Modifiers, Pos2, RichT
 use noiseloom_core::nodes::Category;
 
 use super::dialog::Outcome;
+use super::shelf;
 use super::theme::{self, Icon};
+use super::widgets::keep_focus;
 
-const HEIGHT: f32 = 290.0;
+const HEIGHT: f32 = 366.0;
+
+/// What items are listed under.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Heading {
+    Nodes(Category),
+    Library,
+    Blocks,
+    OwnShelf,
+}
+
+impl Heading {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Category::ALL.into_iter().map(Self::Nodes).chain([Self::Library, Self::Blocks, Self::OwnShelf])
+    }
+
+    pub fn of_shelf(item: &shelf::Item) -> Self {
+        match (item.category == shelf::OWN_CATEGORY, item.is_material) {
+            (true, _) => Self::OwnShelf,
+            (false, true) => Self::Library,
+            (false, false) => Self::Blocks,
+        }
+    }
+
+    pub fn label(self) -> String {
+        match self {
+            Self::Nodes(category) => format!("{category:?}"),
+            Self::Library => "Library".to_owned(),
+            Self::Blocks => "Building Blocks".to_owned(),
+            Self::OwnShelf => shelf::OWN_CATEGORY.to_owned(),
+        }
+    }
+}
 
 pub struct Item<T> {
     pub name: String,
     /// Shown at the right, and searched too.
     pub detail: String,
-    pub category: Option<Category>,
+    pub heading: Option<Heading>,
     /// Whether it shows before anything is typed.
     pub is_listed: bool,
     pub value: T,
@@ -23,8 +57,8 @@ pub struct Search<T> {
     position: Pos2,
     items: Vec<Item<T>>,
     query: String,
-    /// With a category, the list starts as a menu of them.
-    category: Option<Category>,
+    /// With a heading, the list starts as a menu of them.
+    heading: Option<Heading>,
     highlighted: usize,
     /// The key that opened it may still be among this frame's events.
     is_new: bool,
@@ -36,10 +70,11 @@ fn rank<T>(item: &Item<T>, query: &str) -> Option<u8> {
     let everything = format!("{name} {}", item.detail.to_lowercase());
     let starts_a_word = |text: &str, word: &str| text.split([' ', '/', '-']).any(|part| part.starts_with(word));
     let all = |found: &dyn Fn(&str) -> bool| query.split_whitespace().all(found);
+    let is_plain = item.is_listed && item.heading.is_none_or(|heading| matches!(heading, Heading::Nodes(_)));
     let tests = [
         name == query,
-        name.starts_with(query) && item.is_listed,
-        all(&|word| starts_a_word(&name, word)) && item.is_listed,
+        name.starts_with(query) && is_plain,
+        all(&|word| starts_a_word(&name, word)) && is_plain,
         name.starts_with(query),
         all(&|word| starts_a_word(&everything, word)),
         all(&|word| everything.contains(word)),
@@ -49,18 +84,17 @@ fn rank<T>(item: &Item<T>, query: &str) -> Option<u8> {
 
 impl<T: Clone> Search<T> {
     pub fn new(hint: &'static str, position: Pos2, items: Vec<Item<T>>) -> Self {
-        Self { hint, position, items, query: String::new(), category: None, highlighted: 0, is_new: true }
+        Self { hint, position, items, query: String::new(), heading: None, highlighted: 0, is_new: true }
     }
 
     pub fn by_category(self) -> Self {
-        Self { category: Some(Category::Texture), ..self }
+        Self { heading: Some(Heading::Nodes(Category::Texture)), ..self }
     }
 
     fn matches(&self) -> Vec<usize> {
         let query = self.query.trim().to_lowercase().replace("colour", "color");
-        let listed = |item: &Item<T>| {
-            (item.is_listed && (self.category.is_none() || item.category == self.category)).then_some(0)
-        };
+        let listed =
+            |item: &Item<T>| (item.is_listed && (self.heading.is_none() || item.heading == self.heading)).then_some(0);
         let mut ranked: Vec<_> = (self.items.iter().enumerate())
             .filter_map(|(index, item)| {
                 Some((if query.is_empty() { listed(item) } else { rank(item, &query) }?, index))
@@ -80,14 +114,14 @@ impl<T: Clone> Search<T> {
             .fade_in(false);
         let shown = area.show(context, |ui| {
             egui::Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
-                ui.set_width(380.0);
+                ui.set_width(400.0);
                 self.field(ui);
                 let matches = self.matches();
                 self.highlighted = (self.highlighted + usize::from(down))
                     .saturating_sub(usize::from(up))
                     .min(matches.len().saturating_sub(1));
                 let clicked =
-                    ui.allocate_ui_with_layout(vec2(380.0, HEIGHT), Layout::left_to_right(Align::TOP), |ui| {
+                    ui.allocate_ui_with_layout(vec2(400.0, HEIGHT), Layout::left_to_right(Align::TOP), |ui| {
                         self.categories(ui);
                         self.list(ui, &matches, up || down)
                     });
@@ -107,7 +141,7 @@ impl<T: Clone> Search<T> {
 
     fn field(&mut self, ui: &mut Ui) {
         let id = Id::unique("search field");
-        ui.memory_mut(|memory| memory.request_focus(id));
+        keep_focus(ui.ctx(), id);
         let field = egui::TextEdit::singleline(&mut self.query)
             .id(id)
             .hint_text(self.hint)
@@ -118,20 +152,20 @@ impl<T: Clone> Search<T> {
     }
 
     fn categories(&mut self, ui: &mut Ui) {
-        if self.category.is_none() || !self.query.trim().is_empty() {
+        if self.heading.is_none() || !self.query.trim().is_empty() {
             return;
         }
-        ui.allocate_ui_with_layout(vec2(120.0, HEIGHT), Layout::top_down_justified(Align::LEFT), |ui| {
+        ui.allocate_ui_with_layout(vec2(136.0, HEIGHT), Layout::top_down_justified(Align::LEFT), |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            for category in Category::ALL {
-                let button = egui::Button::new((dot(Some(category)), format!("{category:?}")))
-                    .frame_when_inactive(self.category == Some(category));
+            for heading in Heading::all() {
+                let button = egui::Button::new((dot(Some(heading)), heading.label()))
+                    .frame_when_inactive(self.heading == Some(heading));
                 let response = ui.add(button);
                 // Only a pointer that is not on its way to the list beside it chooses.
                 if response.clicked()
                     || response.hovered() && ui.input(|input| input.pointer.delta().y.abs() > input.pointer.delta().x)
                 {
-                    self.category = Some(category);
+                    self.heading = Some(heading);
                     self.highlighted = 0;
                     ui.ctx().request_repaint();
                 }
@@ -154,7 +188,7 @@ impl<T: Clone> Search<T> {
                     let detail =
                         RichText::new(&item.detail).color(if is_highlighted { theme::TEXT } else { theme::WEAK });
                     let response = ui.add(
-                        egui::Button::selectable(is_highlighted, (dot(item.category), item.name.as_str()))
+                        egui::Button::selectable(is_highlighted, (dot(item.heading), item.name.as_str()))
                             .right_text(detail)
                             .truncate(),
                     );
@@ -169,8 +203,9 @@ impl<T: Clone> Search<T> {
     }
 }
 
-fn dot(category: Option<Category>) -> RichText {
-    category.map_or(RichText::default(), |category| {
+fn dot(heading: Option<Heading>) -> RichText {
+    heading.map_or(RichText::default(), |heading| {
+        let category = if let Heading::Nodes(category) = heading { category } else { Category::Layout };
         RichText::new("●").size(10.0).color(theme::of_category(category).lerp_to_gamma(Color32::WHITE, 0.2))
     })
 }

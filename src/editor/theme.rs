@@ -41,6 +41,7 @@ pub fn of_category(category: Category) -> Color32 {
         Category::Vector => 0x494687,
         Category::Converter => 0x2a6485,
         Category::Shader => 0x2f6e3c,
+        Category::Material => 0x3f6a63,
         Category::Output => 0x5c2a33,
         Category::Flow => 0x74502c,
         Category::Layout => 0x35574f,

@@ -38,6 +38,7 @@ mod release;
 mod render;
 mod replacing;
 mod resolution;
+mod reuse;
 mod runtime;
 mod seams;
 mod shaders;

@@ -74,18 +74,35 @@ pub struct Pack {
     pub(super) channels: Vec<Channel>,
 }
 
+impl Pack {
+    /// The name ends its file's name. There must be one channel, three or four.
+    pub fn new(name: &str, channels: Vec<Channel>) -> Result<Self, String> {
+        match (name.trim(), channels.len()) {
+            (name, _) if name.is_empty() || name.contains('=') => Err("give it a name, with no = in it".to_owned()),
+            (name, 1 | 3 | 4) => Ok(Self { name: name.to_owned(), channels }),
+            _ => Err("it needs one, three or four channels".to_owned()),
+        }
+    }
+
+    /// What its file's name ends in.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Grey alone, or red, green, blue and perhaps alpha.
+    pub fn channels(&self) -> &[Channel] {
+        &self.channels
+    }
+}
+
 impl FromStr for Pack {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         const FORM: &str = "write a name and then one, three or four channels, as in mask=metallic,ao,0,1-roughness";
-        let (name, channels) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or(FORM)?;
+        let (name, channels) = text.split_once('=').ok_or(FORM)?;
         let channels: Vec<_> = channels.split(',').map(str::parse).collect::<Result<_, _>>()?;
-        if matches!(channels.len(), 1 | 3 | 4) {
-            Ok(Self { name: name.trim().to_owned(), channels })
-        } else {
-            Err(FORM.to_owned())
-        }
+        Self::new(name, channels).map_err(|_| FORM.to_owned())
     }
 }
 

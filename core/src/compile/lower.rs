@@ -29,6 +29,8 @@ struct Scope<'g> {
     /// The Group node that it is entered through.
     caller: Option<Site>,
     depth: usize,
+    /// The sum of the seeds of the Group nodes that lead to it.
+    added_seed: u32,
     /// For a run of a zone, the scope that it lies in and its own nodes. Any other node is that scope's.
     zone: Option<(usize, Rc<HashSet<usize>>)>,
 }
@@ -88,7 +90,7 @@ impl<'p> FaultTracer<'p> {
 
 impl<'g, 'p> Lowering<'g, 'p> {
     pub fn new(graph: &'g Graph, surface: Surface<'p>) -> Self {
-        let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0, zone: None }];
+        let scopes = vec![Scope { tree: graph.root(), caller: None, depth: 0, added_seed: 0, zone: None }];
         Self {
             surface,
             remarks: IndexSet::new(),
@@ -161,8 +163,10 @@ impl<'g, 'p> Lowering<'g, 'p> {
 
     /// Whether what feeds this input of a site is lowered for another surface than the site itself is.
     fn is_lowered_apart(&self, site: Site, port: &Port) -> bool {
-        let is_stamp = port.socket.is_stamp && !self.node(site).muted && self.surface.is_displaced();
-        is_stamp || self.projects(site) && is_projected(&port.key)
+        let node = self.node(site);
+        let is_stamp = port.socket.is_stamp && self.surface.is_displaced();
+        let is_displaced = port.socket.is_displaced && node.links.contains_key("displacement");
+        (is_stamp || is_displaced) && !node.muted || self.projects(site) && is_projected(&port.key)
     }
 
     /// The inputs of a Project node, with those that it projects lowered in a tile.
@@ -177,8 +181,8 @@ impl<'g, 'p> Lowering<'g, 'p> {
         Ok(inputs)
     }
 
-    /// The inputs of any other node. A stamp is read elsewhere, where the Displacement's normal would be another place's.
-    fn inputs_with_flat_stamps(
+    /// The inputs of any other node. Some see another normal than the node does.
+    fn inputs_with_own_normal(
         &mut self,
         site: Site,
         interface: &Interface,
@@ -189,9 +193,16 @@ impl<'g, 'p> Lowering<'g, 'p> {
             return Ok(outer_inputs);
         }
         let flat = self.surface.attribute(Attribute::Normal);
-        let displaced = std::mem::replace(&mut self.surface.shading_normal, flat);
+        let mut given = interface.inputs.iter().zip(&outer_inputs);
+        let normal = match given.find_map(|(port, signal)| signal.as_ref().filter(|_| &*port.key == "displacement")) {
+            Some(offset) => self.surface.displaced(self.surface.shading_normal, offset.to_vector().dot(flat).wrapped()),
+            None if apart.iter().any(|port| port.socket.is_displaced) => self.surface.shading_normal,
+            // A stamp is read elsewhere, where the Displacement's normal would be another place's.
+            None => flat,
+        };
+        let outer_normal = std::mem::replace(&mut self.surface.shading_normal, normal);
         let inputs = self.with_inputs_lowered_again(site, interface, &apart, outer_inputs)?;
-        self.surface.shading_normal = displaced;
+        self.surface.shading_normal = outer_normal;
         Ok(inputs)
     }
 
@@ -299,13 +310,13 @@ impl<'g, 'p> Lowering<'g, 'p> {
         run: (Site, u32),
         given: Outputs<'p>,
     ) -> Result<Option<Vec<Option<Signal<'p>>>>, CompileError> {
-        let Scope { tree, caller, depth, .. } = self.scopes[end.scope];
+        let Scope { tree, caller, depth, added_seed, .. } = self.scopes[end.scope];
         let Some(start) = tree.zone_start(self.node(end)).filter(|_| self.zone_depth < limits::GROUP_DEPTH) else {
             return Ok(None);
         };
         let members = self.zone_members.entry(end).or_insert_with(|| Rc::new(tree.zone_members(start, end.node)));
         let scope = *self.zone_scopes.entry(run).or_insert_with(|| {
-            self.scopes.push(Scope { tree, caller, depth, zone: Some((end.scope, members.clone())) });
+            self.scopes.push(Scope { tree, caller, depth, added_seed, zone: Some((end.scope, members.clone())) });
             self.scopes.len() - 1
         });
         self.lowered.insert(Site { scope, node: start }, given);
@@ -347,10 +358,11 @@ impl<'g, 'p> Lowering<'g, 'p> {
     }
 
     fn enter(&mut self, caller: Site) -> Option<usize> {
-        let Scope { tree, depth, .. } = self.scopes[caller.scope];
+        let Scope { tree, depth, added_seed, .. } = self.scopes[caller.scope];
+        let added_seed = added_seed.wrapping_add(self.node(caller).settings().integer("seed", 0) as u32);
         let tree = tree.inside(self.node(caller)).filter(|_| depth < limits::GROUP_DEPTH)?;
         Some(*self.inner_scopes.entry(caller).or_insert_with(|| {
-            self.scopes.push(Scope { tree, caller: Some(caller), depth: depth + 1, zone: None });
+            self.scopes.push(Scope { tree, caller: Some(caller), depth: depth + 1, added_seed, zone: None });
             self.scopes.len() - 1
         }))
     }
@@ -418,9 +430,10 @@ impl<'g, 'p> Lowering<'g, 'p> {
                 let inputs = if self.projects(site) {
                     self.projected_inputs(site, interface)?
                 } else {
-                    self.inputs_with_flat_stamps(site, interface)?
+                    self.inputs_with_own_normal(site, interface)?
                 };
-                let tree = self.scopes[site.scope].tree;
+                let Scope { tree, added_seed, .. } = self.scopes[site.scope];
+                let outer_seed = self.surface.enter_seed(added_seed);
                 let id = self.place(site).node.unwrap_or_default();
                 let read_outputs =
                     self.read_outputs.entry(tree.key()).or_insert_with(|| tree.links().map(|(from, _)| from).collect());
@@ -428,6 +441,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
                 let context = Context::new(&self.surface, node.settings(), &inputs, &is_read);
                 let outputs = (declaration.lower)(&context);
                 let mut remarks = context.into_remarks();
+                self.surface.leave_seed(outer_seed);
                 remarks.extend(self.surface.take_failure().map(|reason| (Remark::Failure, reason)));
                 let has_failed = remarks.iter().any(|(kind, _)| *kind == Remark::Failure);
                 for (kind, message) in remarks {

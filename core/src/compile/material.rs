@@ -10,7 +10,7 @@ use crate::kernels::Real;
 use crate::material::{Baked, Content, Map, Principled, Reduced, SLANTS, Shader, Volume, reduce};
 use crate::nodes::{HeightOcclusion, Remark};
 use crate::program::{Float, Vector};
-use crate::surface::{Attribute, Bump, Surface, View};
+use crate::surface::{Attribute, Surface, View};
 
 /// What reaches the Material Output.
 pub struct Material<'p> {
@@ -21,7 +21,7 @@ pub struct Material<'p> {
     /// The surface with Bumps that step so little as to show the relief between the samples, if there is any.
     finely_bumped: Option<Principled<'p>>,
     pub volume: Option<Volume<'p>>,
-    /// How far the surface is really moved. None if nothing is linked to Displacement.
+    /// How far the surface is really moved. None if nothing is linked to Displacement, and the shader brings none.
     pub displacement: Option<Float<'p>>,
     /// The node that gives the `ao` map.
     ao_node: Option<Site>,
@@ -39,6 +39,7 @@ impl<'p> Material<'p> {
         let displacement = displace(lowering, output)?;
         let shading_normal = lowering.surface.shading_normal;
         let Reduced { surface, mean: mut shader, roughness_weight } = reduce(&views(lowering, output)?);
+        let displacement = [displacement, shader.displacement].into_iter().flatten().reduce(|linked, own| linked + own);
         let finely_bumped = finely_bumped(lowering, output)?;
         if finely_bumped.is_some() || lowering.surface.view != usual_view {
             lowering.look(usual_view, shading_normal);
@@ -180,12 +181,11 @@ fn shader_at<'p>(lowering: &mut Lowering<'_, 'p>, output: Site, input: &str) -> 
 
 /// The height that the Displacement gives. From here on, nodes see the normal that it makes.
 fn displace<'p>(lowering: &mut Lowering<'_, 'p>, output: Site) -> Result<Option<Float<'p>>, CompileError> {
-    let normal = lowering.surface.attribute(Attribute::Normal);
     let Some(offset) = lowering.linked(output, "displacement")? else { return Ok(None) };
     lowering.act_for(output);
-    let height = offset.to_vector().dot(normal).wrapped();
-    let [strength, distance, filter_width] = [1.0, 1.0, 0.1].map(|value| height.lift(value));
-    let tilted = lowering.surface.bump(Bump { height, normal, strength, distance, filter_width });
+    let flat = lowering.surface.attribute(Attribute::Normal);
+    let height = offset.to_vector().dot(flat).wrapped();
+    let tilted = lowering.surface.displaced(flat, height);
     let displacement = height.require_periodic();
     lowering.look(lowering.surface.view, tilted);
     Ok(Some(displacement))

@@ -22,7 +22,7 @@ use crate::limits;
 use crate::material::{Content, Map, Span, Volume};
 use crate::nodes::{Name, Remark, Signal, SocketType};
 use crate::program::{Axis, Builder, Float, Misfit, Pipeline, Resolve, TooComplex, Vector};
-use crate::surface::{Clock, Domain, Footprint, Globals, Input, MapSizes, Source, Surface};
+use crate::surface::{Clock, Domain, Footprint, Globals, Input, MapSizes, Source, Surface, seed_parameter};
 
 /// A picture to make.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -264,8 +264,7 @@ impl<'g> Request<'g> {
             frame: builder.animated_parameter(graph.frame as f32),
             frames_a_second: builder.parameter(fps),
         };
-        // Far apart for neighbouring seeds, and small enough to add to a cell exactly.
-        builder.set_seed(builder.parameter((u64::from(graph.seed) * 7919 % 4_194_301) as f32));
+        builder.set_seed(seed_parameter(builder, graph.seed));
         if loops {
             builder.repeat_along(Axis::Time, clock.progress);
             builder.set_step(Axis::Time, clock.frame, frames.into());

@@ -12,7 +12,8 @@ mod remembered;
 pub use access::{Access, Denied, Grant, Use};
 pub use guard::{Destination, Guard, Refusal};
 pub use paths::{
-    DEFAULT_FOLDER, LIBRARY_PREFIX, anchor, expand_home, folder_of, is_built_in, relative_to, resolve, safe_name,
+    DEFAULT_FOLDER, LIBRARY_PREFIX, SHELF_PREFIX, anchor, expand_home, folder_of, is_built_in, relative_to, resolve,
+    safe_name,
 };
 pub use pending::{PendingFile, Scratch, allow_open_files, exit_without_leftovers, save};
 pub use remembered::{RememberedGrants, data_folder};

@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 /// What starts the name of something that is built in, where a path could stand.
 pub const LIBRARY_PREFIX: &str = "library:";
+/// The same for what is on the user's own shelf.
+pub const SHELF_PREFIX: &str = "shelf:";
 
 /// Where maps go if neither the user nor the graph says.
 pub const DEFAULT_FOLDER: &str = "baked";

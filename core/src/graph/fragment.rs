@@ -137,7 +137,7 @@ impl TreeMut<'_> {
     }
 
     /// Gives the key that each of the fragment's groups has here.
-    fn insert_groups<'f>(&mut self, fragment: &'f Graph, clash: GroupClash) -> HashMap<&'f str, Name> {
+    pub(super) fn insert_groups<'f>(&mut self, fragment: &'f Graph, clash: GroupClash) -> HashMap<&'f str, Name> {
         let groups_inside = |index: usize| {
             let nodes = fragment.groups[index].nodes.values();
             nodes.filter_map(|node| fragment.groups.get_index_of(node.group_key()?)).collect()

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::edit::{Relink, unique};
 use super::{Address, EditError, Exposure, Group, GroupSocket, Node, Port, Side, Tree, TreeMut};
-use crate::nodes::{Name, Role, SocketType, Value};
+use crate::nodes::{Category, Name, Role, SocketType, Value};
 
 /// The room left between a group's nodes and its Group Input and Output.
 const MARGIN: f32 = 260.0;
@@ -75,7 +75,42 @@ impl Group {
     }
 }
 
+/// Whether a socket's label says nothing of what it carries.
+fn is_vague(label: &str) -> bool {
+    matches!(label, "Value" | "Factor" | "Result" | "Input" | "Output" | "A" | "B" | "Color" | "Vector" | "Shader")
+}
+
 impl Tree<'_> {
+    /// After the frame that is grouped, or else the node that gives the result.
+    fn name_for_group(self, ids: &HashSet<Name>, last: Option<&Name>) -> String {
+        let members = || self.nodes.iter().filter(|(id, _)| ids.contains(*id)).map(|(_, node)| &**node);
+        let is_pattern = |node: &&Node| {
+            node.declaration().is_some_and(|kind| matches!(kind.category, Category::Texture | Category::Pattern))
+        };
+        let last = last.and_then(|id| self.node(id));
+        let frame = members().find(|node| node.role() == Some(Role::Frame) && node.label.is_some());
+        let named = frame
+            .or(last.filter(|node| node.label.is_some()))
+            .or(members().find(is_pattern))
+            .or(last)
+            .or(members().next_back());
+        let name = crate::nodes::snake_case(named.map_or("", Node::title));
+        if name.is_empty() { "group".to_owned() } else { name }
+    }
+
+    /// For a link that crosses a group's wall: the most telling of its two sockets' labels and its source's title.
+    fn name_for_socket(self, side: Side, from: &Address, to: &Address) -> String {
+        let given = self.output_port(from).map_or(from.socket.to_string(), |port| port.socket.label.to_string());
+        let taken = self.input_port(to).map_or(to.socket.to_string(), |port| port.socket.label.to_string());
+        let source = self.node(&from.node);
+        let own_label = source.and_then(|node| node.label.clone());
+        let [inner, outer] = if side == Side::Input { [taken, given] } else { [given, taken] };
+        let telling = [inner.clone(), outer].into_iter().find(|label| !is_vague(label));
+        let title =
+            source.filter(|_| side == Side::Input).map(|node| node.title().trim_end_matches(" Texture").to_owned());
+        telling.or(own_label).or(title).unwrap_or(inner)
+    }
+
     /// The output that really computes what this one gives, past reroutes and muted nodes. None if it gives nothing.
     fn origin(self, output: &Address) -> Option<Port> {
         let mut address = output;
@@ -146,18 +181,17 @@ impl TreeMut<'_> {
             ..Node::new("group").at(middle.into())
         };
 
+        let name = tree.name_for_group(&ids, outgoing.first().map(|(from, _)| &from.node));
         let mut sockets = HashMap::new();
         for (side, (from, to)) in
             incoming.iter().map(|link| (Side::Input, link)).chain(outgoing.iter().map(|link| (Side::Output, link)))
         {
             let key = sockets.entry(from).or_insert_with(|| {
                 let origin = tree.origin(from);
-                let named = if side == Side::Input { tree.input_port(to) } else { tree.output_port(from) };
-                let key = group.add_socket(
-                    side,
-                    &named.map_or(from.socket.clone(), |port| port.socket.label.clone()),
-                    origin.as_ref().map_or(SocketType::Float, |port| port.socket.kind),
-                );
+                // A muted node that lets nothing through still has the type of its socket.
+                let kind = origin.as_ref().map(|port| port.socket.kind).or(tree.carried_type(from));
+                let key =
+                    group.add_socket(side, &tree.name_for_socket(side, from, to), kind.unwrap_or(SocketType::Float));
                 // Where nothing may come through, what is fed must still count as unlinked.
                 let may_be_absent = origin.is_none_or(|port| port.socket.link_only && !port.socket.kind.needs_link());
                 group.sockets_mut(side).last_mut().into_iter().for_each(|socket| socket.hide_value = may_be_absent);
@@ -174,7 +208,7 @@ impl TreeMut<'_> {
         }
         group.nodes.extend(wall_ids.into_iter().zip(walls.map(Arc::new)));
 
-        let key = unique("group", |key| self.graph.groups.contains_key(key));
+        let key = unique(&name, |key| self.graph.groups.contains_key(key));
         self.graph.groups.insert(key.as_str().into(), Arc::new(group));
         let id = self.add(outer.setting("group", key.as_str()));
         self.relink(|source| match sockets.get(source) {

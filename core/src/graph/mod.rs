@@ -20,7 +20,9 @@ mod order;
 mod origin;
 mod parameters;
 mod paths;
+mod presets;
 mod read;
+mod reuse;
 mod schema;
 mod write;
 
@@ -41,7 +43,9 @@ pub use node::{Address, Node};
 pub use order::dependency_order;
 pub use origin::Origin;
 pub use parameters::{Exposure, Parameter};
+pub use presets::{Presets, Section};
 pub use read::ReadError;
+pub use reuse::{GroupSource, Part};
 pub use schema::schema;
 
 use crate::geometry::Shape;
@@ -68,6 +72,8 @@ pub struct Graph {
     pub schema: String,
     /// A sentence on what it is.
     pub description: String,
+    /// The heading that a library or a shelf lists it under.
+    pub category: String,
     /// Whether every map wraps in u and v. Patterns then differ a little from Blender's.
     pub seamless: bool,
     /// Varies every pattern. 0 leaves them as in Blender.
@@ -84,6 +90,10 @@ pub struct Graph {
     pub size: Option<f32>,
     /// How it was last baked, as [`crate::bake::BakeSettings::of`] reads it.
     pub bake: Unread,
+    /// The order of its parameters, and the headings that they stand under.
+    pub sections: Vec<Section>,
+    /// Named sets of values for its parameters.
+    pub presets: Presets,
     /// The top level.
     pub nodes: Nodes,
     /// By the key that Group nodes name.
@@ -123,6 +133,10 @@ impl Animation {
 /// Nodes that can be used as one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
+    /// A sentence on what it does.
+    pub description: String,
+    /// What it was copied from, if that was a material or a shelf.
+    pub source: Option<GroupSource>,
     /// The outputs of its Group Input.
     pub inputs: Vec<GroupSocket>,
     /// The inputs of its Group Output.

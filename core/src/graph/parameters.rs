@@ -71,7 +71,7 @@ impl Tree<'_> {
 }
 
 impl Graph {
-    /// The parameters, in the order of their nodes. An exposed input that is linked has no effect, and is left out.
+    /// The parameters, in the order of the graph's sections, and any others first in that of their nodes. An exposed input that is linked has no effect, and is left out.
     pub fn parameters(&self) -> Vec<Parameter> {
         let mut parameters = IndexMap::new();
         for (tree, id, node) in self.trees().flat_map(|tree| tree.nodes.iter().map(move |(id, node)| (tree, id, node)))
@@ -97,6 +97,7 @@ impl Graph {
                 parameter.inputs.push((tree.key().cloned(), Address::new(id.clone(), key.clone())));
             }
         }
+        parameters.sort_by_cached_key(|key, _| self.place_of_parameter(key));
         parameters.into_values().collect()
     }
 
@@ -123,6 +124,10 @@ impl TreeMut<'_> {
             return Err(EditError(
                 "A parameter needs a name, a value of its own, and a minimum below its maximum".to_owned(),
             ));
+        }
+        let old_name = node.exposed.get(&input.socket).map(|old| old.name.clone());
+        if let Some((old, new)) = old_name.zip(exposure.as_ref()) {
+            self.graph.carry_over_parameter(&key_of(&old), &key_of(&new.name));
         }
         self.update(&input.node, |node| node.forget_malformed("exposed", &input.socket));
         self.update(&input.node, |node| match exposure {

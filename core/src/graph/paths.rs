@@ -2,7 +2,9 @@
 //! they are absolute, so that the graph can be saved elsewhere or pasted into another.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::GroupSource;
 use super::{Graph, Node, Origin};
 use crate::files::{self, DEFAULT_FOLDER, Grant, Use, anchor, expand_home, folder_of, is_built_in, relative_to};
 use crate::nodes::SettingKind;
@@ -42,6 +44,13 @@ impl Graph {
         for (key, value) in self.bake.iter_mut().filter(|(key, _)| ["out", "mesh", "high"].contains(&key.as_str())) {
             if let Some(path) = value.as_str().filter(|path| key == "out" || !is_built_in(Path::new(path))) {
                 *value = change(path).into();
+            }
+        }
+        for group in self.groups.values_mut() {
+            if let Some(from) =
+                group.source.as_ref().and_then(GroupSource::file).map(|file| change(&file.to_string_lossy()))
+            {
+                Arc::make_mut(group).source.iter_mut().for_each(|source| source.from.clone_from(&from));
             }
         }
         self.update_every_node(|node| {

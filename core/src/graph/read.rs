@@ -19,6 +19,7 @@ pub(super) const GRAPH_KEYS: &[(&str, &str)] = &[
     ("version", "a whole number"),
     ("name", "text in quotes"),
     ("description", "text in quotes"),
+    ("category", "text in quotes"),
     ("seamless", "true or false"),
     ("seed", "a whole number from 0 to 4294967295"),
     ("animation", r#"as in {"frames": 48, "fps": 24, "loop": true}, with 1 to 10000 frames"#),
@@ -26,10 +27,18 @@ pub(super) const GRAPH_KEYS: &[(&str, &str)] = &[
     ("projection", "one of solid, box, uv"),
     ("size", "the width of a tile in metres, from 0.0001 to 1000000"),
     ("bake", r#"an object, as in {"size": "1024", "preset": "godot"}"#),
+    ("sections", r#"a list such as [{"name": "Wear", "parameters": ["rust_amount"]}]"#),
+    ("presets", r#"an object, as in {"Old": {"rust_amount": 0.8}}"#),
     ("nodes", "an object"),
     ("groups", "an object"),
 ];
-pub(super) const GROUP_KEYS: &[(&str, &str)] = &[("inputs", SOCKETS), ("outputs", SOCKETS), ("nodes", "an object")];
+pub(super) const GROUP_KEYS: &[(&str, &str)] = &[
+    ("description", "text in quotes"),
+    ("source", r#"as in {"from": "library:moss", "version": "0f3a"}"#),
+    ("inputs", SOCKETS),
+    ("outputs", SOCKETS),
+    ("nodes", "an object"),
+];
 pub(super) const NODE_KEYS: &[(&str, &str)] = &[
     ("type", "text in quotes"),
     ("label", "text in quotes"),
@@ -139,10 +148,13 @@ impl Graph {
             frame: 0,
             schema: fields.take("$schema").unwrap_or_default(),
             description: fields.take("description").unwrap_or_default(),
+            category: fields.take("category").unwrap_or_default(),
             shape: fields.take("shape").unwrap_or_default(),
             projection: fields.take("projection").unwrap_or_default(),
             size: fields.take_if("size", |&size| Self::is_sound_size(size)),
             bake: fields.take("bake").unwrap_or_default(),
+            sections: fields.take("sections").unwrap_or_default(),
+            presets: fields.take("presets").unwrap_or_default(),
             nodes,
             groups,
             unread: fields.0,
@@ -220,6 +232,8 @@ fn group(key: &str, json: Json) -> Result<Group, ReadError> {
     let what = format!("group {key:?}");
     let mut fields = Fields::of(json, &what, r#"{"inputs": [], "outputs": [], "nodes": {}}"#)?;
     Ok(Group {
+        description: fields.take("description").unwrap_or_default(),
+        source: fields.take("source"),
         inputs: fields.take("inputs").unwrap_or_default(),
         outputs: fields.take("outputs").unwrap_or_default(),
         nodes: fields.nodes(&what)?,

@@ -30,17 +30,22 @@ pub fn schema() -> Json {
         &["type"],
     );
     node["allOf"] = registry().iter().map(rule_for).collect();
+    let source = closed(json!({"from": text, "version": text}), &["from", "version"]);
+    let group = json!({"description": text, "source": source, "inputs": sockets, "outputs": sockets, "nodes": nodes});
+    let group = closed(group, &["nodes"]);
     let mut root = closed(
         json!({
-            "$schema": text, "version": {"const": FORMAT_VERSION}, "name": text, "description": text, "seamless": flag,
+            "$schema": text, "version": {"const": FORMAT_VERSION}, "name": text, "description": text, "category": text, "seamless": flag,
             "seed": {"type": "integer", "minimum": 0, "maximum": u32::MAX},
             "animation": closed(json!({"frames": {"type": "integer", "minimum": 1, "maximum": limits::FRAMES}, "fps": number, "loop": flag}), &[]),
             "shape": {"enum": crate::geometry::Shape::ALL},
             "projection": {"enum": super::Projection::ALL},
             "size": {"type": "number", "exclusiveMinimum": 0},
             "bake": {"type": "object"},
+            "sections": {"type": "array", "items": closed(json!({"name": text, "parameters": {"type": "array", "items": text}}), &["parameters"])},
+            "presets": {"type": "object", "additionalProperties": {"type": "object"}},
             "nodes": nodes,
-            "groups": {"type": "object", "additionalProperties": closed(json!({"inputs": sockets, "outputs": sockets, "nodes": nodes}), &["nodes"])},
+            "groups": {"type": "object", "additionalProperties": group},
         }),
         &["nodes"],
     );

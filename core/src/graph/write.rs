@@ -21,6 +21,7 @@ impl Graph {
             .with("version", &FORMAT_VERSION)
             .unless_default("name", &name)
             .unless_default("description", &self.description)
+            .unless_default("category", &self.category)
             .unless_default("seamless", &self.seamless)
             .unless_default("seed", &self.seed)
             .unless_default("animation", &self.animation)
@@ -28,6 +29,8 @@ impl Graph {
             .unless_default("projection", &self.projection)
             .unless_default("size", &self.size)
             .unless_empty("bake", self.bake.clone())
+            .unless_default("sections", &self.sections)
+            .unless_default("presets", &self.presets)
             .json("nodes", nodes_json(&self.nodes))
             .unless_empty("groups", groups);
         json::pretty(&fields.finish(&self.unread))
@@ -88,7 +91,10 @@ fn object<'a>(entries: impl Iterator<Item = (&'a Name, Json)>) -> Unread {
 }
 
 fn group_json(group: &Group) -> Json {
-    let mut fields = Fields::default().unless_default("inputs", &group.inputs);
+    let mut fields = Fields::default()
+        .unless_default("description", &group.description)
+        .unless_default("source", &group.source)
+        .unless_default("inputs", &group.inputs);
     if !group.outputs.is_empty() || !group.unread.contains_key("outputs") {
         fields = fields.with("outputs", &group.outputs);
     }

@@ -26,6 +26,8 @@ pub struct Shader<'p> {
     pub emission: Option<Vector<'p>>,
     /// What its Bumps read.
     pub height: Option<Float<'p>>,
+    /// How far it really raises the surface. Its normals already show that.
+    pub displacement: Option<Float<'p>>,
     pub alpha: Option<Float<'p>>,
     /// The share that is not Transparent BSDFs.
     solid: Option<Float<'p>>,
@@ -49,6 +51,7 @@ impl<'p> Shader<'p> {
             lobes: None,
             emission: None,
             height: None,
+            displacement: None,
             alpha: None,
             solid: None,
             volume: None,
@@ -113,6 +116,23 @@ impl<'p> Shader<'p> {
         Self { height, ..self }
     }
 
+    /// What its height map would hold.
+    pub fn relief(&self) -> Option<Float<'p>> {
+        self.displacement.filter(|height| !height.is_uniform()).or(self.height).or(self.displacement)
+    }
+
+    /// For a copy that is this many times as large.
+    pub fn with_relief_scaled(self, scale: Float<'p>) -> Self {
+        let [height, displacement] = [self.height, self.displacement].map(|height| Some(height? * scale));
+        Self { height, displacement, ..self }
+    }
+
+    /// With its channels changed. Any lobes are first made one layered surface.
+    pub fn with_channels(self, change: impl FnOnce(Principled<'p>) -> Principled<'p>) -> Self {
+        let Self { layered, .. } = Self::layered(change(super::reduce(&[self]).surface));
+        Self { layered, lobes: None, is_surface: true, is_hole: false, ..self }
+    }
+
     pub fn with_alpha(self, alpha: Float<'p>) -> Self {
         Self { alpha: Some(alpha.require_periodic()), has_holes: alpha.constant() != Some(1.0), ..self }
     }
@@ -172,9 +192,9 @@ impl<'p> Shader<'p> {
             sum = Self { layered, lobes, emission, ..sum };
         }
         // Two shaders that share a Bump do not make it twice as high.
-        if let [Some(first), Some(second)] = sides.map(|side| side.height) {
-            sum.height = Some((first + second) * 0.5);
-        }
+        let shared = |heights: [Option<Float<'p>>; 2]| Some((heights[0]? + heights[1]?) * 0.5);
+        sum.height = shared(sides.map(|side| side.height)).or(sum.height);
+        sum.displacement = shared(sides.map(|side| side.displacement)).or(sum.displacement);
         sum
     }
 
@@ -213,6 +233,7 @@ impl<'p> Shader<'p> {
             lobes,
             emission: sum(&|side| side.emission),
             height: number(|side| side.height),
+            displacement: number(|side| side.displacement),
             volume: volume.map(|(scattering, absorption)| Volume { scattering, absorption }),
             ..Self::empty(terms[0].0.builder)
         }
@@ -264,7 +285,10 @@ impl<'p> Shader<'p> {
 
     /// Every number in it.
     pub fn numbers_mut(&mut self) -> Vec<&mut Float<'p>> {
-        let mut numbers: Vec<_> = [&mut self.height, &mut self.alpha, &mut self.solid].into_iter().flatten().collect();
+        let mut numbers: Vec<_> = [&mut self.height, &mut self.displacement, &mut self.alpha, &mut self.solid]
+            .into_iter()
+            .flatten()
+            .collect();
         let mut vectors = Vec::from_iter(&mut self.emission);
         if let Some(Weighted { part, weight }) = &mut self.layered {
             numbers.push(weight);

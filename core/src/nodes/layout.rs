@@ -28,6 +28,8 @@ node! {
     settings {
         /// Which of the file's groups this is.
         group: text().hidden();
+        /// Varies every pattern inside, for this use of the group alone.
+        seed: integer(0).whole_range(0, 9999);
     }
     |cx| ()
 }

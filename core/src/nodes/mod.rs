@@ -10,6 +10,7 @@ mod filter;
 mod flow;
 mod input;
 mod layout;
+mod material;
 mod pattern;
 mod photo;
 mod pieces;
@@ -143,6 +144,12 @@ const DECLARATIONS: &[fn() -> NodeType] = &[
     color::curves::float_curve,
     convert::xyz::separate_xyz,
     convert::xyz::combine_xyz,
+    material::layer::layer,
+    material::channels::split_material,
+    material::channels::set_channels,
+    material::transform::transform_material,
+    material::transform::warp_material,
+    material::channels::displace_material,
     shader::principled::principled_bsdf,
     shader::combine::mix_shader,
     shader::combine::add_shader,

@@ -43,6 +43,19 @@ impl<'p> Surface<'p> {
         Vector::select(length.equals(0.0) | filter_width.equals(0.0), normal, blended)
     }
 
+    /// The normal of a surface that has really been raised by a height.
+    pub fn displaced(&self, normal: Vector<'p>, height: Float<'p>) -> Vector<'p> {
+        let [strength, distance, filter_width] = [1.0, 1.0, 0.1].map(|value| height.lift(value));
+        self.bump(Bump { height, normal, strength, distance, filter_width })
+    }
+
+    /// The way along the surface in which a height rises, as long as its slope.
+    pub fn slope_of(&self, height: Float<'p>) -> Vector<'p> {
+        let flat = self.attribute(Attribute::Normal);
+        let tilted = self.displaced(flat, height);
+        flat - tilted * flat.0[0].lift(1.0).safe_div(tilted.dot(flat))
+    }
+
     /// The direction round an axis of the object, along a surface that has this normal.
     pub fn radial_tangent(&self, axis: usize, normal: Vector<'p>) -> Vector<'p> {
         let from_centre = self.attribute(Attribute::Generated) + -0.5;

@@ -12,6 +12,7 @@ mod object;
 mod pictures;
 mod projection;
 mod relief;
+mod seed;
 mod undersampling;
 mod uv_square;
 mod view;
@@ -24,6 +25,7 @@ pub use elsewhere::Edges;
 pub use footprint::{Domain, Footprint};
 pub use model::{MapSizes, ModelAttribute, ModelFacts, Reach, Trace, TraceKind};
 pub use projection::{Facet, Outside, Projection};
+pub use seed::seed_parameter;
 pub use uv_square::UvSquare;
 pub use view::View;
 

@@ -7,6 +7,7 @@ use noiseloom_core::bake::{BakeSettings, Format, Preset, Samples, Sets};
 use noiseloom_core::files::LIBRARY_PREFIX;
 use noiseloom_core::material::Map;
 
+use super::packing;
 use crate::editor::files::Files;
 use crate::editor::request::{Purpose, Request};
 use crate::editor::rows::labelled;
@@ -18,7 +19,7 @@ use crate::editor::theme::{self, Icon};
 pub struct Form {
     chosen: BakeSettings,
     size: String,
-    packs: String,
+    packs: Vec<packing::Row>,
     frames: String,
     /// A relative path lies beside the graph's file.
     pub folder: String,
@@ -41,7 +42,7 @@ impl Form {
     pub fn new(settings: BakeSettings) -> Self {
         Self {
             size: settings.size.to_string(),
-            packs: settings.packs.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
+            packs: settings.packs.iter().map(packing::Row::of).collect(),
             frames: settings.frames.iter().map(ToString::to_string).collect(),
             folder: shown(&settings.out),
             mesh: shown(&settings.mesh),
@@ -58,7 +59,7 @@ impl Form {
         let path = |text: &str, remembered: &Option<PathBuf>, resolve: &dyn Fn(&str) -> PathBuf| {
             if text == shown(remembered) { remembered.clone() } else { typed(text).map(|text| resolve(&text)) }
         };
-        let packs = self.packs.split(';').filter_map(typed).map(|pack| pack.parse());
+        let packs = self.packs.iter().map(packing::Row::pack);
         Ok(BakeSettings {
             size: self.size.parse().map_err(|error| format!("Size: {error}"))?,
             packs: packs.collect::<Result<_, _>>().map_err(|error| format!("Own packing: {error}"))?,
@@ -120,12 +121,7 @@ impl Form {
         });
         let has_model = session.prop.is_some() || !self.mesh.trim().is_empty();
         labelled(ui, "Maps", |ui| self.maps(ui, default_maps, has_model));
-        labelled(ui, "Own packing", |ui| {
-            text(ui, &mut self.packs, "Own Packing", "mask=metallic,ao,0,1-roughness", 0.0).on_hover_text(
-                "A name, and then what goes into R, G, B and perhaps A: a map, a number, or a node's output such as \
-                 noise.factor. normal:g is one channel of a color, and 1- inverts. A semicolon starts another file",
-            )
-        });
+        labelled(ui, "Own packing", |ui| ui.vertical(|ui| packing::show(ui, &mut self.packs, session.graph())));
         if session.is_animated() || !self.frames.is_empty() || self.chosen.flipbook {
             labelled(ui, "Frames", |ui| {
                 text(ui, &mut self.frames, "Frames", "such as 0..47", 100.0);
@@ -160,7 +156,7 @@ impl Form {
         let settings = &mut self.chosen;
         let chosen = if settings.maps.is_empty() { defaults.to_vec() } else { settings.maps.clone() };
         // On the command line a pack alone means no maps. Here the ticks say what is baked.
-        if !self.packs.trim().is_empty() {
+        if !self.packs.is_empty() {
             settings.maps.clone_from(&chosen);
         }
         // A lobe that the material lacks, or that is one number, needs no file.

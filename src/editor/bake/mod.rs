@@ -1,6 +1,7 @@
 //! The Bake dialog, and the bake that it runs in the background.
 
 mod form;
+mod packing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

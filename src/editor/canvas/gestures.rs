@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eframe::egui::{Modifiers, PointerButton, Pos2, Rect, Vec2};
+use eframe::egui::{Modifiers, PointerButton, Pos2, Rect};
 use noiseloom_core::graph::Address;
 use noiseloom_core::nodes::{Name, Role};
 
@@ -223,8 +223,9 @@ impl Canvas {
                     });
                 }
                 self.refresh(session);
-                if let Mode::Move(Move { starts, insertion, anchor, .. }) = &mut self.mode {
-                    let alone = starts.len() == 1 && !modifiers.alt && self.pointer - *anchor != Vec2::ZERO;
+                if let Mode::Move(Move { starts, insertion, anchor, is_modal }) = &mut self.mode {
+                    let is_placed = *is_modal || self.pointer != *anchor;
+                    let alone = starts.len() == 1 && !modifiers.alt && is_placed;
                     *insertion = alone.then(|| Insertion::find(&self.scene, session.tree(), &starts[0].0)).flatten();
                 }
             }
@@ -237,8 +238,13 @@ impl Canvas {
             Mode::Move(Move { is_modal: false, .. }) if button == PointerButton::Primary => self.drop_nodes(session),
             Mode::Move(_) | Mode::Armed(_) => {}
             _ => match std::mem::take(&mut self.mode) {
-                Mode::Pressed { origin, button: PointerButton::Secondary, .. } if !self.has_left(origin) => {
-                    session.request(Request::AddNode(None));
+                Mode::Pressed { origin, hit, button: PointerButton::Secondary } if !self.has_left(origin) => {
+                    let Some(id) = hit.node() else { return session.request(Request::AddNode(None)) };
+                    if !session.selection.contains(id) {
+                        session.select([id.clone()]);
+                    }
+                    session.active = Some(id.clone());
+                    session.request(Request::NodeMenu);
                 }
                 Mode::Pressed { hit: Hit::Arrow(id), button: PointerButton::Primary, .. } => {
                     session.edit(|tree| tree.update(&id, |node| node.collapsed = !node.collapsed));

@@ -1,6 +1,8 @@
 //! The node canvas. It draws from the document, and hands every change back to it as an edit.
 
 mod curve;
+mod distant;
+mod folding;
 mod gestures;
 mod paint;
 mod pictures;
@@ -60,6 +62,8 @@ pub struct Canvas {
     panning: Option<(PointerButton, Pos2)>,
     /// Whether the view has been fitted to the nodes since the tree was opened.
     is_framed: bool,
+    /// The view as that left it.
+    framed_view: View,
     is_hovered: bool,
 }
 
@@ -82,6 +86,23 @@ impl Canvas {
     /// Makes the selection follow the pointer until a click.
     pub fn grab(&mut self, session: &Session) {
         self.start_move(session, self.pointer, true);
+    }
+
+    /// Has a move that follows the pointer end when its button is released, as a drag does.
+    pub fn drop_on_release(&mut self) {
+        if let Mode::Move(moving) = &mut self.mode {
+            moving.is_modal = false;
+        }
+    }
+
+    /// Tells it where on the screen the pointer is, when a dialog has kept that from it.
+    pub fn point_at(&mut self, position: Option<Pos2>) {
+        self.pointer = position.map_or(self.pointer, |position| self.view.plane(position));
+    }
+
+    /// How wide a node's picture is on the screen.
+    pub fn thumbnail_width(&self) -> f32 {
+        self.view.zoom * if self.view.zoom < paint::LEGIBLE { NODE_WIDTH } else { scene::THUMBNAIL }
     }
 
     pub fn arm(&mut self, knife: Knife) {
@@ -110,12 +131,16 @@ impl Canvas {
 
     /// `is_free` is false while a dialog, menu or search has the pointer.
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, thumbnails: &NodePictures, is_free: bool) {
-        self.view.area = ui.available_rect_before_wrap();
+        // Many desktops resize a window just after it has opened.
+        let area = ui.available_rect_before_wrap();
+        self.is_framed &= self.view != self.framed_view || area == self.view.area;
+        self.view.area = area;
         ui.set_clip_rect(self.view.area);
         name(&ui.interact(self.view.area, egui::Id::unique("canvas"), Sense::CLICK | Sense::DRAG), "Canvas");
         self.refresh(session);
         if !self.is_framed {
             self.frame(self.scene.bounds(self.scene.shapes.keys()));
+            self.framed_view = self.view;
         }
         self.handle_input(ui, session, is_free);
         self.refresh(session);

@@ -6,21 +6,22 @@ use eframe::egui::{
     self, Align2, Color32, CornerRadius, Id, Mesh, Painter, Rect, Sense, Shadow, Shape, Stroke, StrokeKind, Vec2, pos2,
     vec2,
 };
-use noiseloom_core::graph::{Fault, Port};
+use noiseloom_core::graph::{Exposure, Fault, Port};
 use noiseloom_core::nodes::{Name, Role};
 
 use super::GRID;
 use super::curve::Curve;
 use super::pictures::NodePictures;
 use super::scene::{FRAME_HEADER, NodeShape, Pin, Side};
-use crate::editor::controls::Subject;
+use crate::editor::catalog::help_for;
+use crate::editor::controls::{Control, Subject};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon};
 use crate::editor::view::View;
 use crate::editor::widgets::{FIELD, Pen, Tip, name};
 
-/// Below this zoom, fields are too small to read or to hit, and are drawn as plain bars.
-pub const LEGIBLE: f32 = 0.4;
+/// Below this zoom, fields are too small to read or to hit, and a node is just its picture and its title.
+pub const LEGIBLE: f32 = 0.6;
 
 pub fn grid(painter: &Painter, view: &View) {
     painter.rect_filled(view.area, 0, theme::CANVAS);
@@ -64,13 +65,13 @@ pub struct NodePainter<'a, 'u> {
 }
 
 impl NodePainter<'_, '_> {
-    fn outline(&self, id: &Name) -> Option<Color32> {
+    pub(super) fn outline(&self, id: &Name) -> Option<Color32> {
         self.selection
             .contains(id)
             .then(|| if self.session.active.as_ref() == Some(id) { Color32::WHITE } else { theme::SELECTED })
     }
 
-    fn painter(&self) -> &Painter {
+    pub(super) fn painter(&self) -> &Painter {
         self.pen.ui.painter()
     }
 
@@ -83,6 +84,9 @@ impl NodePainter<'_, '_> {
         }
         match shape.role {
             Role::Frame => self.frame(id, shape, rect),
+            Role::Reroute if self.view.zoom < LEGIBLE => {
+                self.painter().circle_filled(rect.center(), 2.0, theme::WEAK);
+            }
             Role::Reroute => {
                 if let Some(color) = self.outline(id) {
                     self.painter().circle_stroke(rect.center(), 8.0 * self.view.zoom, Stroke::new(1.5, color));
@@ -98,32 +102,12 @@ impl NodePainter<'_, '_> {
                     theme::WEAK,
                 );
             }
+            _ if self.view.zoom < LEGIBLE => self.distant(id, shape, rect),
             _ => self.body(id, shape, rect),
         }
         if self.view.zoom >= LEGIBLE {
             shape.pins.iter().for_each(|pin| self.pin(id, shape, pin));
-        } else {
-            self.sketch(shape);
         }
-    }
-
-    /// The fields and sockets as one mesh of plain bars, since hundreds of nodes may be in view.
-    fn sketch(&self, shape: &NodeShape) {
-        let fields = shape
-            .controls
-            .iter()
-            .filter(|(control, _)| control.is_editable(&shape.node))
-            .map(|&(_, rect)| (rect, theme::FIELD));
-        let pins = shape
-            .pins
-            .iter()
-            .map(|pin| (Rect::from_center_size(pin.position, Vec2::splat(8.0)), theme::of_socket(pin.kind)));
-        let mut mesh = Mesh::default();
-        let count = shape.controls.len() + shape.pins.len();
-        mesh.reserve_vertices(4 * count);
-        mesh.reserve_triangles(2 * count);
-        fields.chain(pins).for_each(|(rect, color)| mesh.add_colored_rect(self.view.screen_rect(rect), color));
-        self.painter().add(mesh);
     }
 
     fn frame(&self, id: &Name, shape: &NodeShape, rect: Rect) {
@@ -136,9 +120,11 @@ impl NodePainter<'_, '_> {
             stroke,
             StrokeKind::Outside,
         );
-        let title = rect.with_max_y(rect.top() + FRAME_HEADER * zoom).shrink2(vec2(14.0 * zoom, 0.0));
+        // From afar the title is higher than its band, and stands out over the top.
+        let band = rect.top() + FRAME_HEADER * zoom;
+        let title = rect.with_min_y(rect.top().min(band - 17.0)).with_max_y(band).shrink2(vec2(14.0 * zoom, 0.0));
         self.pen.text_in(
-            theme::bold(self.pen.font_size(16.0).max(9.0)),
+            theme::bold(self.pen.font_size(16.0).max(11.0)),
             title,
             Align2::LEFT_CENTER,
             shape.node.title(),
@@ -149,18 +135,15 @@ impl NodePainter<'_, '_> {
     fn body(&mut self, id: &Name, shape: &NodeShape, rect: Rect) {
         let zoom = self.view.zoom;
         let node = &shape.node;
-        let radius =
-            CornerRadius::from(if node.collapsed { 12.0 } else { 6.0 } * if zoom < LEGIBLE / 2.0 { 0.0 } else { zoom });
+        let radius = CornerRadius::from(if node.collapsed { 12.0 } else { 6.0 } * zoom);
         let faults = messages(&self.faults, id);
-        if zoom >= LEGIBLE {
-            let shadow = Shadow {
-                offset: [0, (3.0 * zoom) as i8],
-                blur: (12.0 * zoom) as u8,
-                spread: 0,
-                color: Color32::from_black_alpha(110),
-            };
-            self.painter().add(shadow.as_shape(rect, radius));
-        }
+        let shadow = Shadow {
+            offset: [0, (3.0 * zoom) as i8],
+            blur: (12.0 * zoom) as u8,
+            spread: 0,
+            color: Color32::from_black_alpha(110),
+        };
+        self.painter().add(shadow.as_shape(rect, radius));
         let outline = self.outline(id).or((!faults.is_empty()).then_some(theme::ERROR));
         let stroke = outline.map_or(Stroke::new(1.0, theme::BORDER), |color| Stroke::new(1.5, color));
         self.painter().rect(rect, radius, theme::RAISED, stroke, StrokeKind::Outside);
@@ -179,13 +162,33 @@ impl NodePainter<'_, '_> {
             self.pen.text(row, Align2::CENTER_CENTER, "Drop a link here", theme::WEAK);
         }
         let subject = Subject { id, node, place: Id::unique("canvas"), histogram: self.thumbnails.histogram(id) };
-        for (control, rect) in shape.controls.iter().filter(|_| zoom >= LEGIBLE) {
+        for (control, rect) in &shape.controls {
             control.show(&mut self.pen, self.view.screen_rect(*rect), subject, self.session);
+            self.mark_if_exposed(id, shape, control, self.view.screen_rect(*rect));
         }
         if node.muted {
             self.painter().rect_filled(rect, radius, theme::CANVAS.gamma_multiply(0.6));
             self.bypass(shape);
         }
+    }
+
+    /// A pin at the node's edge, beside an input that is a parameter.
+    fn mark_if_exposed(&self, id: &Name, shape: &NodeShape, control: &Control, rect: Rect) {
+        let exposure =
+            control.key().filter(|_| control.is_editable(&shape.node)).and_then(|key| shape.node.exposed.get(key));
+        let Some(Exposure { name, .. }) = exposure else { return };
+        let zoom = self.view.zoom;
+        let mark = Rect::from_center_size(rect.right_top() + vec2(9.0, FIELD / 2.0) * zoom, Vec2::splat(15.0 * zoom));
+        self.painter().circle(mark.center(), mark.width() / 2.0, theme::RAISED, Stroke::new(1.0, theme::SELECTED));
+        self.painter().text(
+            mark.center(),
+            Align2::CENTER_CENTER,
+            Icon::Pin.unicode(),
+            theme::icon_font(self.pen.font_size(9.5)),
+            theme::SELECTED,
+        );
+        let tip = Tip { name: &format!("Exposed as {name}"), help: "It is one of the material's parameters." };
+        self.pen.interact(mark, Id::unique(("exposed", id, name)), Sense::hover(), tip);
     }
 
     fn header(&self, id: &Name, shape: &NodeShape, radius: CornerRadius, faults: &str) {
@@ -198,33 +201,26 @@ impl NodePainter<'_, '_> {
             if node.collapsed { radius } else { CornerRadius { sw: 0, se: 0, ..radius } },
             color,
         );
-        if zoom < LEGIBLE / 2.0 {
-            return;
-        }
         let arrow = self.view.screen_rect(shape.arrow());
         let mut title = header.with_min_x(arrow.right()).with_max_x(header.right() - 6.0 * zoom);
-        if zoom >= LEGIBLE {
-            let help = node
-                .declaration()
-                .map_or("This version of noiseloom has no such node.", |declaration| declaration.help);
-            self.pen.interact(title, Id::unique(("header", id)), Sense::hover(), Tip { name: node.title(), help });
-            self.pen.icon(arrow, if node.collapsed { Icon::ChevronRight } else { Icon::ChevronDown }, theme::TEXT);
-            let is_viewed = self.session.viewed.as_ref().is_some_and(|viewed| viewed.node == *id);
-            for (icon, color, name, help) in [
-                (Icon::TriangleAlert, Color32::WHITE, "Fault", faults),
-                (Icon::Info, theme::WARNING, "Note", &messages(&self.notes, id)),
-                (Icon::Eye, Color32::WHITE, "Previewed", if is_viewed { "The preview shows this node." } else { "" }),
-            ] {
-                if !help.is_empty() {
-                    let badge;
-                    (title, badge) = title.split_left_right_at_x(title.right() - 16.0 * zoom);
-                    self.pen.icon(badge, icon, color);
-                    self.pen.interact(badge, Id::unique((name, id)), Sense::hover(), Tip { name, help });
-                }
+        let help = help_for(self.session.tree(), node);
+        self.pen.interact(title, Id::unique(("header", id)), Sense::hover(), Tip { name: node.title(), help });
+        self.pen.icon(arrow, if node.collapsed { Icon::ChevronRight } else { Icon::ChevronDown }, theme::TEXT);
+        let is_viewed = self.session.viewed.as_ref().is_some_and(|viewed| viewed.node == *id);
+        for (icon, color, name, help) in [
+            (Icon::TriangleAlert, Color32::WHITE, "Fault", faults),
+            (Icon::Info, theme::WARNING, "Note", &messages(&self.notes, id)),
+            (Icon::Eye, Color32::WHITE, "Previewed", if is_viewed { "The preview shows this node." } else { "" }),
+        ] {
+            if !help.is_empty() {
+                let badge;
+                (title, badge) = title.split_left_right_at_x(title.right() - 16.0 * zoom);
+                self.pen.icon(badge, icon, color);
+                self.pen.interact(badge, Id::unique((name, id)), Sense::hover(), Tip { name, help });
             }
         }
         self.pen.text_in(
-            theme::bold(self.pen.font_size(11.5)),
+            theme::bold(self.pen.font_size(11.5).max(9.0)),
             title,
             Align2::LEFT_CENTER,
             node.title(),
@@ -285,7 +281,7 @@ impl NodePainter<'_, '_> {
     }
 }
 
-fn messages(faults: &[&Fault], id: &Name) -> String {
+pub(super) fn messages(faults: &[&Fault], id: &Name) -> String {
     faults
         .iter()
         .filter(|fault| fault.node.as_ref() == Some(id))

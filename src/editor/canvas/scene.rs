@@ -20,7 +20,7 @@ pub const HEADER: f32 = 23.0;
 pub const FRAME_HEADER: f32 = 34.0;
 pub const FRAME_MARGIN: f32 = 20.0;
 const PADDING: f32 = 9.0;
-const THUMBNAIL: f32 = 2.0 * ROW + 4.0;
+pub const THUMBNAIL: f32 = 2.0 * ROW + 4.0;
 const REROUTE: f32 = 22.0;
 
 /// A socket where it is drawn.
@@ -228,10 +228,11 @@ impl NodeShape {
         Rect::from_center_size(self.header().left_center() + vec2(14.0, 0.0), vec2(16.0, HEADER))
     }
 
-    /// The output that stands for the node: the first that is linked, or else the first.
+    /// The output that stands for the node: its material, or the first that is linked, or else the first.
     pub fn main_output(&self, is_linked: impl Fn(&Name) -> bool) -> Option<&Pin> {
         let outputs = || self.pins(Side::Output).filter(|pin| pin.kind != SocketType::Zone);
-        outputs().find(|pin| is_linked(&pin.port.key)).or_else(|| outputs().next())
+        let material = outputs().find(|pin| pin.kind == SocketType::Shader);
+        material.or_else(|| outputs().find(|pin| is_linked(&pin.port.key))).or_else(|| outputs().next())
     }
 
     fn fold(&mut self) {

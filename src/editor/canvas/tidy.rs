@@ -10,15 +10,19 @@ use indexmap::IndexMap;
 use noiseloom_core::graph::{Graph, Tree, TreeMut, dependency_order};
 use noiseloom_core::nodes::{Name, Role};
 
+use super::folding::folded_to_fit;
 use super::scene::{FRAME_HEADER, FRAME_MARGIN, Scene, Side};
 use super::wiring::{GAP, shift};
 
 const VERTICAL_GAP: f32 = 24.0;
+/// That of the canvas, as the window first is.
+const USUAL_SHAPE: f32 = 1.15;
 
-/// Lays out these nodes with their top left corner at `origin`.
-pub fn tidy(tree: &mut TreeMut<'_>, ids: &HashSet<Name>, origin: Pos2) {
+/// Lays out these nodes with their top left corner at `origin`. With the `shape` of a window, as its width over its
+/// height, a long layout is folded into rows that fill that better.
+pub fn tidy(tree: &mut TreeMut<'_>, ids: &HashSet<Name>, origin: Pos2, shape: Option<f32>) {
     let scene = Scene::new(tree.tree(), true);
-    let corners = arrange(tree.tree(), &scene, ids);
+    let corners = arrange(tree.tree(), &scene, ids, shape);
     for (id, corner) in corners {
         shift(tree, &id, origin + corner - scene.shapes[&id].rect.min);
     }
@@ -35,7 +39,7 @@ pub fn place_the_unplaced(graph: &mut Graph) {
             let below = Scene::new(tree.tree(), true)
                 .bounds(&placed)
                 .map_or(Pos2::ZERO, |rect| rect.left_bottom() + vec2(0.0, GAP));
-            tidy(&mut tree, &unplaced, below);
+            tidy(&mut tree, &unplaced, below, Some(USUAL_SHAPE));
         }
     }
 }
@@ -51,13 +55,13 @@ pub fn untangle(graph: &mut Graph) {
         let overlaps = |(number, rect): (usize, &Rect)| rects[..number].iter().any(|other| other.intersects(*rect));
         if rects.iter().enumerate().any(overlaps) {
             let all = scene.shapes.keys().cloned().collect();
-            tidy(&mut tree, &all, Pos2::ZERO);
+            tidy(&mut tree, &all, Pos2::ZERO, Some(USUAL_SHAPE));
         }
     }
 }
 
 /// The top left corner of each node, from that of the whole.
-fn arrange(tree: Tree<'_>, scene: &Scene, ids: &HashSet<Name>) -> Vec<(Name, Vec2)> {
+fn arrange(tree: Tree<'_>, scene: &Scene, ids: &HashSet<Name>, shape: Option<f32>) -> Vec<(Name, Vec2)> {
     let frames = |id: &Name| tree.frames_around(id).take_while(|frame| ids.contains(*frame)).collect::<Vec<_>>();
     let mut levels: IndexMap<Option<&Name>, Vec<&Name>> = IndexMap::new();
     for id in tree.nodes.keys().filter(|id| ids.contains(*id)) {
@@ -86,7 +90,10 @@ fn arrange(tree: Tree<'_>, scene: &Scene, ids: &HashSet<Name>) -> Vec<(Name, Vec
             .iter()
             .filter_map(|link| Some(Edge { from: end(Side::Output, &link.from)?, to: end(Side::Input, &link.to)? }));
         let edges: Vec<_> = edges.filter(|edge| edge.from.0 != edge.to.0).collect();
-        let rects = columns(&members.iter().map(|id| blocks[id].size()).collect::<Vec<_>>(), &edges);
+        let mut rects = columns(&members.iter().map(|id| blocks[id].size()).collect::<Vec<_>>(), &edges);
+        if let (None, Some(shape)) = (frame, shape) {
+            rects = folded_to_fit(rects, shape);
+        }
         let bounds = rects.iter().fold(Rect::NOTHING, |bounds, &rect| bounds.union(rect));
         let offset = if frame.is_some() { inset } else { Vec2::ZERO } - bounds.min.to_vec2();
         blocks.extend(members.iter().copied().zip(rects.iter().map(|rect| rect.translate(offset))));

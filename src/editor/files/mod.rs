@@ -25,17 +25,26 @@ use opening::{Choice, Failure, Opening};
 use permissions::Permissions;
 use picker::Picker;
 use recovery::{Autosave, Orphan, Unsaved};
+pub use watch::Stamp;
 use watch::Watch;
 
 const RECENT_FILES: usize = 10;
+/// The folder of the autosaves, in the data folder.
+const RECOVERY: &str = "recovery";
 
+/// The file of one tab.
 pub struct Files {
     /// Where the document is saved, if it is.
     path: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
     /// The graph as it is on disk, or as it began. None if there is nothing to go back to.
     saved: Option<Snapshot>,
+    /// Whether its work has been seen to, so that the window may close.
     pub may_quit: bool,
+    /// The same for its tab alone.
+    pub may_close: bool,
+    /// Whether nothing has been opened in it yet. Its document is then only there to be looked at.
+    pub is_stand_in: bool,
     /// Waiting for the user to say what becomes of the unsaved work.
     pending: Option<Intent>,
     error: Option<String>,
@@ -70,19 +79,21 @@ fn resolve(base: &Path, typed: &str) -> PathBuf {
 }
 
 impl Files {
-    /// Autosaves go under `data_folder`, and those that a crash left there are offered back.
+    /// Autosaves go under `data_folder`.
     pub fn new(context: &egui::Context, session: &Session, data_folder: Option<&Path>, system_dialogs: bool) -> Self {
-        let folder = data_folder.map(|folder| folder.join("recovery"));
+        let folder = data_folder.map(|folder| folder.join(RECOVERY));
         Self {
             path: None,
             recent: Vec::new(),
             saved: Some(session.snapshot()),
             may_quit: false,
+            may_close: false,
+            is_stand_in: true,
             pending: None,
             error: None,
             needs_blender: None,
             changed_on_disk: false,
-            orphans: folder.as_deref().map(Orphan::find).unwrap_or_default(),
+            orphans: Vec::new(),
             permissions: Permissions::new(data_folder.map(RememberedGrants::in_folder)),
             picker: Picker::new(context, system_dialogs),
             watch: Watch::new(context),
@@ -91,6 +102,38 @@ impl Files {
             context: context.clone(),
             autosave: Autosave::new(context, folder),
         }
+    }
+
+    /// Those of another tab.
+    pub fn sibling(&self, session: &Session) -> Self {
+        Self::new(&self.context, session, self.data_folder.as_deref(), self.picker.has_system_dialogs)
+    }
+
+    /// Offers back the work that a crash has left.
+    pub fn look_for_orphans(&mut self) {
+        self.orphans = self.data_folder.as_ref().map(|folder| Orphan::find(&folder.join(RECOVERY))).unwrap_or_default();
+    }
+
+    /// Whether work is left to offer back, for which this tab has no more room.
+    pub fn has_spare_orphans(&self) -> bool {
+        !self.orphans.is_empty() && !self.is_stand_in
+    }
+
+    /// Takes over from the tab that was showing.
+    pub fn take_over_from(&mut self, other: &mut Self) {
+        self.recent = std::mem::take(&mut other.recent);
+        self.orphans = std::mem::take(&mut other.orphans);
+    }
+
+    /// Whether another document may take its place with nothing lost: it has no file, no changes and none to redo.
+    pub fn is_vacant(&self, session: &Session) -> bool {
+        let is_untouched = !session.document().can_undo() && !session.document().can_redo();
+        self.path.is_none() && session.prop.is_none() && is_untouched && !self.is_unsaved(session)
+    }
+
+    pub fn holds(&self, session: &Session, path: &Path) -> bool {
+        let own = session.prop.as_ref().map(|prop| prop.path()).or(self.path.as_deref());
+        own.is_some_and(|own| noiseloom_core::files::resolve(own) == noiseloom_core::files::resolve(path))
     }
 
     pub fn is_unsaved(&self, session: &Session) -> bool {
@@ -120,7 +163,7 @@ impl Files {
         format!("{mark}{}{model} — noiseloom", self.name(session))
     }
 
-    fn name(&self, session: &Session) -> String {
+    pub fn name(&self, session: &Session) -> String {
         let file = self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
         file.or(Some(session.graph().name.clone()).filter(|name| !name.is_empty())).unwrap_or("untitled".to_owned())
     }
@@ -156,8 +199,7 @@ impl Files {
 
     fn carry_out(&mut self, intent: Intent, session: &mut Session) {
         match intent {
-            Intent::New | Intent::CloseProp => self.replace(session, blank(), None),
-            Intent::Browse => self.ask(Purpose::Open, session),
+            Intent::New | Intent::CloseProp => self.start_afresh(session),
             Intent::Open(path) if blender::is_blend(&path) || Model::is_file(&path) => {
                 self.start_opening(path, blender::find(self.data_folder.as_deref()));
             }
@@ -170,8 +212,14 @@ impl Files {
                 Ok(graph) => self.replace(session, graph, Some(path).filter(|path| library::name_in(path).is_none())),
                 Err(error) => self.error = Some(format!("{}: {error}", path.display())),
             },
+            Intent::CloseTab => self.may_close = true,
             Intent::Quit => self.may_quit = true,
         }
+    }
+
+    /// Replaces the document by a blank one, whatever it holds.
+    pub fn start_afresh(&mut self, session: &mut Session) {
+        self.replace(session, blank(), None);
     }
 
     fn start_opening(&mut self, path: PathBuf, blender: PathBuf) {
@@ -190,6 +238,7 @@ impl Files {
     fn settle(&mut self, session: &Session, path: Option<PathBuf>) {
         self.path = path.map(|path| std::path::absolute(&path).unwrap_or(path));
         self.saved = Some(session.snapshot());
+        self.is_stand_in = false;
         self.changed_on_disk = false;
         self.watch.follow(self.path.as_deref());
         if let Some(path) = self.path.clone().filter(|_| session.prop.is_none()) {
@@ -260,13 +309,9 @@ impl Files {
         self.show_opening(context, session);
         let base = self.resolve("");
         let picked = self.picker.show(context, &base);
-        let unsaved = (self.is_unsaved(session) && !self.may_quit)
-            .then(|| Unsaved { graph: session.snapshot(), file_stamp: self.watch.expected() });
-        if let Some(error) = self.autosave.keep(unsaved) {
-            session.complain(format!("Cannot autosave: {error}"));
-        }
+        self.keep_safe(session);
         match picked? {
-            (Purpose::Open, path) => self.carry_out(Intent::Open(path), session),
+            (Purpose::Open, path) => session.request(Request::Attempt(Intent::Open(path))),
             (Purpose::Save(next), path) => self.save_to(session, path, next),
             (Purpose::Blender(blend), program) => {
                 let program = blender::executable_in(&program);
@@ -284,6 +329,15 @@ impl Files {
             }
         }
         None
+    }
+
+    /// Keeps the autosave up to date. A tab that is not showing needs this too.
+    pub fn keep_safe(&mut self, session: &mut Session) {
+        let unsaved = (self.is_unsaved(session) && !self.may_quit && !self.may_close)
+            .then(|| Unsaved { graph: session.snapshot(), file_stamp: self.watch.expected() });
+        if let Some(error) = self.autosave.keep(unsaved) {
+            session.complain(format!("Cannot autosave: {error}"));
+        }
     }
 
     fn show_opening(&mut self, context: &egui::Context, session: &mut Session) {

@@ -21,6 +21,8 @@ impl Purpose {
             Self::Open => "Open a Graph or a Model",
             Self::Save(_) => "Save the Graph",
             Self::Picture(_) => "Save PNG",
+            Self::Export(_) => "Export the Material",
+            Self::Part => "Add a Material as a Node",
             Self::Folder => "Choose a Folder",
             Self::Environment => "Open a Panorama",
             Self::Model => "Open a Model",
@@ -38,12 +40,14 @@ impl Purpose {
         match self {
             Self::Save(_) => Some("json"),
             Self::Picture(_) => Some("png"),
+            Self::Export(kind) => Some(kind.extension()),
             _ => None,
         }
     }
 
     fn reads(&self) -> &'static [&'static str] {
         match self {
+            Self::Part => &["json"],
             Self::Environment => &["hdr", "exr"],
             Self::Model | Self::DetailedModel => &["glb", "gltf", "obj"],
             Self::NodeFile(kind, _) => kind.extensions(),
@@ -74,7 +78,7 @@ enum Stage {
 
 pub struct Picker {
     context: egui::Context,
-    has_system_dialogs: bool,
+    pub has_system_dialogs: bool,
     request: Option<(Purpose, PathBuf, Stage)>,
 }
 

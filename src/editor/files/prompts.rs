@@ -45,7 +45,7 @@ impl Files {
                 Some(_) => self.reload(session),
                 None => {}
             }
-        } else if !self.orphans.is_empty() {
+        } else if !self.orphans.is_empty() && self.is_stand_in {
             self.offer_recovery(context, session);
         } else {
             self.permissions.ask(context, session);
@@ -65,8 +65,6 @@ impl Files {
                 self.saved = None;
                 self.watch.expect(orphan.file_stamp);
                 self.autosave.adopt(orphan);
-                // Any others wait for the next start, since there is one document at a time.
-                self.orphans.clear();
             }
             2 => orphan.discard(),
             _ => {}

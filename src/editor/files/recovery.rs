@@ -1,6 +1,6 @@
 //! Autosaves, and finding those that a crash left behind.
 //!
-//! Each window has a folder with the graph, a record of where it belongs, and a lock. The system
+//! Each tab has a folder with the graph, a record of where it belongs, and a lock. The system
 //! releases the lock however the program ends, so a folder that can be locked has no living owner.
 
 use std::fs::{self, File};

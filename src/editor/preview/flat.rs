@@ -175,13 +175,17 @@ impl Flat {
                 );
             }
         }
-        let (text, hills) =
-            footer.shrink2(vec2(0.0, 3.0)).translate(vec2(0.0, 2.0)).split_left_right_at_x(footer.right() - 96.0);
-        ui.painter().rect_filled(hills, 3, theme::FIELD);
-        ui.painter().add(frame.histogram.shape(hills.shrink(2.0), theme::WEAK));
-        ui.interact(hills, ui.scope_id().with("histogram"), Sense::hover())
-            .on_hover_text("How often each value occurs, from 0 at the left to 1 at the right");
+        let row = footer.shrink2(vec2(0.0, 3.0)).translate(vec2(0.0, 2.0));
         let readout = pointer.and_then(|pointer| readout(frame, self.view.plane(pointer)));
+        // In a narrow panel, the values under the pointer need the histogram's place.
+        let has_histogram = readout.is_none() || row.width() > 390.0;
+        let (text, hills) = row.split_left_right_at_x(row.right() - if has_histogram { 96.0 } else { 0.0 });
+        if has_histogram {
+            ui.painter().rect_filled(hills, 3, theme::FIELD);
+            ui.painter().add(frame.histogram.shape(hills.shrink(2.0), theme::WEAK));
+            ui.interact(hills, ui.scope_id().with("histogram"), Sense::hover())
+                .on_hover_text("How often each value occurs, from 0 at the left to 1 at the right");
+        }
         let readout =
             readout.unwrap_or_else(|| format!("Values from {:.3} to {:.3}", frame.extremes[0], frame.extremes[1]));
         let label = ui.interact(text, ui.scope_id().with("readout"), Sense::hover());

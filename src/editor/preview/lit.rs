@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use eframe::egui::{self, Color32, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, pos2};
 use noiseloom_core::bake::BakeSettings;
 use noiseloom_core::geometry::Shape;
-use noiseloom_core::graph::Graph;
 use noiseloom_core::render::{Environment, RenderError, Scene, Wrap};
 
 use super::Graphics;
@@ -42,11 +41,8 @@ impl Lit {
         }
     }
 
-    /// Shows a graph that has just been opened as it asks to be shown.
-    pub fn greet(&mut self, graph: &Graph) {
-        if graph.shape != Shape::default() || self.scene.shape == Shape::Terrain {
-            self.scene.shape = graph.shape;
-        }
+    /// For another document.
+    pub fn reset(&mut self) {
         self.model = None;
         self.shows_model = true;
         self.scene.orbit = [0.0; 2];
@@ -84,11 +80,9 @@ impl Lit {
         for (shape, icon) in
             Shape::ALL.into_iter().zip([Icon::Circle, Icon::Box, Icon::Cylinder, Icon::Square, Icon::Mountain]).rev()
         {
-            if theme::tool(ui, icon, &format!("{shape:?}"), self.scene.shape == shape && !is_on_model).clicked() {
+            if theme::tool(ui, icon, &format!("{shape:?}"), session.graph().shape == shape && !is_on_model).clicked() {
                 self.shows_model = false;
-                self.scene.shape = shape;
-                self.scene.orbit = [0.0; 2];
-                self.scene.zoom = 1.0;
+                session.edit(|tree| tree.graph.shape = shape);
             }
         }
     }
@@ -125,6 +119,10 @@ impl Lit {
         let model = self.model_for(session).filter(|_| self.shows_model);
         let drag = response.drag_delta() * DEGREES_A_POINT;
         let scene = &mut self.scene;
+        if std::mem::replace(&mut scene.shape, session.graph().shape) != scene.shape {
+            scene.orbit = [0.0; 2];
+            scene.zoom = 1.0;
+        }
         if ui.input(|input| input.modifiers.shift || input.pointer.secondary_down()) {
             scene.light_rotation = (scene.light_rotation + drag.x + 180.0).rem_euclid(360.0) - 180.0;
         } else {
@@ -169,7 +167,7 @@ impl Lit {
         painter.rect_filled(area, 4, theme::CANVAS);
         match &self.shown {
             Some(Ok((texture, _))) => {
-                let fitted = texture.resolution_vec2() * area.size().min_elem() / texture.resolution_vec2().min_elem();
+                let fitted = texture.size_vec2() * area.size().min_elem() / texture.size_vec2().min_elem();
                 painter.image(
                     texture.id(),
                     Rect::from_center_size(area.center(), fitted),

@@ -7,6 +7,7 @@ mod graphics;
 mod handles;
 mod lit;
 mod lit_refiner;
+pub mod miniature;
 mod thumbnails;
 
 use eframe::egui::{self, Align, Layout, Ui};
@@ -18,11 +19,12 @@ use super::session::{Session, Snapshot};
 use super::theme;
 use super::worker::Worker;
 use flat::Flat;
+use handles::Hint;
 use lit::Lit;
 use noiseloom_core::compile::{self, Remarks, Target};
 use noiseloom_core::graph::Address;
 use noiseloom_core::material::Map;
-use noiseloom_core::nodes::{Name, Role};
+use noiseloom_core::nodes::{Name, Role, SocketType};
 use noiseloom_core::render::Scene;
 
 /// What the flat preview shows.
@@ -39,9 +41,8 @@ pub struct Preview {
     source: Source,
     flat: Flat,
     pub lit: Lit,
-    /// Whether the flat preview shows, and not the 3D one.
-    is_flat: bool,
-    is_hovered: bool,
+    /// What the status bar says while the pointer is over one of the two.
+    hint: Option<Hint>,
     /// The graph that notes were last taken on, and whether it was on a model.
     noted: Option<(Snapshot, bool)>,
     note_taker: Worker<(Snapshot, bool), Remarks>,
@@ -54,17 +55,15 @@ fn outputs_of(session: &Session, id: &Name) -> Vec<Address> {
 }
 
 impl Preview {
-    /// Without `use_gpu` there is no 3D preview.
-    pub fn new(context: &egui::Context, graphics: Graphics, use_gpu: bool, scene: Scene) -> Self {
+    pub fn new(context: &egui::Context, graphics: Graphics, scene: Scene) -> Self {
         let note_taker = Worker::spawn(context, |(Snapshot(graph), is_on_model), turn| {
             turn.deliver(if is_on_model { compile::remarks_on_model(&graph) } else { compile::remarks(&graph) });
         });
         Self {
-            source: Source::Map(Map::BaseColor),
+            source: Source::Selected,
             flat: Flat::new(context, graphics.clone()),
             lit: Lit::new(context, graphics, scene),
-            is_flat: !use_gpu,
-            is_hovered: false,
+            hint: None,
             noted: None,
             note_taker,
         }
@@ -75,19 +74,14 @@ impl Preview {
     }
 
     pub fn status(&self) -> &str {
-        if self.is_flat { self.flat.timing() } else { self.lit.timing() }
+        Some(self.lit.timing()).filter(|timing| !timing.is_empty()).unwrap_or(self.flat.timing())
     }
 
-    pub fn hint(&self) -> Option<&'static [(&'static str, &'static str)]> {
-        self.is_hovered.then_some(match self.is_flat {
-            true => self.flat.hint(),
-            false => {
-                &[("Drag", "Orbit"), ("Shift+Drag", "Turn the light"), ("Wheel", "Zoom"), ("Double Click", "Reset")]
-            }
-        })
+    pub fn hint(&self) -> Option<Hint> {
+        self.hint
     }
 
-    /// Shows the active node's first output, or its next one. A shader or an output node brings back the material.
+    /// Shows the active node's first output, or its next one. After a shader or an output node, it follows the selection again.
     pub fn look_at_active(&mut self, session: &mut Session) {
         let outputs = session.active.as_ref().map(|id| outputs_of(session, id)).unwrap_or_default();
         let next = outputs
@@ -96,12 +90,15 @@ impl Preview {
             .map_or(0, |index| (index + 1) % outputs.len());
         let is_data = |output: &Address| session.tree().carried_type(output).is_none_or(|kind| kind.is_numeric());
         session.viewed = outputs.get(next).cloned().filter(is_data);
-        self.is_flat = session.viewed.is_some();
-        self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Map(Map::BaseColor) };
+        self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Selected };
     }
 
     pub fn target(&self, session: &Session) -> Target {
-        let selected = || outputs_of(session, session.active.as_ref()?).into_iter().next();
+        let selected = || {
+            let outputs = outputs_of(session, session.active.as_ref()?);
+            let is_shader = |output: &&Address| session.tree().carried_type(output) == Some(SocketType::Shader);
+            outputs.iter().find(is_shader).or(outputs.first()).cloned()
+        };
         let has_output = session.graph().nodes.values().any(|node| node.role() == Some(Role::MaterialOutput));
         let address = match self.source {
             Source::Map(map) if has_output => return map.into(),
@@ -111,44 +108,54 @@ impl Preview {
         address.map_or(Map::BaseColor.into(), |address| Target::Output { path: session.path.clone(), address })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    /// Keeps up with the document, whichever previews are showing.
+    pub fn update(&mut self, context: &egui::Context, session: &mut Session) {
+        self.hint = None;
         let to_note = (session.snapshot(), session.prop.is_some() || session.graph().model_file().is_some());
         if self.noted.replace(to_note.clone()).as_ref() != Some(&to_note) {
             self.note_taker.submit(to_note);
         }
         if let Some(remarks) = self.note_taker.outcomes().last().filter(|remarks| *remarks != session.remarks) {
             session.remarks = remarks;
-            ui.ctx().request_repaint();
+            context.request_repaint();
         }
         match (self.source, &session.viewed) {
-            (Source::Viewed, Some(_)) if !self.is_flat => session.viewed = None,
-            (Source::Viewed, None) => self.source = Source::Map(Map::BaseColor),
+            (Source::Viewed, None) => self.source = Source::Selected,
             (Source::Map(_) | Source::Selected, Some(_)) => session.viewed = None,
             _ => {}
         }
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.selectable_value(&mut self.is_flat, false, "3D").on_hover_text("The material, lit, on a shape");
-            ui.selectable_value(&mut self.is_flat, true, "2D").on_hover_text("One map or node, flat");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if self.is_flat {
-                    self.flat.tools(ui);
-                    self.source_list(ui, session);
-                } else {
-                    self.lit.tools(ui, session);
-                }
-            });
-        });
-        let area = ui.available_rect_before_wrap();
-        ui.advance_cursor_after_rect(area);
+    }
+
+    pub fn show_lit(&mut self, ui: &mut Ui, session: &mut Session) {
+        if self.lit.show(ui, ui.available_rect_before_wrap(), session) {
+            self.hint = Some(&[
+                ("Drag", "Orbit"),
+                ("Shift+Drag", "Turn the light"),
+                ("Wheel", "Zoom"),
+                ("Double Click", "Reset"),
+            ]);
+        }
+    }
+
+    pub fn show_flat(&mut self, ui: &mut Ui, session: &mut Session) {
         let target = self.target(session);
-        self.is_hovered =
-            if self.is_flat { self.flat.show(ui, area, session, target) } else { self.lit.show(ui, area, session) };
+        if self.flat.show(ui, ui.available_rect_before_wrap(), session, target) {
+            self.hint = Some(self.flat.hint());
+        }
+    }
+
+    /// From the right, leaving this much room at the left.
+    pub fn flat_tools(&mut self, ui: &mut Ui, session: &Session, room: f32) {
+        self.flat.tools(ui);
+        let width = (ui.available_width() - room).clamp(40.0, 260.0);
+        ui.allocate_ui_with_layout(egui::vec2(width, 22.0), Layout::right_to_left(Align::Center), |ui| {
+            self.source_list(ui, session)
+        });
     }
 
     fn source_list(&mut self, ui: &mut Ui, session: &Session) {
-        let name = match (self.source, self.target(session)) {
-            (_, Target::Output { address, .. }) => {
+        let name = match self.target(session) {
+            Target::Output { address, .. } => {
                 let tree = session.tree();
                 let title = session.tree().node(&address.node).map_or("", |node| node.title());
                 format!(
@@ -156,8 +163,7 @@ impl Preview {
                     tree.output_port(&address).map_or(address.socket.clone(), |port| port.socket.label.clone())
                 )
             }
-            (Source::Selected, _) => "Selected Node".to_owned(),
-            (_, Target::Map(map)) => map.label().to_owned(),
+            Target::Map(map) => map.label().to_owned(),
             _ => String::new(),
         };
         let list = egui::ComboBox::from_id_salt("source")

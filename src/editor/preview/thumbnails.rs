@@ -1,16 +1,16 @@
 //! The small pictures on nodes, and the histograms of their inputs. All come from one program, which
-//! changes as nodes scroll into view, so it runs on the CPU and no shader is compiled for it.
+//! changes as nodes scroll into view.
 
 use std::sync::Arc;
 
 use eframe::egui::{self, ColorImage, TextureOptions};
-use noiseloom_core::compile::{self, Compiled, Target};
-use noiseloom_core::eval::{Device, Evaluator, Grid, RasterCache, prepare};
-use noiseloom_core::graph::Address;
+use noiseloom_core::compile::Compiled;
+use noiseloom_core::eval::RasterCache;
+use noiseloom_core::graph::{Address, Graph};
 use noiseloom_core::nodes::Name;
-use noiseloom_core::surface::Footprint;
 
-use super::display::{Layer, Look};
+use super::display::Layer;
+use super::miniature::{self, Stand};
 use crate::editor::canvas::{Canvas, NodePictures, Side};
 use crate::editor::session::{Session, Snapshot};
 use crate::editor::widgets::Histogram;
@@ -25,11 +25,14 @@ enum Use {
     Histogram,
 }
 
-type Wanted = Vec<(Name, Use, Target)>;
+type Wanted = Vec<(Name, Use, Address)>;
 
 #[derive(Clone, PartialEq)]
 struct Job {
     graph: Snapshot,
+    /// The Group nodes that lead to the tree.
+    path: Vec<Name>,
+    generation: u32,
     side: u32,
     wanted: Wanted,
 }
@@ -41,6 +44,8 @@ enum Made {
 
 pub struct Thumbnails {
     pub pictures: NodePictures,
+    /// How many times the pictures have been forgotten.
+    generation: u32,
     job: Option<Job>,
     worker: Worker<Job, Vec<(Name, Made)>>,
 }
@@ -49,7 +54,13 @@ impl Thumbnails {
     pub fn new(context: &egui::Context, rasters: Arc<RasterCache>) -> Self {
         let mut last = None;
         let worker = Worker::spawn(context, move |job, turn| make(job, turn, &mut last, &rasters));
-        Self { pictures: NodePictures::default(), job: None, worker }
+        Self { pictures: NodePictures::default(), generation: 0, job: None, worker }
+    }
+
+    /// For another document, whose nodes may have the same ids.
+    pub fn forget(&mut self) {
+        self.pictures = NodePictures::default();
+        self.generation += 1;
     }
 
     pub fn is_busy(&self) -> bool {
@@ -68,8 +79,14 @@ impl Thumbnails {
             }
             context.request_repaint();
         }
-        let side = if canvas.view.zoom * context.pixels_per_point() > 1.6 { 128 } else { 64 };
-        let job = Job { graph: session.shown(), side, wanted: wanted(session, canvas) };
+        let side = if canvas.thumbnail_width() * context.pixels_per_point() > 76.0 { 128 } else { 64 };
+        let job = Job {
+            graph: session.shown(),
+            path: session.path.clone(),
+            generation: self.generation,
+            side,
+            wanted: wanted(session, canvas),
+        };
         if self.job.as_ref() != Some(&job) {
             self.pictures.textures.retain(|id, _| job.wanted.iter().any(|(wanted, ..)| wanted == id));
             self.worker.submit(job.clone());
@@ -79,7 +96,6 @@ impl Thumbnails {
 }
 
 fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
-    let target = |address| Target::Output { path: session.path.clone(), address };
     let visible = canvas.view.visible().expand(200.0);
     let shapes = canvas
         .scene
@@ -91,39 +107,42 @@ fn wanted(session: &Session, canvas: &Canvas) -> Wanted {
         let is_linked =
             |key: &Name| canvas.scene.links.iter().any(|link| link.from.socket == *key && link.from.node == *id);
         if let Some(pin) = shape.thumbnail.and_then(|_| shape.main_output(is_linked)) {
-            wanted.push((id.clone(), Use::Picture, target(Address::new(id.clone(), pin.port.key.clone()))));
+            wanted.push((id.clone(), Use::Picture, Address::new(id.clone(), pin.port.key.clone())));
         }
         let input = shape.pins(Side::Input).find(|pin| pin.port.in_use && pin.port.socket.has_histogram);
         if let Some(source) = input.and_then(|pin| shape.node.links.get(&pin.port.key)) {
-            wanted.push((id.clone(), Use::Histogram, target(source.clone())));
+            wanted.push((id.clone(), Use::Histogram, source.clone()));
         }
     }
     wanted
 }
 
 /// `last` is what was last drawn. Moving a node makes a new job, but the same program.
-fn make(job: Job, turn: &Turn<'_, Vec<(Name, Made)>>, last: &mut Option<(Compiled, Wanted)>, rasters: &RasterCache) {
-    let grid = Grid::new(job.side, job.side, 2);
-    let targets: Vec<_> = job.wanted.iter().map(|(.., target)| target.clone()).collect();
-    let Ok(compiled) = compile::compile(&job.graph.0, &targets, Footprint::covering(grid.texel(), 2).as_draft()) else {
-        return;
-    };
-    let request = (compiled, job.wanted);
+fn make(
+    job: Job,
+    turn: &Turn<'_, Vec<(Name, Made)>>,
+    last: &mut Option<(Compiled, Wanted, u32)>,
+    rasters: &RasterCache,
+) {
+    let mut graph = Graph::clone(&job.graph.0);
+    let targets: Vec<_> =
+        job.wanted.iter().map(|(.., output)| miniature::targets_of(&mut graph, &job.path, output)).collect();
+    let Some(compiled) = miniature::compiled(&graph, &targets.concat(), job.side) else { return };
+    let request = (compiled, job.wanted, job.generation);
     if last.as_ref() == Some(&request) {
         return;
     }
-    let (compiled, wanted) = last.insert(request);
-    let prepared = prepare(&compiled.pipeline, rasters, &Device::Cpu, &|| false);
-    let Ok(picture) =
-        prepared.and_then(|prepared| Evaluator::new(&prepared.executable, &Device::Cpu).picture(&grid, &|| false))
-    else {
-        return;
-    };
-    let made = wanted.iter().zip(&compiled.channels).map(|((id, purpose, _), &channels)| {
-        let layer = Layer::new(&picture, channels);
+    let (compiled, wanted, _) = last.insert(request);
+    let Some(picture) = miniature::evaluated(compiled, job.side, rasters, &|| false) else { return };
+    let mut rest = &compiled.channels[..];
+    let made = wanted.iter().zip(&targets).map(|((id, purpose, _), targets)| {
+        let own;
+        (own, rest) = rest.split_at(targets.len());
         match purpose {
-            Use::Picture => (id.clone(), Made::Picture(layer.image(Look::default(), [0.0, 1.0]))),
-            Use::Histogram => (id.clone(), Made::Histogram(Box::new(Layer { channels, ..layer }.histogram(None)))),
+            Use::Picture => (id.clone(), Made::Picture(miniature::image(&picture, own, Stand::Ball))),
+            Use::Histogram => {
+                (id.clone(), Made::Histogram(Box::new(Layer { picture: &picture, channels: own[0] }.histogram(None))))
+            }
         }
     });
     turn.deliver(made.collect());

@@ -1,14 +1,20 @@
 //! A color swatch that opens a picker.
 
-use eframe::egui::ecolor::{Hsva, HsvaGamma};
+use eframe::egui::ecolor::{gamma_from_linear, hsv_from_rgb, linear_from_gamma, rgb_from_hsv};
 use eframe::egui::{self, Color32, Id, Mesh, PopupCloseBehavior, Rect, Rgba, Sense, Ui, Vec2, vec2};
 
-use super::{FIELD, Number, Pen, Tip, shorten, text_field};
-use crate::editor::theme;
+use super::{FIELD, Number, Pen, Tip, eyedropper, shorten, swatches, text_field};
+use crate::editor::theme::{self, Icon};
 
 /// Linear RGB as the screen shows it.
 pub fn display_color([red, green, blue]: [f32; 3]) -> Color32 {
     Rgba::from_rgb(red, green, blue).into()
+}
+
+/// The linear color of a pixel.
+pub(super) fn linear_color(pixel: Color32) -> [f32; 3] {
+    let linear = Rgba::from(pixel.to_opaque());
+    [linear.r(), linear.g(), linear.b()].map(shorten)
 }
 
 impl Pen<'_> {
@@ -20,18 +26,31 @@ impl Pen<'_> {
         let popup =
             egui::Popup::from_toggle_button_response(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let picked = popup.show(|ui| picker(ui, id, color)).and_then(|popup| popup.inner);
-        if self.is_reset(&response) { Some(default) } else { picked }
+        if self.is_reset(&response) { Some(default) } else { picked.or_else(|| eyedropper::picked(self.ui.ctx(), id)) }
+    }
+}
+
+/// Of a color's sRGB values, as in a paint program. Each runs from 0 to 1.
+#[derive(Clone, Copy)]
+struct Hsv {
+    hue: f32,
+    saturation: f32,
+    value: f32,
+}
+
+impl Hsv {
+    fn of(linear: [f32; 3]) -> Self {
+        let (hue, saturation, value) = hsv_from_rgb(linear.map(gamma_from_linear));
+        Self { hue, saturation, value }
+    }
+
+    fn linear(self) -> [f32; 3] {
+        rgb_from_hsv((self.hue, self.saturation, self.value)).map(linear_from_gamma).map(shorten)
     }
 }
 
 /// A rectangle of colors, with a ring at `chosen`. Places run from 0 to 1. Gives the color that is being dragged to.
-fn swatches(
-    ui: &mut Ui,
-    name: &str,
-    size: Vec2,
-    chosen: Vec2,
-    color_at: impl Fn(Vec2) -> HsvaGamma,
-) -> Option<HsvaGamma> {
+fn spectrum(ui: &mut Ui, name: &str, size: Vec2, chosen: Vec2, color_at: impl Fn(Vec2) -> Hsv) -> Option<Hsv> {
     const STEPS: u32 = 18;
 
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
@@ -40,7 +59,7 @@ fn swatches(
     for (row, column) in (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| (row, column))) {
         let at = vec2(column as f32, row as f32) / STEPS as f32;
         let corner = mesh.vertices.len() as u32;
-        mesh.colored_vertex(rect.lerp_inside(at), color_at(at).into());
+        mesh.colored_vertex(rect.lerp_inside(at), display_color(color_at(at).linear()));
         if row < STEPS && column < STEPS {
             mesh.add_triangle(corner, corner + 1, corner + STEPS + 1);
             mesh.add_triangle(corner + 1, corner + STEPS + 1, corner + STEPS + 2);
@@ -59,43 +78,51 @@ fn picker(ui: &mut Ui, id: Id, color: [f32; 3]) -> Option<[f32; 3]> {
     ui.set_width(WIDTH);
 
     // Grey has no hue of its own, so the picker keeps the one that it had.
-    let linear = |hsva: HsvaGamma| Hsva::from(hsva).to_rgb().map(shorten);
-    let remembered = ui.data(|data| data.get_temp(id)).filter(|&hsva| linear(hsva) == color);
-    let old = remembered.unwrap_or_else(|| Hsva::from_rgb(color).into());
-    let shade = swatches(ui, "Shade", vec2(WIDTH, 160.0), vec2(old.s, 1.0 - old.v), |at| HsvaGamma {
-        s: at.x,
-        v: 1.0 - at.y,
-        ..old
-    });
-    let hue =
-        swatches(ui, "Hue", vec2(WIDTH, 18.0), vec2(old.h, 0.5), |at| HsvaGamma { h: at.x, s: 1.0, v: 1.0, a: 1.0 });
-    let new = shade.or(hue.map(|hue| HsvaGamma { h: hue.h, ..old }));
-    let mut picked = new.map(linear);
+    let remembered = ui.data(|data| data.get_temp::<Hsv>(id)).filter(|hsv| hsv.linear() == color);
+    let old = remembered.unwrap_or_else(|| Hsv::of(color));
+    let shade_at = |at: Vec2| Hsv { saturation: at.x, value: 1.0 - at.y, ..old };
+    let shade = spectrum(ui, "Shade", vec2(WIDTH, 160.0), vec2(old.saturation, 1.0 - old.value), shade_at);
+    let hue_at = |at: Vec2| Hsv { hue: at.x, saturation: 1.0, value: 1.0 };
+    let hue = spectrum(ui, "Hue", vec2(WIDTH, 18.0), vec2(old.hue, 0.5), hue_at);
+    let tip = "Hue, saturation and value, from 0 to 1, of the color as the screen shows it.";
+    let typed = three_numbers(ui, id, ["H", "S", "V"], [old.hue, old.saturation, old.value], 1.0, tip);
+    let typed = typed.map(|[hue, saturation, value]| Hsv { hue, saturation, value });
+    let new = shade.or(hue.map(|Hsv { hue, .. }| Hsv { hue, ..old })).or(typed);
     ui.data_mut(|data| data.insert_temp(id, new.unwrap_or(old)));
 
-    let (row, _) = ui.allocate_exact_size(vec2(WIDTH, FIELD), Sense::hover());
-    for (channel, name) in ["R", "G", "B"].into_iter().enumerate() {
-        let rect = Rect::from_min_size(
-            row.min + vec2(channel as f32 * (WIDTH + 3.0) / 3.0, 0.0),
-            vec2((WIDTH - 6.0) / 3.0, FIELD),
-        );
-        let number = Number { limits: 0.0..=f32::MAX, ..Number::new(0.0, 0.0..=1.0) };
-        let tip = Tip { name, help: "The linear value, as Blender shows it and as the file holds it." };
-        if let Some(value) =
-            (Pen { ui, scale: 1.0, live: true }).number(rect, id.with(name), name, color[channel], &number, tip)
-        {
-            picked.get_or_insert(color)[channel] = value;
-        }
-    }
+    let tip = "The linear value, as Blender shows it and as the file holds it.";
+    let mut picked = three_numbers(ui, id, ["R", "G", "B"], color, f32::MAX, tip).or(new.map(Hsv::linear));
     ui.horizontal(|ui| {
+        if theme::tool(ui, Icon::Pipette, "Pick a Color from the Window", false).clicked() {
+            eyedropper::start(ui.ctx(), id);
+            ui.close();
+        }
         ui.weak("Hex");
         let typed = text_field(ui, "Hex", id.with("hex"), &display_color(color).to_hex()[..7], "#rrggbb");
-        if let Some(Ok(typed)) =
-            typed.map(|text| Color32::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))))
-        {
-            let linear = Rgba::from(typed.to_opaque());
-            picked = Some([linear.r(), linear.g(), linear.b()].map(shorten));
-        }
+        let typed = typed.and_then(|text| Color32::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).ok());
+        picked = typed.map(linear_color).or(picked);
     });
-    picked
+    swatches::show(ui, color).or(picked)
+}
+
+/// A row of fields. Gives all three if one is changed.
+fn three_numbers(
+    ui: &mut Ui,
+    id: Id,
+    names: [&str; 3],
+    mut values: [f32; 3],
+    most: f32,
+    help: &str,
+) -> Option<[f32; 3]> {
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), FIELD), Sense::hover());
+    let number = Number { limits: 0.0..=most, ..Number::new(0.0, 0.0..=1.0) };
+    let mut pen = Pen { ui, scale: 1.0, live: true };
+    let mut is_changed = false;
+    for (index, (name, value)) in (0u8..).zip(names.into_iter().zip(&mut values)) {
+        let rect = super::part(row, f32::from(index) * 0.337, f32::from(index) * 0.337 + 0.326);
+        let edited = pen.number(rect, id.with(name), name, *value, &number, Tip { name, help });
+        is_changed |= edited.is_some();
+        *value = edited.unwrap_or(*value);
+    }
+    is_changed.then_some(values)
 }

@@ -2,22 +2,26 @@
 //!
 //! The canvas draws them at its zoom, with fonts of that very size, so text is never a scaled picture.
 
+mod card;
 mod color;
 mod curve;
+mod eyedropper;
 mod histogram;
 mod number;
 mod ramp;
+mod swatches;
 mod text;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{self, Align2, Color32, FontId, Id, Rect, Response, Sense, Stroke, Ui, vec2};
 
+pub use card::Card;
 pub use color::display_color;
 pub use curve::{CURVE_HEIGHT, CurveEditor};
 pub use histogram::{HISTOGRAM_HEIGHT, Histogram, MarkedHistogram, Marker};
 pub use number::{Number, is_about_to_type, shorten};
 pub use ramp::{RAMP_HEIGHT, RampEdit, RampEditor};
-pub use text::{Lines, focus_text, text_field};
+pub use text::{Lines, focus_text, keep_focus, text_field};
 
 use super::theme::{self, Icon};
 use noiseloom_core::nodes::ChoiceInfo;
@@ -123,9 +127,13 @@ impl Pen<'_> {
     }
 
     pub fn icon_button(&self, rect: Rect, id: Id, icon: Icon, tip: Tip<'_>) -> bool {
+        self.icon_button_response(rect, id, icon, tip).clicked()
+    }
+
+    pub fn icon_button_response(&self, rect: Rect, id: Id, icon: Icon, tip: Tip<'_>) -> Response {
         let response = self.pressable(rect, id, tip);
         self.icon(rect, icon, theme::TEXT);
-        response.clicked()
+        response
     }
 
     pub fn button(&self, rect: Rect, id: Id, text: &str, tip: Tip<'_>) -> bool {

@@ -156,7 +156,8 @@ impl Pen<'_> {
         }
         let mut text = number.format(value, if number.unit == Unit::Angle { 1 } else { 3 });
         text.extend((number.unit == Unit::Angle).then_some('°'));
-        text.extend(number.remark.map(|remark| format!(" = {}", remark(value))));
+        let has_room = rect.width() > 175.0 * self.scale;
+        text.extend(number.remark.filter(|_| has_room).map(|remark| format!("  ({})", remark(value))));
         let inside = self.padded(rect);
         let width = self.text(inside, Align2::RIGHT_CENTER, &text, theme::TEXT);
         self.text(

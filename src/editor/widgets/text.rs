@@ -20,19 +20,25 @@ impl Pen<'_> {
         self.fill(rect, theme::FIELD);
         let (shown, color) = if text.is_empty() { (tip.name, theme::WEAK) } else { (text, theme::TEXT) };
         self.text(self.padded(rect), Align2::LEFT_CENTER, &shown.replace('\n', " / "), color);
+        self.text_popup(&response, text, lines, &format!("Type the {}", tip.name))
+    }
+
+    /// A field that opens under a widget when that is clicked. Gives what was typed, once.
+    pub fn text_popup(&self, response: &egui::Response, text: &str, lines: Lines, name: &str) -> Option<String> {
+        let id = response.id;
         let field = id.with("typed");
         let is_new = id.with("just opened");
         if response.clicked() {
             self.ui.data_mut(|data| data.insert_temp(is_new, true));
         }
-        let popup = egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        let popup = egui::Popup::menu(response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let typed = popup.show(|ui| {
-            ui.set_width(rect.width().max(160.0));
+            ui.set_width(response.rect.width().max(160.0));
             // A popup is first laid out unseen, and a field cannot keep the keyboard through that.
             if !ui.is_sizing_pass() && ui.data_mut(|data| data.remove_temp(is_new)).unwrap_or(false) {
                 focus_text(ui.ctx(), field, text);
             }
-            let typed = field_of(lines, ui, &format!("Type the {}", tip.name), field, text, "");
+            let typed = field_of(lines, ui, name, field, text, name);
             if is_confirmed(ui, lines) {
                 ui.close();
             }
@@ -49,6 +55,15 @@ pub fn focus_text(context: &egui::Context, id: Id, text: &str) {
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(context, id);
     context.memory_mut(|memory| memory.request_focus(id));
+}
+
+/// Keeps the keyboard in a field. Asking for it in every frame would keep breaking off what an input method composes.
+pub fn keep_focus(context: &egui::Context, id: Id) {
+    context.memory_mut(|memory| {
+        if !memory.has_focus(id) {
+            memory.request_focus(id);
+        }
+    });
 }
 
 /// A text field that gives its text once, when editing ends, and so makes one undo step.

@@ -365,7 +365,7 @@ fn groups_are_made_entered_wired_and_undone() {
     user.wait_until(|user| user.sees("Values from 0.2"));
     user.click("Material");
     assert!(user.sees("Input group.scale"));
-    assert_eq!((picture(&user), user.source("bsdf.roughness")), (before.clone(), "group.value".to_owned()));
+    assert_eq!((picture(&user), user.source("bsdf.roughness")), (before.clone(), "group.roughness".to_owned()));
 
     user.select("group");
     user.press(NONE, Key::Tab);

@@ -33,13 +33,13 @@ fn the_title_marks_unsaved_work_until_it_is_saved_or_undone() {
 #[test]
 fn unsaved_work_is_not_dropped_without_asking() {
     let mut user = with_unsaved_work();
-    user.press(CTRL, Key::N);
+    user.press(CTRL, Key::W);
     user.click("Cancel");
     assert!(user.node("math").muted);
     user.close();
     assert!(user.sees("Save Your Changes?"));
     user.press(NONE, Key::Escape);
-    user.press(CTRL, Key::N);
+    user.press(CTRL, Key::W);
     user.click("Save");
     assert!(Graph::load(user.file()).unwrap().nodes["math"].muted);
     assert_eq!(user.graph().nodes.len(), 2);
@@ -70,9 +70,10 @@ fn a_failed_save_or_open_keeps_the_work() {
     assert!(user.sees("Cannot save"));
     user.click("OK");
     user.press(CTRL, Key::O);
-    user.click("Discard");
     user.enter("missing.json");
-    assert!(user.sees("cannot read it") && user.node("math").muted && user.window.state().title().starts_with('*'));
+    assert!(user.sees("cannot read it"));
+    user.click("OK");
+    assert!(user.node("math").muted && user.window.state().title().starts_with('*'));
 }
 
 #[test]

@@ -1,13 +1,20 @@
 //! The editor, driven by real input events and judged by its document.
 
+mod browsing;
+mod comforts;
 mod editing;
 mod habits;
 mod keeping;
 mod monkey;
+mod overview;
 mod panels;
+mod parameters;
 mod permissions;
 mod preview_3d;
 mod props;
+mod reuse;
+mod screen;
+mod tabs;
 mod toolkit;
 mod typing;
 
@@ -48,11 +55,14 @@ fn options(file: Option<PathBuf>, folder: &Path) -> Options {
 
 fn window(options: Options) -> Harness<'static, Editor> {
     let builder = Harness::builder()
-        .with_size(vec2(1500.0, 950.0))
+        .with_size(vec2(1920.0, 1080.0))
         .with_step_dt(0.05)
         .allow_missing_glyphs()
         .with_accessibility_check(false);
-    let mut window = builder.build_eframe(|creation| Editor::new(creation, options));
+    let mut window = builder.build_eframe(|creation| {
+        creation.egui_ctx.add_plugin(screen::Screen::default());
+        Editor::new(creation, options)
+    });
     window.run_steps(4);
     window
 }
@@ -177,6 +187,21 @@ impl User {
 
     pub fn click_containing(&mut self, text: &str) {
         self.click_at(self.window.get_by_label_contains(text).rect().center());
+    }
+
+    pub fn right_click(&mut self, position: Pos2) {
+        self.drag_with(PointerButton::Secondary, NONE, position, position);
+    }
+
+    /// Runs a command by its name.
+    pub fn run(&mut self, command: &str) {
+        self.press(NONE, Key::F3);
+        self.enter(command);
+    }
+
+    pub fn resize(&mut self, size: Vec2) {
+        self.window.set_size(size);
+        self.window.run_steps(4);
     }
 
     pub fn select(&mut self, id: &str) {

@@ -1,32 +1,11 @@
 //! The 3D preview, judged by the pictures that the window is given to show.
 
-use std::sync::Arc;
-
-use eframe::egui::{ColorImage, Event, ImageData, Pos2, Vec2};
+use eframe::egui::{ColorImage, Event, Pos2, Vec2};
 use noiseloom::editor::Options;
 use noiseloom::graph::Graph;
 
 use super::{User, chain, options, window};
 use crate::baking::bsdf;
-
-/// Keeps the newest picture of the preview that the window uploads.
-#[derive(Default)]
-struct Screen(Option<Arc<ColorImage>>);
-
-impl eframe::egui::Plugin for Screen {
-    fn debug_name(&self) -> &'static str {
-        "Screen"
-    }
-
-    fn output_hook(&mut self, context: &eframe::egui::Context, output: &mut eframe::egui::FullOutput) {
-        for (id, deltas) in &output.textures_delta.set {
-            if context.tex_manager().read().meta(*id).is_some_and(|texture| texture.name == "3D preview") {
-                let ImageData::Color(image) = &deltas.last().unwrap().image;
-                self.0 = Some(image.clone());
-            }
-        }
-    }
-}
 
 fn with_gpu(graph: &Graph) -> Option<User> {
     crate::gpu::gpu()?;
@@ -34,13 +13,12 @@ fn with_gpu(graph: &Graph) -> Option<User> {
     let file = folder.path().join("graph.json");
     graph.save(&file).unwrap();
     let window = window(Options { use_gpu: true, ..options(Some(file), folder.path()) });
-    window.ctx.add_plugin(Screen::default());
     Some(User { window, folder, pointer: Pos2::ZERO })
 }
 
 /// Waits for a picture of which the condition is true.
 fn wait_for(user: &mut User, condition: impl Fn(&ColorImage) -> bool) {
-    user.wait_until(|user| user.window.ctx.plugin::<Screen>().lock().0.as_deref().is_some_and(&condition));
+    user.wait_until(|user| user.pictures("3D preview").iter().any(|image| condition(image)));
 }
 
 /// Which of red, green and blue is at least half as bright again as the others, in the middle.

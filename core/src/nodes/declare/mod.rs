@@ -25,13 +25,15 @@ pub enum Category {
     Vector,
     Converter,
     Shader,
+    /// Nodes that take and give whole materials.
+    Material,
     Output,
     Flow,
     Layout,
 }
 
 impl Category {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Input,
         Self::Texture,
         Self::Pattern,
@@ -40,6 +42,7 @@ impl Category {
         Self::Vector,
         Self::Converter,
         Self::Shader,
+        Self::Material,
         Self::Output,
         Self::Flow,
         Self::Layout,

@@ -128,6 +128,8 @@ pub struct Socket {
     pub is_on_histogram: bool,
     /// It is read on a copy of a stamp, and so sees a surface that the Displacement has not tilted.
     pub is_stamp: bool,
+    /// It sees the surface as the node's own Displacement has tilted it.
+    pub is_displaced: bool,
     pub unit: Unit,
     /// The range that the slider spans. Dragging can go on as far as `limits`.
     pub slider: RangeInclusive<f32>,
@@ -156,6 +158,7 @@ impl Socket {
             has_histogram: false,
             is_on_histogram: false,
             is_stamp: false,
+            is_displaced: false,
             unit: Unit::Plain,
             slider: 0.0..=1.0,
             limits: f32::MIN..=f32::MAX,
@@ -259,6 +262,15 @@ impl Socket {
 
     pub(crate) fn on_histogram(self) -> Self {
         Self { is_on_histogram: true, ..self }
+    }
+
+    /// For an input that is read as a vector, and shown and converted as a color.
+    pub(crate) fn colored(self) -> Self {
+        Self { kind: SocketType::Color, ..self }
+    }
+
+    pub(crate) fn displaced(self) -> Self {
+        Self { is_displaced: true, ..self }
     }
 
     pub(crate) fn stamp(self) -> Self {

@@ -48,7 +48,7 @@ node! {
     }
 }
 
-fn covered<'p>(rank: Float<'p>, coverage: Float<'p>, softness: Float<'p>) -> Float<'p> {
+pub(in crate::nodes) fn covered<'p>(rank: Float<'p>, coverage: Float<'p>, softness: Float<'p>) -> Float<'p> {
     // The edge narrows toward either end, so that 0 covers nothing and 1 everything.
     let softness = softness.min(coverage * 2.0).min(coverage.one_minus() * 2.0).max(1e-6);
     let mask = ((rank - coverage.one_minus()) / softness + 0.5).saturate().ease();

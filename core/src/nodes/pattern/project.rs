@@ -117,7 +117,7 @@ impl<'p> Channels<'p> {
         let scale = width / Projection::USUAL_SIZE;
         let shader = Shader::mean(&Vec::from_iter(sides.iter().map(|(side, weight)| (side.shader, *weight))));
         Self {
-            shader: shader.with_height(shader.height.map(|height| height * scale)),
+            shader: shader.with_relief_scaled(scale),
             displacement: blend(|side| side.displacement) * scale,
             color: blend(|side| side.color),
             value: blend(|side| side.value.into()).0[0],

@@ -5,7 +5,7 @@ use crate::nodes::prelude::*;
 
 node! {
     /// Blends two whole materials by a mask, every map at once.
-    mix_shader("Mix Shader", Shader).alias("Layer");
+    mix_shader("Mix Shader", Shader);
     inputs {
         /// 0 gives the first shader and 1 the second.
         factor: factor(0.5);

@@ -3,6 +3,7 @@
 use super::pile::Instance;
 use crate::material::Shader;
 use crate::nodes::Context;
+use crate::nodes::material::transform::turned_by;
 use crate::nodes::prelude::*;
 
 choices! {
@@ -41,9 +42,6 @@ pub fn material<'p>(
 
 /// Its normals turn with the copy, and its relief shrinks with it.
 fn on_copy<'p>(cx: &Context<'_, 'p>, copy: &Instance<'p>, shader: Shader<'p>) -> Shader<'p> {
-    let facet = cx.surface.turned_facet(copy.uv, copy.angle);
     let shader = shader.with_numbers(|numbers| copy.read(cx, numbers));
-    let turn = |direction| facet.turned(direction, cx.surface.shading_normal);
-    let shader = shader.turned(&turn, &|brushing| cx.surface.in_tangent_space(turn(brushing)).unit());
-    shader.with_height(shader.height.map(|height| height * copy.size[0]))
+    turned_by(cx, shader, copy.uv, copy.angle).with_relief_scaled(copy.size[0])
 }
