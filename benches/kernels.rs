@@ -17,6 +17,7 @@ fn cases() -> Vec<(String, Node)> {
     for dimensions in ["2D", "3D", "4D"] {
         cases.push((format!("fBM, 6 octaves, {dimensions}"), noise.clone().setting("noise_dimensions", dimensions)));
     }
+    cases.push(("fBM, 6 octaves, 3D, tilted".to_owned(), noise.link("vector", "tilt.vector")));
     for feature in ["F1", "F2", "SMOOTH_F1", "DISTANCE_TO_EDGE"] {
         cases.push((format!("Voronoi {feature}, 3D"), voronoi.clone().setting("feature", feature)));
     }
@@ -31,7 +32,11 @@ fn cases() -> Vec<(String, Node)> {
 }
 
 fn nanoseconds(node: &Node, seamless: bool) -> Result<f64, Box<dyn std::error::Error>> {
-    let (graph, grid) = (Graph { seamless, ..Graph::default() }.with("n", node.clone()), Grid::new(SIDE, SIDE, 1));
+    let graph = Graph { seamless, ..Graph::default() }
+        .with("at", Node::new("texture_coordinate"))
+        .with("tilt", Node::new("mapping").link("vector", "at.generated").input("rotation", [0.5, 0.4, 0.3]))
+        .with("n", node.clone());
+    let grid = Grid::new(SIDE, SIDE, 1);
     let output =
         graph.root().interface(node).and_then(|interface| Some(interface.outputs_in_use().next()?.key.clone()));
     let compiled =

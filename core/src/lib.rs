@@ -30,3 +30,4 @@ mod recent;
 #[cfg(feature = "gpu")]
 pub mod render;
 pub mod surface;
+pub mod vectors;

@@ -1,5 +1,7 @@
 //! Fills tiles from compiled graphs, on the plane or on a model.
 
+use std::sync::Arc;
+
 use crate::compile::{Channels, Compiled};
 #[cfg(feature = "gpu")]
 use crate::eval::Picture;
@@ -18,8 +20,10 @@ pub struct Painter<'a> {
 
 enum Canvas<'a> {
     Plane(Box<Evaluator>),
-    /// Always on the CPU, where the rays are traced.
+    /// Its attributes and rays are always worked out on the CPU.
     Model(&'a Atlas, Palette),
+    /// Every tile, in the order of [`Grid::batches`].
+    Finished(Arc<[Tile]>),
 }
 
 impl<'a> Painter<'a> {
@@ -38,13 +42,18 @@ impl<'a> Painter<'a> {
             let plane_count = prepared.executable.output_count();
             return Ok(Self { canvas, channels: channels.clone(), plane_count, notes: prepared.notes });
         };
-        let palette = Palette::new(coats, Some(atlas), cache, cancelled)?;
+        let palette = Palette::new(coats, Some(atlas), cache, device, cancelled)?;
         Ok(Self {
             channels: palette.channels.clone(),
             plane_count: palette.plane_count,
             notes: palette.notes.clone(),
             canvas: Canvas::Model(atlas, palette),
         })
+    }
+
+    /// One that hands out these tiles.
+    pub fn of_finished(tiles: Arc<[Tile]>, channels: Vec<Channels>) -> Self {
+        Self { plane_count: tiles[0].not_finite.len(), canvas: Canvas::Finished(tiles), channels, notes: Vec::new() }
     }
 
     /// See [`Evaluator::tiles`].
@@ -60,6 +69,9 @@ impl<'a> Painter<'a> {
             Canvas::Model(atlas, palette) => {
                 on_all_threads(regions, &|region| consume(atlas.tile(palette, region, cancelled)?))
             }
+            Canvas::Finished(tiles) => {
+                on_all_threads(regions, &|region| consume(tiles[grid.number_of(region)].clone()))
+            }
         }
     }
 
@@ -72,6 +84,10 @@ impl<'a> Painter<'a> {
     }
 
     pub fn trouble(&self) -> Option<String> {
-        if let Canvas::Plane(evaluator) = &self.canvas { evaluator.trouble() } else { None }
+        match &self.canvas {
+            Canvas::Plane(evaluator) => evaluator.trouble(),
+            Canvas::Model(_, palette) => palette.trouble(),
+            Canvas::Finished(_) => None,
+        }
     }
 }

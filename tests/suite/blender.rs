@@ -6,8 +6,8 @@ use noiseloom::Map;
 use noiseloom::graph::{Graph, Node};
 use noiseloom_core::compile::Target;
 use noiseloom_core::eval::Grid;
-use noiseloom_core::eval::cpu::instruction_sets;
 use noiseloom_core::nodes::{self, SettingKind, Value};
+use noiseloom_core::vectors::instruction_sets;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -78,7 +78,7 @@ fn assert_matches(set: &str, least_cases: usize) {
     let mut mismatches = Vec::new();
     for case in &cases {
         for (name, image) in &case.images {
-            mismatches.extend(instruction_sets().into_iter().find_map(|level| mismatch(case, name, image, level)));
+            mismatches.extend(instruction_sets().into_iter().find_map(|(_, level)| mismatch(case, name, image, level)));
         }
     }
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));

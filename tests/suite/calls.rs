@@ -20,7 +20,7 @@ const GRID: Grid = Grid { width: 75, height: 9, origin: [0.0; 2], extent: [1.0; 
 fn assert_gives<const N: usize>(builder: &Builder, outputs: [Float<'_>; N], expected: impl Fn(f32, f32) -> [f32; N]) {
     let executable = prepare_on_cpu(&builder.pipeline(&[0, 1], &outputs).unwrap());
     let texels =
-        (0..GRID.height).flat_map(|row| (0..GRID.width).map(move |column| (GRID.u(column, 0), GRID.v(row, 0))));
+        (0..GRID.height as i32).flat_map(|row| (0..GRID.width as i32).map(move |column| (GRID.u(column), GRID.v(row))));
     let expected: Vec<_> = texels.map(|(u, v)| expected(u, v)).collect();
     for device in devices() {
         for (index, plane) in picture(&executable, &device, &GRID).planes.iter().enumerate() {
@@ -79,7 +79,9 @@ fn a_loop_in_a_loop_sees_the_outer_round_and_can_make_calls() {
 fn voronois(program: &Program, function: usize, guards_are_open: bool) -> u32 {
     let count = |action| match action {
         Action::Kernel(KernelUse { kernel: Kernel::Voronoi { .. }, .. }) => 1,
-        Action::Call { function } => voronois(program, function as usize, guards_are_open),
+        Action::Call { function } | Action::CallBeside { function } => {
+            voronois(program, function as usize, guards_are_open)
+        }
         Action::GuardedCall { function } if guards_are_open => voronois(program, function as usize, true),
         Action::Repeat { function, most_rounds } => most_rounds * voronois(program, function as usize, guards_are_open),
         _ => 0,
@@ -132,7 +134,9 @@ fn smeared(start: Node, length: usize, seamless: bool) -> Graph {
         .with("h0", Node::new("math").input("value_2", 0.0).link("value", "start.factor"));
     for step in 1..=length {
         let before = format!("h{}.value", step - 1);
-        let warp = Node::new("warp").input("strength", 0.15).link("input", &before).link("vector", "push.color");
+        // Warps that were all alike would share their calls.
+        let strength = 0.15 + step as f32 * 1e-4;
+        let warp = Node::new("warp").input("strength", strength).link("input", &before).link("vector", "push.color");
         let both = Node::new("math").setting("operation", "MAXIMUM").link("value", &before);
         graph = graph
             .with(&format!("w{step}"), warp)

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use noiseloom::Map;
-use noiseloom::bake::Plan;
+use noiseloom::bake::{BakeSettings, Plan};
 use noiseloom::graph::{Graph, Node};
 use noiseloom_core::compile::Target;
 use noiseloom_core::eval::gpu::Gpu;
@@ -13,7 +13,9 @@ use noiseloom_core::program::Executable;
 
 use crate::baking::{bsdf, material, settings};
 use crate::command_line::{Run, command, workspace};
-use crate::support::{compiled, differing_share, every_mode, in_repository, output, picture, raw_picture};
+use crate::support::{
+    assert_close, compiled, differing_share, every_mode, in_repository, output, picture, raw_picture,
+};
 
 /// Mesa's software adapter would spend most of the tests' time optimising shaders that then fill a few hundred texels.
 #[ctor::ctor(unsafe)]
@@ -121,6 +123,39 @@ fn a_value_edit_compiles_nothing() {
     assert!(first.0 != second.0 && second.0 != third.0);
     graph.edit(None).set_setting("noise", "noise_dimensions", "2D".into()).unwrap();
     assert_eq!([first.1, second.1, third.1, draw(&graph).1], [1, 1, 1, 2]);
+}
+
+#[test]
+fn the_cpu_stands_in_until_a_shader_has_been_compiled() {
+    let Some(gpu) = own_gpu() else { return };
+    let executable = compiled(&rust(), &[Map::BaseColor.into()], 32).executable;
+    let draw = |device| picture(&executable, &device, &Grid::new(32, 32, 1));
+    let at_once = draw(Device::Gpu(gpu.without_waiting()));
+    while gpu.compilations() == 0 {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let [on_cpu, on_gpu] = [Device::Cpu, Device::Gpu(gpu.clone())].map(draw);
+    assert!(on_cpu != on_gpu, "they round differently, which tells them apart");
+    assert!(at_once == on_cpu);
+    assert!(draw(Device::Gpu(gpu.without_waiting())) == on_gpu);
+    assert_eq!(gpu.compilations(), 1);
+}
+
+#[test]
+fn a_bake_onto_a_model_runs_on_the_gpu_too() {
+    let Some(gpu) = own_gpu() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("block.obj"), crate::models::block([1.0, 0.5, 0.7])).unwrap();
+    let onto = BakeSettings { mesh: Some(folder.path().join("block.obj")), ..settings(96, 96) };
+    let plan = Plan::new(&crate::mesh::bumpy(), &onto).unwrap();
+    let maps = |name: &str, device| {
+        let report = plan.run(&folder.path().join(name), &device, &|_| Ok(())).unwrap();
+        assert!(!report.notes.iter().any(|note| note.contains("CPU")), "{:?}", report.notes);
+        let images = report.files.iter().filter(|file| file.extension().unwrap() == "png");
+        images.flat_map(|file| image::open(file).unwrap().into_rgb32f().into_raw()).collect::<Vec<_>>()
+    };
+    assert_close(&maps("gpu", Device::Gpu(gpu.clone())), &maps("cpu", Device::Cpu), 1.01 / 255.0);
+    assert_eq!(gpu.compilations(), 1);
 }
 
 #[test]

@@ -42,6 +42,7 @@ mod reuse;
 mod runtime;
 mod seams;
 mod shaders;
+mod shortcuts;
 mod simd;
 mod stages;
 mod support;

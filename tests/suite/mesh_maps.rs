@@ -65,6 +65,19 @@ fn a_closed_hall_is_shaded_in_its_corners_alone_unless_the_reach_has_no_end() {
 }
 
 #[test]
+fn rays_that_texels_share_find_the_sky_that_a_wall_leaves() {
+    const REACH: f32 = 13.0;
+    let baked = maps_of(hall(15.0), &format!("--size 512 --maps ao --ao-reach {REACH}"));
+    for distance in [0.5, 2.0, 4.0, 7.0, 10.0, 14.0] {
+        // Seen from above, cosine-weighted rays fill a disc evenly, and those that reach the wall are a segment of it.
+        let chord = (distance / REACH).min(1.0);
+        let segment = (chord.acos() - chord * (1.0 - chord * chord).sqrt()) / std::f32::consts::PI;
+        let along_the_wall = [-1.5, 0.0, 1.0].map(|y| baked.at("m_ao.exr", [15.0 - distance, y, -15.0]).x);
+        assert_close(&along_the_wall, &[1.0 - segment; 3], 0.03);
+    }
+}
+
+#[test]
 fn the_plane_has_no_maps_of_a_model() {
     let folder = tempfile::tempdir().unwrap();
     noiseloom(folder.path(), "bake library:rust --maps curvature").assert_refused("name a model with --mesh");

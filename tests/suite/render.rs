@@ -20,8 +20,12 @@ impl Studio {
     }
 
     fn draw(&mut self, graph: &Graph, scene: &Scene, passes: u32) -> RgbaImage {
+        self.draw_with_maps_from(&Device::Cpu, graph, scene, passes)
+    }
+
+    fn draw_with_maps_from(&mut self, device: &Device, graph: &Graph, scene: &Scene, passes: u32) -> RgbaImage {
         let recipe = Recipe::new(graph, scene.wrap, scene.model.as_ref(), 64, 1);
-        let material = recipe.unwrap().make(&gpu().unwrap(), &Device::Cpu, &Default::default(), &|| false).unwrap();
+        let material = recipe.unwrap().make(&gpu().unwrap(), device, &Default::default(), &|| false).unwrap();
         let mut film = Film::new(SIDE, SIDE);
         (0..passes).for_each(|_| self.0.expose(&mut film, &material, scene).unwrap());
         film.develop()
@@ -53,6 +57,15 @@ fn white_metal_in_a_white_furnace_neither_gains_nor_loses_light() {
         assert!(radiances.len() > 1000);
         assert!(radiances.iter().all(|radiance| (radiance / 0.5 - 1.0).abs() < 0.05), "at roughness {roughness}");
     }
+}
+
+#[test]
+fn maps_that_stay_on_the_gpu_look_like_those_from_the_cpu() {
+    let Some(mut studio) = Studio::open() else { return };
+    let [uploaded, in_place] = [Device::Cpu, Device::Gpu(gpu().unwrap())]
+        .map(|device| studio.draw_with_maps_from(&device, &crate::mesh::bumpy(), &Scene::default(), 1));
+    let greatest = uploaded.iter().zip(in_place.iter()).map(|(a, &b)| a.abs_diff(b)).max();
+    assert!(greatest <= Some(3), "{greatest:?}");
 }
 
 #[test]

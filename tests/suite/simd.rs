@@ -1,7 +1,7 @@
 //! Every instruction set that this processor has, against the fastest. The comparison with Cycles runs on each too.
 
 use noiseloom_core::eval::Grid;
-use noiseloom_core::eval::cpu::instruction_sets;
+use noiseloom_core::vectors::instruction_sets;
 
 use crate::gpu::swept;
 use crate::support::{compiled, differing_share, every_mode, picture_with};
@@ -14,7 +14,7 @@ fn every_node_agrees_in_every_mode() {
         let (graph, targets) = swept(&node);
         let executable = compiled(&graph, &targets, 21).executable;
         let pictures: Vec<_> =
-            instruction_sets().into_iter().map(|level| picture_with(&executable, level, &grid)).collect();
+            instruction_sets().into_iter().map(|(_, level)| picture_with(&executable, level, &grid)).collect();
         // As in the comparison with Blender, a texel on a cell's border may fall on either side.
         if pictures.iter().any(|picture| differing_share(&pictures[0], picture, 2e-4) > 0.005) {
             differing.push((node.kind, node.settings));

@@ -4,6 +4,7 @@ mod encode;
 mod engine;
 mod factors;
 mod gltf;
+mod held;
 mod job;
 mod outputs;
 mod pack;

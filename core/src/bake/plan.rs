@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use super::held::Holding;
 use super::job::Job;
 use super::outputs::{Order, Output};
 use super::preset::MaterialFile;
@@ -45,6 +46,7 @@ pub struct Plan {
     pub(super) stage_memory: u64,
     /// Whether rasters stand in for calls. It is decided once, for all the targets together.
     pub(super) resamples: bool,
+    pub(super) holding: Holding,
     /// Whether a material reads the colors that a model is painted with.
     pub(super) has_baked_colors: bool,
     /// Those in nodes that no output needs.
@@ -107,6 +109,7 @@ impl Plan {
             lacking_for_material: None,
             stage_memory: 0,
             resamples: true,
+            holding: Holding::Streams,
             harmless_faults: Vec::new(),
             has_baked_colors: false,
         };
@@ -128,6 +131,7 @@ impl Plan {
         let pipelines = || coats.iter().map(|coat| &coat.compiled.pipeline);
         plan.stage_memory = pipelines().map(peak_memory).sum::<u64>() * u64::from(plan.sheets[0].columns());
         plan.resamples = pipelines().any(|pipeline| pipeline.resampling.is_some());
+        plan.holding = Holding::choose(&plan, &coats);
         plan.check_limits()?;
         Ok(plan)
     }
@@ -253,7 +257,8 @@ impl Plan {
     pub(super) fn compile(&self, targets: &[Target], frame: u32, set: usize) -> Result<Vec<Coat>, BakeError> {
         let coat = |material: usize| {
             self.job.with_material(material, |graph| {
-                let compiled = compile::compile(&at_frame(graph, frame), targets, self.setup(material, set))?;
+                let setup = Setup { fixes_values: true, ..self.setup(material, set) };
+                let compiled = compile::compile(&at_frame(graph, frame), targets, setup)?;
                 let mut failures = compiled.remarks.of_kind(Remark::Failure);
                 failures.retain(|failure| !self.harmless_faults.contains(failure));
                 BakeError::unless_empty(failures)?;

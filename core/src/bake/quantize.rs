@@ -2,6 +2,8 @@
 //!
 //! This step is a small program too, so that it runs on vectors like the rest.
 
+use fearless_simd::Simd;
+
 use super::outputs::Output;
 use super::ranges::{Range, Ranges};
 use super::{Channel, Format, Plan};
@@ -11,6 +13,7 @@ use crate::eval::{Tile, prepare_on_cpu};
 use crate::kernels::{Mask, Real};
 use crate::material::Content;
 use crate::program::{Builder, Executable, Float, TooComplex, Vector};
+use crate::vectors::{Job, level, on_level};
 
 fn srgb_from_linear(linear: Float<'_>) -> Float<'_> {
     let curve = (linear.log2() * (1.0 / 2.4)).exp2().mul_add(1.055, -0.055);
@@ -115,16 +118,38 @@ fn whole(value: f32) -> u32 {
 }
 
 fn interleave<const BYTES: usize>(planes: &[f32], count: usize, encode: impl Fn(f32) -> [u8; BYTES]) -> Vec<u8> {
-    fn weave<const N: usize, T: Copy>(planes: &[T]) -> Vec<T> {
-        let area = planes.len() / N;
-        let planes: [&[T]; N] = std::array::from_fn(|channel| &planes[channel * area..][..area]);
-        (0..area).map(|texel| planes.map(|plane| plane[texel])).collect::<Vec<_>>().into_flattened()
+    let mut bytes = vec![[0; BYTES]; planes.len()];
+    on_level(level(), Interleaving { planes, count, encode, bytes: &mut bytes });
+    bytes.into_flattened()
+}
+
+struct Interleaving<'a, T, E> {
+    planes: &'a [f32],
+    count: usize,
+    encode: E,
+    bytes: &'a mut [T],
+}
+
+impl<T, E: Fn(f32) -> T> Interleaving<'_, T, E> {
+    #[inline(always)]
+    fn weave<const N: usize>(self) {
+        let texels = self.bytes.as_chunks_mut::<N>().0;
+        let planes = each![channel < N => &self.planes[channel * texels.len()..][..texels.len()]];
+        for (number, texel) in texels.iter_mut().enumerate() {
+            for channel in 0..N {
+                texel[channel] = (self.encode)(planes[channel][number]);
+            }
+        }
     }
-    let planes: Vec<_> = planes.iter().map(|&value| encode(value)).collect();
-    match count {
-        3 => weave::<3, _>(&planes),
-        4 => weave::<4, _>(&planes),
-        _ => planes,
+}
+
+impl<T, E: Fn(f32) -> T> Job for Interleaving<'_, T, E> {
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) {
+        match self.count {
+            3 => self.weave::<3>(),
+            4 => self.weave::<4>(),
+            _ => self.weave::<1>(),
+        }
     }
-    .into_flattened()
 }

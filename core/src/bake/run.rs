@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use super::held::Holding;
 use super::preset::MaterialFile;
 use super::progress::{Meter, Progress};
 use super::ranges::Treatment;
@@ -70,7 +71,7 @@ impl Plan {
         /// those that resample, are kept for that up to this many bytes.
         const SPARE_BYTES: u64 = 1 << 30;
 
-        if self.stage_memory == 0 && !self.resamples {
+        if self.stage_memory == 0 && !self.resamples || self.holding != Holding::Streams {
             return RasterCache::default();
         }
         if self.staging.is_some() {
@@ -95,7 +96,8 @@ impl Plan {
         progress: Progress<'_>,
     ) -> Result<Report, BakeError> {
         let (measured, measured_frames) = self.to_measure();
-        let pictures = measured_frames.len() + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
+        let measuring = if self.holding == Holding::Streams { measured_frames.len() } else { 0 };
+        let pictures = measuring + self.sheets.iter().map(|sheet| sheet.frames.len()).sum::<usize>();
         let meter = Meter::new(progress, (pictures * self.sets.len()) as u64 * self.texels());
         let mut writer = Writer {
             plan: self,
@@ -107,6 +109,7 @@ impl Plan {
             ranges: self.fixed_ranges(),
             notes: self.notes().collect(),
             left_out: Vec::new(),
+            held: None,
         };
 
         if let Some((kind, map)) = self.lacking_for_material
@@ -134,7 +137,10 @@ impl Plan {
 
         allow_open_files();
         std::fs::create_dir_all(folder).map_err(writing(folder))?;
-        writer.measure(&measured_frames)?;
+        match self.holding {
+            Holding::Streams => writer.measure(&measured_frames)?,
+            Holding::Holds | Holding::HoldsAndShades => writer.hold()?,
+        }
         let by_path = destinations.iter().map(|destination| (destination.path(), destination)).collect();
         self.sheets.iter().try_for_each(|sheet| writer.write(sheet, folder, &by_path))?;
         let mut files: Vec<_> = destinations.iter().map(|destination| destination.path().to_owned()).collect();
@@ -144,7 +150,7 @@ impl Plan {
 
     /// The targets whose range is found beforehand, and the frames to find it over. That is the whole animation, so that
     /// a frame is the same however the job is split.
-    fn to_measure(&self) -> (Vec<Target>, IndexSet<u32>) {
+    pub(super) fn to_measure(&self) -> (Vec<Target>, IndexSet<u32>) {
         let is_animated = self.is_animated();
         let is_measured = |target: &&Target| match self.treatment(target) {
             Some(Treatment::Height | Treatment::ScaledDown) => true,

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::prop::load_model;
 use super::{BakeError, BakeSettings, Prop};
 use crate::compile::{self, Setup, Target};
-use crate::eval::{Grid, RasterCache};
+use crate::eval::{Device, Grid, RasterCache};
 use crate::graph::Graph;
 use crate::material::{Content, Map};
 use crate::mesh::{Arrangement, Atlas, Coat, Palette, Spot, Subject, UvRequest};
@@ -99,7 +99,7 @@ fn probing_palette(prop: &Prop, subject: &Subject, targets: &[Target]) -> Palett
             .filter(|coat| !coat.needs_atlas())
     };
     let coats: Vec<_> = prop.graphs().iter().enumerate().filter_map(coat).collect();
-    Palette::new(&coats, None, &RasterCache::default(), &|| false).expect("nothing cancels it")
+    Palette::new(&coats, None, &RasterCache::default(), &Device::Cpu, &|| false).expect("nothing cancels it")
 }
 
 /// The targets that decide whether two faces can share texels.

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::encode::{Encoder, Image};
 use super::engine::BakedSet;
 use super::factors::Survey;
+use super::held::{self, Held, Holding};
 use super::outputs::Output;
 use super::progress::Meter;
 use super::ranges::{Extent, Ranges};
@@ -20,6 +21,7 @@ use crate::compile::{Channels, CompileError, Target};
 use crate::eval::cpu::Pool;
 use crate::eval::{Cancelled, Device, RasterCache, Region, Tile};
 use crate::files::{Destination, PendingFile};
+use crate::material::Map;
 use crate::mesh::Coat;
 use crate::painter::Painter;
 
@@ -93,6 +95,8 @@ pub struct Writer<'a> {
     pub notes: IndexSet<String>,
     /// The files that turned out not to be needed.
     pub left_out: Vec<PathBuf>,
+    /// The whole picture, if it has been made already.
+    pub held: Option<Held>,
 }
 
 impl<'a> Writer<'a> {
@@ -137,6 +141,40 @@ impl<'a> Writer<'a> {
         }
         self.treat(self.measured, &found);
         Ok(())
+    }
+
+    /// Makes the bake's one picture, and finds the ranges of the measured targets in it.
+    pub fn hold(&mut self) -> Result<(), BakeError> {
+        let plan = self.plan;
+        let targets: Vec<_> = plan.targets.iter().map(|target| plan.holding.stand_in(target)).collect();
+        let painter = self.prepare(&plan.compile(&targets, plan.sheets[0].frames[0], 0)?, 0)?;
+        let measured: Vec<_> = self.measured.iter().map(|target| plan.channels_of(target, &painter.channels)).collect();
+        let with_ranges = |tile: Tile| {
+            self.meter.count(tile.region.area())?;
+            Ok((overall(&extents_in(&tile, &measured, |_| true), measured.len()), tile))
+        };
+        let regions: Vec<_> = plan.grid.batches().flatten().collect();
+        let painted = painter.tiles(&plan.grid, &regions, &|| self.meter.is_cancelled(), with_ranges)?;
+        let (ranges, mut tiles): (Vec<_>, Vec<_>) = painted.into_iter().unzip();
+        let mut found = vec![Extent::EMPTY; measured.len()];
+        ranges.iter().for_each(|ranges| widen(&mut found, ranges));
+        self.treat(self.measured, &found);
+        self.notes.extend(painter.trouble());
+
+        let mut channels = painter.channels;
+        let ao = plan.targets.iter().position(|target| *target == Map::Ao.into());
+        if let Some(ao) = ao.filter(|_| plan.holding == Holding::HoldsAndShades) {
+            held::shade(&mut tiles, &mut channels[ao], &plan.grid, plan.job.graph.seamless);
+        }
+        self.held = Some(Held { tiles: tiles.into(), channels });
+        Ok(())
+    }
+
+    fn painter_of(&mut self, frame: u32, set: usize) -> Result<Painter<'a>, BakeError> {
+        match &self.held {
+            Some(Held { tiles, channels }) => Ok(Painter::of_finished(tiles.clone(), channels.clone())),
+            None => self.prepare(&self.plan.compile(&self.plan.targets, frame, set)?, set),
+        }
     }
 
     /// Acts on the ranges that were found for these targets. Gives whether any is to be stored otherwise than it was.
@@ -234,7 +272,9 @@ impl<'a> Writer<'a> {
             if !self.treat(&targets, &found) {
                 return Ok((images, findings.extents));
             }
-            self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
+            if self.held.is_none() {
+                self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
+            }
         }
     }
 
@@ -250,10 +290,7 @@ impl<'a> Writer<'a> {
         let mut encoders = Vec::new();
         let mut findings = Findings { not_finite: vec![0; plan.order.outputs.len()], extents: Extents::new() };
         for frames in sheet.frames.chunks(sheet.columns() as usize) {
-            let cells = frames
-                .iter()
-                .map(|&frame| self.prepare(&plan.compile(&plan.targets, frame, set)?, set))
-                .collect::<Result<Vec<_>, _>>()?;
+            let cells = frames.iter().map(|&frame| self.painter_of(frame, set)).collect::<Result<Vec<_>, _>>()?;
             for ((output, file), path) in plan.order.outputs.iter().zip(images).zip(paths).skip(encoders.len()) {
                 let image = Image {
                     format: output.format,
@@ -315,7 +352,8 @@ impl<'a> Writer<'a> {
             for column in 0..columns as usize {
                 tiles.extend(match cells.get(column) {
                     Some(painter) => painter.tiles(&plan.grid, regions, &|| self.meter.is_cancelled(), |tile| {
-                        self.meter.count(tile.region.area()).map(|()| pack(column, tile))
+                        let evaluated = if self.held.is_some() { 0 } else { tile.region.area() };
+                        self.meter.count(evaluated).map(|()| pack(column, tile))
                     })?,
                     None => regions.iter().map(|&region| pack(0, Tile::blank(region, cells[0].plane_count))).collect(),
                 });

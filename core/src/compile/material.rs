@@ -140,6 +140,12 @@ impl<'p> Material<'p> {
         (!is_flat).then(|| in_tangent_space(normal, surface))
     }
 
+    /// Whether the `ao` of its own relief comes from its Displacement.
+    pub fn shades_displacement(&self) -> bool {
+        let is_displaced = self.displacement.is_some_and(|height| !height.is_uniform());
+        is_displaced && self.ao_node.is_none() && !self.surface.has(Map::Ao)
+    }
+
     /// The shade of the material's own relief, and on top of that a model's.
     fn openness(&self, lowering: &mut Lowering<'_, 'p>) -> Result<Float<'p>, CompileError> {
         let of_relief = self.openness_of_relief(lowering)?;

@@ -117,6 +117,8 @@ pub struct Compiled {
     pub numbered_inputs: Vec<Input>,
     /// One for each target, in order.
     pub channels: Vec<Channels>,
+    /// Whether the `ao` map is nothing but [`crate::nodes::HeightOcclusion::USUAL`] of [`Target::Displacement`].
+    pub shades_displacement: bool,
     pub remarks: Remarks,
 }
 
@@ -159,7 +161,9 @@ pub enum CompileError {
 ///
 /// Faults in the graph do not stop this: what is faulty counts as absent. [`review`] says whether that matters.
 pub fn compile(graph: &Graph, targets: &[Target], setup: impl Into<Setup>) -> Result<Compiled, CompileError> {
-    compile_with(&Builder::default(), graph, targets, setup.into())
+    let setup: Setup = setup.into();
+    let builder = if setup.fixes_values { Builder::with_fixed_values() } else { Builder::default() };
+    compile_with(&builder, graph, targets, setup)
 }
 
 /// [`compile`], with a builder of the caller's own, which must be new.
@@ -171,7 +175,7 @@ pub fn compile_with(
 ) -> Result<Compiled, CompileError> {
     let domain = setup.domain;
     Request { graph, targets, setup, purpose: Purpose::Values }.lower(builder, |lowered| {
-        let Lowered { mut lowering, mut outputs, channels, resolve, projecting, .. } = lowered;
+        let Lowered { mut lowering, mut outputs, channels, resolve, projecting, material, .. } = lowered;
         if let Some(projecting) = projecting {
             projecting.finish(&mut lowering.surface, &mut outputs);
         }
@@ -196,7 +200,9 @@ pub fn compile_with(
         let numbered_inputs = lowering.surface.inputs();
         let inputs = input_numbers.into_iter().map(|number| numbered_inputs[number].clone()).collect();
         let remarks = Remarks(lowering.remarks.into_iter().collect());
-        Ok(Compiled { pipeline, inputs, numbered_inputs, channels, remarks })
+        let shades_displacement =
+            matches!(domain, Domain::Plane(_)) && material.is_some_and(|material| material.shades_displacement());
+        Ok(Compiled { pipeline, inputs, numbered_inputs, channels, shades_displacement, remarks })
     })
 }
 

@@ -15,11 +15,20 @@ pub struct Setup {
     pub has_camera: bool,
     /// Whether a lobe that the material lacks gets no outputs. See [`super::Channels::omitted`].
     pub omits_unused: bool,
+    /// Whether it will run with these values alone, as in a bake. See [`crate::program::Builder::with_fixed_values`].
+    pub fixes_values: bool,
 }
 
 impl From<Domain> for Setup {
     fn from(domain: Domain) -> Self {
-        Self { domain, model: ModelFacts::default(), engine: None, has_camera: false, omits_unused: false }
+        Self {
+            domain,
+            model: ModelFacts::default(),
+            engine: None,
+            has_camera: false,
+            omits_unused: false,
+            fixes_values: false,
+        }
     }
 }
 

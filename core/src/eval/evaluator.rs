@@ -1,6 +1,8 @@
 //! Fills the tiles of a picture, on whichever device.
 
 use std::sync::OnceLock;
+#[cfg(feature = "gpu")]
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -17,7 +19,7 @@ pub enum Device {
     Cpu,
     #[cfg(feature = "gpu")]
     /// See [`Device::open_gpu`].
-    Gpu(std::sync::Arc<gpu::Gpu>),
+    Gpu(Arc<gpu::Gpu>),
 }
 
 #[cfg(feature = "gpu")]
@@ -28,14 +30,23 @@ impl Device {
     }
 }
 
-/// A program whose inputs are u and v, ready to fill pictures.
+/// A program that is ready to fill pictures, if its inputs are u and v, or else to run at points.
 ///
-/// If the GPU fails at any point, the work goes on on the CPU, and [`Evaluator::trouble`] says why.
+/// If the GPU fails at any point, the work goes on on the CPU, and [`Evaluator::trouble`] says why. The CPU also works
+/// until a shader that is being compiled in the background is ready.
 pub struct Evaluator {
-    cpu: cpu::Pool,
+    pub cpu: cpu::Pool,
     #[cfg(feature = "gpu")]
-    gpu: Option<gpu::Runner>,
+    gpu: Option<OnGpu>,
     failure: OnceLock<String>,
+}
+
+#[cfg(feature = "gpu")]
+struct OnGpu {
+    gpu: Arc<gpu::Gpu>,
+    executable: Executable,
+    for_tiles: Mutex<Option<Arc<gpu::Runner>>>,
+    for_points: Mutex<Option<Arc<gpu::PointRunner>>>,
 }
 
 impl Evaluator {
@@ -49,11 +60,47 @@ impl Evaluator {
         match device {
             Device::Cpu => on_cpu,
             #[cfg(feature = "gpu")]
-            Device::Gpu(gpu) => match gpu::Runner::new(gpu, executable) {
-                Ok(runner) => Self { gpu: Some(runner), ..on_cpu },
-                Err(error) => Self { failure: error.to_string().into(), ..on_cpu },
-            },
+            Device::Gpu(gpu) => {
+                let (for_tiles, for_points) = Default::default();
+                Self {
+                    gpu: Some(OnGpu { gpu: gpu.clone(), executable: executable.clone(), for_tiles, for_points }),
+                    ..on_cpu
+                }
+            }
         }
+    }
+
+    /// Has `work` done with the runner in `slot`, which `start` makes when it is first needed. None if the CPU has to do it.
+    #[cfg(feature = "gpu")]
+    fn on_gpu<R, T>(
+        &self,
+        slot: impl Fn(&OnGpu) -> &Mutex<Option<Arc<R>>>,
+        start: impl Fn(&Arc<gpu::Gpu>, &Executable) -> Result<R, gpu::GpuError>,
+        work: impl FnOnce(&R) -> Result<T, gpu::GpuError>,
+    ) -> Option<T> {
+        let on_gpu = self.gpu.as_ref().filter(|_| self.failure.get().is_none())?;
+        let runner = || match &mut *slot(on_gpu).lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(runner) => Ok(runner.clone()),
+            empty => Ok(empty.insert(start(&on_gpu.gpu, &on_gpu.executable)?.into()).clone()),
+        };
+        match runner().and_then(|runner| work(&runner)) {
+            Ok(outcome) => return Some(outcome),
+            Err(gpu::GpuError::NotReady) => {}
+            Err(error) => drop(self.failure.set(error.to_string())),
+        }
+        None
+    }
+
+    /// See [`cpu::Pool::samples`].
+    pub fn samples(&self, inputs: &[f32], count: usize) -> Vec<f32> {
+        #[cfg(feature = "gpu")]
+        if count > 0
+            && let Some(outputs) =
+                self.on_gpu(|gpu| &gpu.for_points, gpu::PointRunner::new, |runner| runner.samples(inputs, count))
+        {
+            return outputs;
+        }
+        self.cpu.samples(inputs, count)
     }
 
     /// What to tell the user, if the GPU could not be used.
@@ -73,13 +120,14 @@ impl Evaluator {
         let consume = |tile: Tile| consume(self.cpu.resolved(tile));
         let mut finished = Vec::with_capacity(regions.len());
         #[cfg(feature = "gpu")]
-        while let Some(gpu) =
-            self.gpu.as_ref().filter(|_| finished.len() < regions.len() && self.failure.get().is_none())
+        while finished.len() < regions.len()
+            && let Some(tiles) = self.on_gpu(
+                |gpu| &gpu.for_tiles,
+                gpu::Runner::new,
+                |runner| runner.some_tiles(grid, &regions[finished.len()..]),
+            )
         {
-            match gpu.some_tiles(grid, &regions[finished.len()..]) {
-                Ok(tiles) => finished.extend(tiles.into_par_iter().map(&consume).collect::<Result<Vec<_>, _>>()?),
-                Err(error) => drop(self.failure.set(error.to_string())),
-            }
+            finished.extend(tiles.into_par_iter().map(&consume).collect::<Result<Vec<_>, _>>()?);
         }
         let rest = &regions[finished.len()..];
         finished.extend(on_all_threads(rest, &|region| consume(self.cpu.tile(grid, region, cancelled)?))?);

@@ -71,8 +71,8 @@ fn probe(executable: &Executable, resolution: Resolution, count: usize) -> Probe
     };
     let pool = Pool::new(executable);
     let at_sample = |sample: u32| {
-        let u = texels(0).map(|column| grid.u(column, sample % across));
-        let v = texels(1).map(|row| grid.v(row, sample / across));
+        let u = texels(0).map(|column| grid.u((column * across + sample % across) as i32));
+        let v = texels(1).map(|row| grid.v((row * across + sample / across) as i32));
         pool.samples(&u.chain(v).collect::<Vec<_>>(), count)
     };
     let mut means = vec![0.0; count * executable.output_count()];

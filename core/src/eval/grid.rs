@@ -29,25 +29,30 @@ impl Grid {
         [self.extent[0] / self.width as f32, self.extent[1] / self.height as f32]
     }
 
-    /// The u of one of a column's samples.
-    pub fn u(&self, column: u32, sample: u32) -> f32 {
-        self.coordinate(0, column as f32, sample, self.width)
+    /// The u of a column of samples, counted from the left. It may lie outside the picture.
+    pub fn u(&self, column: i32) -> f32 {
+        self.coordinate(0, column, self.width)
     }
 
-    /// The v of one of a row's samples.
-    pub fn v(&self, row: u32, sample: u32) -> f32 {
-        self.coordinate(1, self.height as f32 - 1.0 - row as f32, sample, self.height)
+    /// The same for the v of a row, counted from the top.
+    pub fn v(&self, row: i32) -> f32 {
+        self.coordinate(1, (self.height * self.samples_across) as i32 - 1 - row, self.height)
     }
 
-    fn coordinate(&self, axis: usize, texel: f32, sample: u32, count: u32) -> f32 {
-        let within = (sample as f32 + 0.5) / self.samples_across as f32;
-        self.origin[axis] + (texel + within) / count as f32 * self.extent[axis]
+    fn coordinate(&self, axis: usize, sample: i32, texels: u32) -> f32 {
+        let in_texels = (sample as f32 + 0.5) / self.samples_across as f32;
+        self.origin[axis] + in_texels / texels as f32 * self.extent[axis]
     }
 
     /// All the tiles, in batches of whole bands that are large enough to keep every thread busy.
     pub fn batches(self) -> impl Iterator<Item = Vec<Region>> {
         let rows = TILE * (32 * rayon::current_num_threads() as u32).div_ceil(self.width.div_ceil(TILE));
         (0..self.height).step_by(rows as usize).map(move |top| self.tiles(top..self.height.min(top + rows)))
+    }
+
+    /// The place of a tile among all those of the batches.
+    pub fn number_of(&self, tile: Region) -> usize {
+        (tile.y / TILE * self.width.div_ceil(TILE) + tile.x / TILE) as usize
     }
 
     /// The tiles that cover these rows, left to right and then downward.
@@ -76,6 +81,7 @@ impl Region {
 }
 
 /// The program's outputs over a region.
+#[derive(Clone)]
 pub struct Tile {
     pub region: Region,
     /// One output after another, each row after row. All are finite.

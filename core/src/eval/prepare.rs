@@ -36,10 +36,11 @@ pub fn prepare(
 pub fn prepare_on_model(
     pipeline: &Pipeline,
     cache: &RasterCache,
+    device: &Device,
     on_model: OnModel<'_>,
     cancelled: &(dyn Fn() -> bool + Sync),
 ) -> Result<Prepared, Cancelled> {
-    let mut runner = StageRunner::new(cache, &Device::Cpu, cancelled);
+    let mut runner = StageRunner::new(cache, device, cancelled);
     runner.on_model = Some(on_model);
     prepare_with(runner, pipeline)
 }

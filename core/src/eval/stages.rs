@@ -118,6 +118,7 @@ impl<'a> StageRunner<'a> {
                     return Ok(filled.rasters);
                 }
                 Ok(None) => return Err(Cancelled),
+                Err(super::gpu::GpuError::NotReady) => {}
                 Err(error) => drop(self.notes.insert(super::evaluator::fallback_note(error))),
             }
         }

@@ -3,6 +3,7 @@
 //! The kernel's table holds a permutation of 0 to 255 in its first 256 entries, and in the next 256
 //! the gradient or value that the last step of hashing leads to.
 
+use super::cubes::{Corner, Corners, Cube};
 use super::lattice::Lattice;
 use super::real::dot;
 use super::{Formula, Lanes, Mask, Real, Site, Word};
@@ -57,7 +58,11 @@ fn skewed<F: Real, const D: usize>(vector: [F; D], factor: f32) -> [F; D] {
 /// What the lattice point holds.
 #[inline(always)]
 fn held_at<L: Lanes, const D: usize>(lanes: &mut L, lattice: Lattice<L>, cell: [L::Float; D]) -> [L::Float; 4] {
-    let cell = lattice.reduced(lanes, cell);
+    held_in_first_tile(lanes, lattice.reduced(lanes, cell))
+}
+
+#[inline(always)]
+fn held_in_first_tile<L: Lanes, const D: usize>(lanes: &L, cell: [L::Float; D]) -> [L::Float; 4] {
     let mut hash = L::Int::from_whole(cell[0]) & 255;
     for &coordinate in &cell[1..] {
         hash = (L::Int::from_whole(lanes.entry(hash)[0]) + L::Int::from_whole(coordinate)) & 255;
@@ -205,14 +210,14 @@ impl<const D: usize> Family<D> {
         for number in 0..=D {
             let corner = each![axis < D => place[axis].less(number as f32).select(1.0, 0.0)];
             let at = each![axis < D => cell[axis] + corner[axis]];
-            let [slope, ..] = lanes.per_cell(
+            let [slope] = lanes.per_cell(
                 lattice.round,
                 number,
                 at,
                 #[inline(always)]
                 |lanes| {
                     let held = held_at(lanes, lattice, at);
-                    [each![axis < D => held[axis]]; 4]
+                    [each![axis < D => held[axis]]]
                 },
             );
             let offset = skewed(each![axis < D => within[axis] - corner[axis]], -skew(D) / (1.0 + D as f32 * skew(D)));
@@ -220,8 +225,11 @@ impl<const D: usize> Family<D> {
             let value = dot(slope, offset);
             let cube = room * room * room;
             sum.value = (cube * room).mul_add(value, sum.value);
-            for axis in 0..D {
-                sum.gradient[axis] = cube.mul_add(room * slope[axis] - value * offset[axis] * 8.0, sum.gradient[axis]);
+            if self.needs_gradient(lanes) {
+                for axis in 0..D {
+                    let steepness = room * slope[axis] - value * offset[axis] * 8.0;
+                    sum.gradient[axis] = cube.mul_add(steepness, sum.gradient[axis]);
+                }
             }
             if self.needs_curvature(lanes) {
                 let room_change = dot(offset, motion) * -2.0;
@@ -381,5 +389,70 @@ impl<const D: usize> Formula for Family<D> {
         for (index, &result) in [sum, total_amplitude, x, y, z, w, sum_change].iter().enumerate() {
             lanes.give(index, result);
         }
+    }
+}
+
+/// Whether it is a sum of noises on cubes, of which no slope is needed.
+pub fn is_plain(blend: Blend, sum: Sum, wanted_results: u32) -> bool {
+    blend != Blend::Simplex && sum != Sum::Swiss && wanted_results >> FIRST_GRADIENT_RESULT == 0
+}
+
+/// What [`Family`] gives in that commonest case, where samples differ in x and y alone. It is several times as fast.
+#[derive(Clone, Copy)]
+pub struct PlainOnSlice<const D: usize> {
+    pub blend: Blend,
+    pub sum: Sum,
+}
+
+impl<L: Lanes, const D: usize> Corners<L, D> for Blend {
+    #[inline(always)]
+    fn at(self, lanes: &mut L, cell: [L::Float; D]) -> Corner<L::Float, D> {
+        let held = held_in_first_tile(lanes, cell);
+        let zero = lanes.float(0.0);
+        match self {
+            Self::Values(_) => Corner { value: held[0], slope: [zero; D] },
+            _ => Corner { value: zero, slope: each![axis < D => held[axis]] },
+        }
+    }
+
+    #[inline(always)]
+    fn fade(self, within: L::Float) -> L::Float {
+        if matches!(self, Self::Gradients(Fade::Cubic) | Self::Values(Fade::Cubic)) {
+            within.ease()
+        } else {
+            within.quintic()
+        }
+    }
+}
+
+impl<const D: usize> Formula for PlainOnSlice<D> {
+    #[inline(always)]
+    fn evaluate<L: Lanes>(self, lanes: &mut L) {
+        let FamilyArguments { octaves, lacunarity, persistence, .. } = FamilyArguments::read(lanes, D);
+        let point = each![axis < D => lanes.argument(axis)];
+        let zero = lanes.float(0.0);
+        let one = lanes.float(1.0);
+        let [sum, total_amplitude, ..] = lanes.repeat(
+            octaves,
+            [zero, zero, one, one],
+            #[inline(always)]
+            |lanes, round, index, [sum, total_amplitude, amplitude, frequency]| {
+                let lattice = Lattice { round, start: SEED_ENTRIES };
+                let cube = Cube::round(lattice, lattice.sheared(lanes, each![axis < D => point[axis] * frequency]));
+                let noise = match L::REMEMBERS_CELLS {
+                    true => cube.on_slice(lanes, self.blend),
+                    false => cube.corner_by_corner(lanes, self.blend),
+                };
+                let value = match self.sum {
+                    Sum::Fbm => noise,
+                    Sum::Turbulence => noise.abs(),
+                    Sum::Ridges | Sum::Swiss => noise.abs().one_minus(),
+                };
+                let weight = amplitude * (octaves - index).min(1.0);
+                [weight.mul_add(value, sum), total_amplitude + weight, amplitude * persistence, frequency * lacunarity]
+            },
+        );
+        lanes.give(0, sum);
+        lanes.give(1, total_amplitude);
     }
 }

@@ -27,11 +27,11 @@ arguments! {
 }
 
 #[derive(Clone, Copy)]
-pub struct Fractal<const D: usize> {
+pub struct Fractal<const D: usize, const ON_SLICE: bool> {
     pub kind: FractalKind,
 }
 
-impl<const D: usize> Fractal<D> {
+impl<const D: usize, const ON_SLICE: bool> Fractal<D, ON_SLICE> {
     /// Takes in one octave. `carry` is the total amplitude for fBM and the octave's weight otherwise.
     #[inline(always)]
     fn add_octave<L: Lanes>(
@@ -71,7 +71,7 @@ impl<const D: usize> Fractal<D> {
     }
 }
 
-impl<const D: usize> Formula for Fractal<D> {
+impl<const D: usize, const ON_SLICE: bool> Formula for Fractal<D, ON_SLICE> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let point = each![axis < D => lanes.argument(axis)];
@@ -86,7 +86,7 @@ impl<const D: usize> Formula for Fractal<D> {
             [zero, zero, zero, zero, one, one],
             #[inline(always)]
             |lanes, round, octave, [value, carry, _, _, amplitude, frequency]| {
-                let sample = noise(lanes, round, each![axis < D => point[axis] * frequency]);
+                let sample = noise::<L, D, ON_SLICE>(lanes, round, each![axis < D => point[axis] * frequency]);
                 let [next, next_carry] = self.add_octave(lanes, octave, sample, [value, carry, amplitude]);
                 [next, next_carry, value, carry, amplitude * roughness, frequency * lacunarity]
             },

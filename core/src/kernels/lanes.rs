@@ -53,6 +53,9 @@ pub trait Lanes: Sized {
     /// Which pass of a [`Lanes::repeat`] this is. All lanes agree on it.
     type Round: Copy;
 
+    /// Whether [`Lanes::per_cell`] saves any work.
+    const REMEMBERS_CELLS: bool = false;
+
     /// The kernel's argument at `index`.
     fn argument(&self, index: usize) -> Self::Float;
     /// One bit for each result that something reads. Work for the others can be left out.
@@ -101,16 +104,16 @@ pub trait Lanes: Sized {
         self.when(condition, state, |lanes| body(lanes, state))
     }
 
-    /// Four vectors that depend only on the round, on `place` (below 5) and on `cell`.
+    /// Up to four vectors that depend only on the round, on `place` (below 5) and on `cell`.
     ///
     /// Neighbouring samples mostly share a cell, so the CPU remembers the last answer.
-    fn per_cell<const D: usize>(
+    fn per_cell<const D: usize, const N: usize, const COUNT: usize>(
         &mut self,
         round: Self::Round,
         place: usize,
         cell: [Self::Float; D],
-        compute: impl FnOnce(&mut Self) -> [[Self::Float; D]; 4],
-    ) -> [[Self::Float; D]; 4];
+        compute: impl FnOnce(&mut Self) -> [[Self::Float; N]; COUNT],
+    ) -> [[Self::Float; N]; COUNT];
 
     /// Folds `step` over the sites at every offset within `range`, x varying fastest.
     ///

@@ -47,6 +47,7 @@ macro_rules! arguments {
 }
 
 pub mod color;
+mod cubes;
 mod elementary;
 mod family;
 mod fractal;
@@ -108,6 +109,11 @@ pub trait Runner {
     /// One bit for each result that something reads.
     fn wanted_results(&self) -> u32;
 
+    /// Whether the samples are expected to differ in x and y alone. See [`Kernel::is_told_of_slices`].
+    fn is_on_slice(&self) -> bool {
+        false
+    }
+
     /// Runs or records `formula`.
     fn run(self, formula: impl Formula);
 }
@@ -125,6 +131,12 @@ impl Kernel {
         }
     }
 
+    /// Whether it has one more argument before its seed: 1 if its point is the same for all samples but for x and y. It is
+    /// then faster, and gives the same values but for rounding.
+    pub fn is_told_of_slices(self) -> bool {
+        matches!(self, Self::Perlin { dimensions } | Self::Fractal { dimensions, .. } | Self::Family { dimensions, .. } if dimensions > 2)
+    }
+
     /// Hands the kernel's code to `runner`.
     pub fn dispatch(self, runner: impl Runner) {
         macro_rules! in_dimensions {
@@ -137,15 +149,36 @@ impl Kernel {
                 }
             };
         }
+        let is_on_slice = self.is_told_of_slices() && runner.is_on_slice();
+        macro_rules! sliced_in_dimensions {
+            ($dimensions:expr, $module:ident::$formula:ident $fields:tt) => {
+                match ($dimensions, is_on_slice) {
+                    (1, _) => runner.run($module::$formula::<1, false> $fields),
+                    (2, _) => runner.run($module::$formula::<2, true> $fields),
+                    (3, false) => runner.run($module::$formula::<3, false> $fields),
+                    (3, true) => runner.run($module::$formula::<3, true> $fields),
+                    (_, false) => runner.run($module::$formula::<4, false> $fields),
+                    (_, true) => runner.run($module::$formula::<4, true> $fields),
+                }
+            };
+        }
         match self {
             Self::Elementary(function) => function.dispatch(runner),
             Self::BrickTint => runner.run(hash::BrickTint),
             Self::Gabor { dimensions: 2 } => runner.run(gabor::Gabor::<2> {}),
             Self::Gabor { .. } => runner.run(gabor::Gabor::<3> {}),
-            Self::Perlin { dimensions } => in_dimensions!(dimensions, perlin::Perlin {}),
+            Self::Perlin { dimensions } => sliced_in_dimensions!(dimensions, perlin::Perlin {}),
             Self::WhiteNoise { dimensions } => in_dimensions!(dimensions, hash::WhiteNoise {}),
-            Self::Fractal { dimensions, kind } => in_dimensions!(dimensions, fractal::Fractal { kind }),
+            Self::Fractal { dimensions, kind } => sliced_in_dimensions!(dimensions, fractal::Fractal { kind }),
             Self::Reduce { dimensions } => in_dimensions!(dimensions, lattice::Reduce {}),
+            Self::Family { dimensions: dimensions @ (2 | 3), blend, sum }
+                if (dimensions == 2 || is_on_slice) && family::is_plain(blend, sum, runner.wanted_results()) =>
+            {
+                match dimensions {
+                    2 => runner.run(family::PlainOnSlice::<2> { blend, sum }),
+                    _ => runner.run(family::PlainOnSlice::<3> { blend, sum }),
+                }
+            }
             Self::Family { dimensions: 2, blend, sum } => runner.run(family::Family::<2> { blend, sum }),
             Self::Family { dimensions: 3, blend, sum } => runner.run(family::Family::<3> { blend, sum }),
             Self::Family { blend, sum, .. } => runner.run(family::Family::<4> { blend, sum }),

@@ -1,9 +1,9 @@
 //! Blender's gradient noise, in one to four dimensions.
 
+use super::cubes::{Corner, Corners, Cube};
 use super::elementary::remainder;
 use super::hash::lookup3;
-use super::lattice::{Home, Lattice};
-use super::real::dot;
+use super::lattice::Lattice;
 use super::{Formula, Lanes, Mask, Real, Word};
 
 /// Brings the noise of each dimension to about ±1. In 3D the gradients come at half their length.
@@ -17,81 +17,37 @@ const EDGES: [[i8; 16]; 3] = [
 /// Blender repeats the noise this far out, where a float has little precision left.
 const WRAP: f32 = 100_000.0;
 
-/// Signed noise that is 0 at whole-number points.
-///
-/// The cell is taken as a stack of squares in x and y. A square that has no weight is skipped,
-/// which halves the work on a plane at a whole z.
+/// Signed noise that is 0 at whole-number points. `ON_SLICE` says that samples are expected to differ in x and y alone.
 #[inline(always)]
-pub fn noise<L: Lanes, const D: usize>(lanes: &mut L, round: L::Round, point: [L::Float; D]) -> L::Float {
-    let point = if lanes.step_count() == 0 { wrap(lanes, point) } else { Lattice::of(round).sheared(lanes, point) };
-    let cell = each![axis < D => point[axis].floor()];
-    let within = each![axis < D => point[axis] - cell[axis]];
-    let fade = each![axis < D => within[axis].quintic()];
-
-    let mut sum = lanes.float(0.0);
-    macro_rules! add_square {
-        ($($square:literal)*) => {$(
-            if $square < 1 << D.saturating_sub(2) {
-                let mut weight = lanes.float(GAIN[D - 1]);
-                for (axis, &fade) in fade.iter().enumerate().skip(2) {
-                    weight = weight * if is_upper(4 * $square, axis) { fade } else { fade.one_minus() };
-                }
-                if $square == 0 {
-                    sum = weight * square(lanes, round, 0, cell, within, fade);
-                } else {
-                    [sum] = lanes.when(
-                        !weight.equals(0.0),
-                        [sum],
-                        #[inline(always)]
-                        |lanes| [weight.mul_add(square(lanes, round, $square, cell, within, fade), sum)],
-                    );
-                }
-            }
-        )*};
-    }
-    // Unrolled by hand: as a loop, the corners' offsets stay run-time values.
-    add_square!(0 1 2 3);
-    sum
-}
-
-/// Corners are numbered with one bit an axis.
-#[inline(always)]
-fn is_upper(corner: usize, axis: usize) -> bool {
-    corner >> axis & 1 == 1
-}
-
-#[inline(always)]
-fn square<L: Lanes, const D: usize>(
+pub fn noise<L: Lanes, const D: usize, const ON_SLICE: bool>(
     lanes: &mut L,
     round: L::Round,
-    square: usize,
-    cell: [L::Float; D],
-    within: [L::Float; D],
-    fade: [L::Float; D],
+    point: [L::Float; D],
 ) -> L::Float {
-    let gradients = lanes.per_cell(
-        round,
-        square,
-        cell,
-        #[inline(always)]
-        |lanes| {
-            let lattice = Lattice::of(round);
-            let home = lattice.home(lanes, cell, 1.0);
-            // Written out, since fine noise takes half as long again with a loop here.
-            [
-                gradient(lanes, lattice, &home, 4 * square),
-                gradient(lanes, lattice, &home, 4 * square + 1),
-                gradient(lanes, lattice, &home, 4 * square + 2),
-                gradient(lanes, lattice, &home, 4 * square + 3),
-            ]
-        },
-    );
-    let slopes = each![corner < 4 => {
-        let offset = each![axis < D => if is_upper(4 * square + corner, axis) { within[axis] - 1.0 } else { within[axis] }];
-        dot(gradients[corner], offset)
-    }];
-    let lower = slopes[0].lerp(slopes[1], fade[0]);
-    if D == 1 { lower } else { lower.lerp(slopes[2].lerp(slopes[3], fade[0]), fade[1 % D]) }
+    let lattice = Lattice::of(round);
+    let point = if lanes.step_count() == 0 { wrap(lanes, point) } else { lattice.sheared(lanes, point) };
+    let cube = Cube::round(lattice, point);
+    let blended = match (L::REMEMBERS_CELLS, ON_SLICE) {
+        (false, _) => cube.corner_by_corner(lanes, Hashed),
+        (true, false) => cube.square_by_square(lanes, Hashed),
+        (true, true) => cube.on_slice(lanes, Hashed),
+    };
+    blended * GAIN[D - 1]
+}
+
+#[derive(Clone, Copy)]
+struct Hashed;
+
+impl<L: Lanes, const D: usize> Corners<L, D> for Hashed {
+    #[inline(always)]
+    fn at(self, lanes: &mut L, cell: [L::Float; D]) -> Corner<L::Float, D> {
+        Corner { value: lanes.float(0.0), slope: gradient(lanes, cell) }
+    }
+
+    #[inline(always)]
+    fn fade(self, within: L::Float) -> L::Float {
+        within.quintic()
+    }
 }
 
 #[inline(always)]
@@ -116,13 +72,7 @@ fn wrap<L: Lanes, const D: usize>(lanes: &mut L, point: [L::Float; D]) -> [L::Fl
 
 /// A sum of two or three signed axes, chosen by the corner's hash.
 #[inline(always)]
-fn gradient<L: Lanes, const D: usize>(
-    lanes: &mut L,
-    lattice: Lattice<L>,
-    home: &Home<L, D>,
-    corner: usize,
-) -> [L::Float; D] {
-    let cell = lattice.neighbour(lanes, home, each![axis < D => lanes.float(f32::from(is_upper(corner, axis)))]);
+fn gradient<L: Lanes, const D: usize>(lanes: &mut L, cell: [L::Float; D]) -> [L::Float; D] {
     let cell = Lattice::seeded(lanes, cell);
     let hash = lookup3(lanes, each![axis < D => L::Int::from_whole(cell[axis])]);
     let one = lanes.int(1f32.to_bits() as i32);
@@ -152,9 +102,9 @@ fn gradient<L: Lanes, const D: usize>(
 }
 
 #[derive(Clone, Copy)]
-pub struct Perlin<const D: usize> {}
+pub struct Perlin<const D: usize, const ON_SLICE: bool> {}
 
-impl<const D: usize> Formula for Perlin<D> {
+impl<const D: usize, const ON_SLICE: bool> Formula for Perlin<D, ON_SLICE> {
     #[inline(always)]
     fn evaluate<L: Lanes>(self, lanes: &mut L) {
         let amplitude = lanes.argument(D);
@@ -164,7 +114,7 @@ impl<const D: usize> Formula for Perlin<D> {
             #[inline(always)]
             |lanes| {
                 [amplitude
-                    * noise(
+                    * noise::<L, D, ON_SLICE>(
                         lanes,
                         lanes.only_round(),
                         each![axis < D => lanes.argument(axis) + lanes.argument(D + 1 + axis)],

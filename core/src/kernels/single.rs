@@ -125,13 +125,13 @@ impl Lanes for Single<'_> {
         if condition { body(self) } else { state }
     }
 
-    fn per_cell<const D: usize>(
+    fn per_cell<const D: usize, const N: usize, const COUNT: usize>(
         &mut self,
         _: usize,
         _: usize,
         _: [Scalar; D],
-        compute: impl FnOnce(&mut Self) -> [[Scalar; D]; 4],
-    ) -> [[Scalar; D]; 4] {
+        compute: impl FnOnce(&mut Self) -> [[Scalar; N]; COUNT],
+    ) -> [[Scalar; N]; COUNT] {
         compute(self)
     }
 

@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{DVec2, UVec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::batch::Batch;
 use super::layout::{BLOCK, Hit, Layout};
 use super::palette::{Paint, PlaneSource};
 use super::rays::Dither;
-use super::subject::Batch;
+use super::shade::TileShade;
 use super::{FaceId, Palette, Subject};
 use crate::eval::{Cancelled, Grid, Picture, Region, StopCheck, Tile, on_all_threads};
 use crate::raster::{Place, Places, Plane};
@@ -65,23 +66,26 @@ impl Atlas {
         let mut sums = self.sums(&palette.paints, region, cancelled)?;
 
         // The first bare texel of each block stands for them all.
-        let is_bare = |&texel: &u32| sums.iter().flatten().all(|sums| sums.counts[texel as usize] == 0);
-        let block_of = |texel: u32| (texel % region.width / BLOCK, texel / region.width / BLOCK);
-        let bare: Vec<_> = (0..region.area() as u32).filter(is_bare).collect();
-        let mut leaders = FxHashMap::default();
-        let fillers: Vec<_> = bare
-            .iter()
-            .filter(|&&texel| *leaders.entry(block_of(texel)).or_insert(texel) == texel)
-            .filter_map(|&texel| self.layout.filler(region, texel))
-            .collect();
+        let totals = total_counts(&sums, region.area());
+        let blocks_across = region.width.div_ceil(BLOCK);
+        let mut leaders = vec![None; (blocks_across * region.height.div_ceil(BLOCK)) as usize];
+        let mut bare = Vec::new();
+        for (y, totals) in (0..).zip(totals.chunks(region.width as usize)) {
+            for (x, _) in (0..).zip(totals).filter(|(_, total)| **total == 0) {
+                let texel = y * region.width + x;
+                let leader = leaders[(y / BLOCK * blocks_across + x / BLOCK) as usize].get_or_insert(texel);
+                bare.push((texel as usize, *leader as usize));
+            }
+        }
+        let fillers: Vec<_> =
+            leaders.into_iter().flatten().filter_map(|texel| self.layout.filler(region, texel)).collect();
         self.add(&palette.paints, &fillers, region, None, &mut sums);
 
         let mut tile = blend(&palette.paints, sums, region, palette.plane_count);
-        for texel in bare {
-            let leader = leaders[&block_of(texel)] as usize;
-            tile.values.chunks_mut(region.area()).for_each(|plane| plane[texel as usize] = plane[leader]);
-            tile.materials[texel as usize] = None;
+        for plane in tile.values.chunks_mut(region.area()) {
+            bare.iter().for_each(|&(texel, leader)| plane[texel] = plane[leader]);
         }
+        bare.iter().for_each(|&(texel, _)| tile.materials[texel] = None);
         Ok(tile)
     }
 
@@ -132,45 +136,57 @@ impl Atlas {
     ) -> Result<Vec<Option<Sums>>, Cancelled> {
         let mut sums = Vec::from_iter(paints.iter().map(|_| None));
         let across = self.grid.samples_across;
+        let shade = TileShade::new(&self.subject, &self.layout, self.grid, region);
         let mut stop = StopCheck::new(cancelled);
         for sample in 0..across * across {
             stop.check()?;
             let within = (UVec2::new(sample % across, sample / across).as_dvec2() + 0.5) / f64::from(across);
-            self.add(paints, &self.layout.hits(region, within), region, Some(sample), &mut sums);
+            self.add(paints, &self.layout.hits(region, within), region, Some((sample, &shade)), &mut sums);
         }
         Ok(sums)
     }
 
-    /// Evaluates each hit with its own paint. `sample` is their number in their texels, unless they are fillers.
-    fn add(&self, paints: &[Paint], hits: &[Hit], region: Region, sample: Option<u32>, sums: &mut [Option<Sums>]) {
+    /// Evaluates each hit with its own paint. Unless they are fillers, they come with their number in their texels and
+    /// with their tile's shade.
+    fn add(
+        &self,
+        paints: &[Paint],
+        hits: &[Hit],
+        region: Region,
+        sample: Option<(u32, &TileShade<'_>)>,
+        sums: &mut [Option<Sums>],
+    ) {
+        let (sample, shade) = sample.unzip();
         let samples = sample.map_or(1, |_| self.grid.samples_across.pow(2));
         for (paint, sums) in paints.iter().zip(sums) {
-            let hits: Vec<_> = hits.iter().filter(|hit| self.is_covered(hit, paint)).collect();
-            if hits.is_empty() {
+            let covered = hits.iter().filter(|hit| self.is_covered(hit, paint));
+            let (texels, spots): (Vec<_>, Vec<_>) = covered.map(|hit| (hit.texel, hit.spot)).unzip();
+            if texels.is_empty() {
                 continue;
             }
-            let dither = |hit: &&Hit| Dither::new(position_of(hit.texel, region), sample.unwrap_or(0), samples);
             let batch = Batch {
-                spots: &Vec::from_iter(hits.iter().map(|hit| hit.spot)),
-                dithers: &Vec::from_iter(hits.iter().map(dither)),
+                subject: &self.subject,
+                spots: &spots,
+                dither: &|number| Dither::new(position_of(texels[number], region), sample.unwrap_or(0), samples),
                 texel: self.grid.texel().into(),
                 usual_texel_length: self.texel_length,
                 recall: &|trace, find| self.recall(trace, hash((region.x, region.y, sample, &paint.slots)), find),
+                tile: shade.map(|shade| (shade, &texels[..])),
             };
-            let values = paint.pool.samples(&self.subject.inputs_at(&paint.inputs, &batch), hits.len());
+            let values = paint.evaluator.samples(&batch.values_of(&paint.inputs), texels.len());
 
             let Sums { tile, counts } = sums.get_or_insert_with(|| Sums {
-                tile: Tile::blank(region, paint.pool.output_count()),
+                tile: Tile::blank(region, paint.evaluator.cpu.output_count()),
                 counts: vec![0; region.area()],
             });
             let planes = tile.values.chunks_mut(region.area()).zip(&mut tile.not_finite);
-            for ((plane, not_finite), values) in planes.zip(values.chunks(hits.len())) {
-                for (hit, &value) in hits.iter().zip(values) {
-                    plane[hit.texel as usize] += if value.is_finite() { value } else { 0.0 };
-                    *not_finite += u32::from(!value.is_finite());
+            for ((plane, not_finite), values) in planes.zip(values.chunks(texels.len())) {
+                *not_finite += values.iter().filter(|value| !value.is_finite()).count() as u32;
+                for (&texel, &value) in texels.iter().zip(values) {
+                    plane[texel as usize] += if value.is_finite() { value } else { 0.0 };
                 }
             }
-            hits.iter().for_each(|hit| counts[hit.texel as usize] += 1);
+            texels.iter().for_each(|&texel| counts[texel as usize] += 1);
         }
     }
 
@@ -209,26 +225,39 @@ fn position_of(texel: u32, region: Region) -> [u32; 2] {
     [region.x + texel % region.width, region.y + texel / region.width]
 }
 
+/// The samples of all the paints, in each texel.
+fn total_counts(sums: &[Option<Sums>], area: usize) -> Vec<u16> {
+    let mut totals = vec![0; area];
+    for sums in sums.iter().flatten() {
+        totals.iter_mut().zip(&sums.counts).for_each(|(total, count)| *total += count);
+    }
+    totals
+}
+
 /// Each paint's mean is resolved alone. Where several meet in a texel, each then counts by its samples.
 fn blend(paints: &[Paint], sums: Vec<Option<Sums>>, region: Region, plane_count: usize) -> Tile {
     let area = region.area();
-    let totals: Vec<u16> = (0..area).map(|texel| sums.iter().flatten().map(|sums| sums.counts[texel]).sum()).collect();
+    let totals = total_counts(&sums, area);
     let mut blended = Tile { materials: vec![None; area], ..Tile::blank(region, plane_count) };
     for (paint, Sums { mut tile, counts }) in paints.iter().zip(sums).filter_map(|(paint, sums)| Some((paint, sums?))) {
-        tile.values.iter_mut().zip(counts.iter().cycle()).for_each(|(sum, &count)| *sum /= f32::from(count.max(1)));
-        let tile = paint.pool.resolved(tile);
+        for plane in tile.values.chunks_mut(area) {
+            plane.iter_mut().zip(&counts).for_each(|(sum, &count)| *sum /= f32::from(count.max(1)));
+        }
+        let tile = paint.evaluator.cpu.resolved(tile);
         let shares: Vec<_> =
             counts.iter().zip(&totals).map(|(&count, &total)| f32::from(count) / f32::from(total.max(1))).collect();
         for ((plane, not_finite), source) in
             blended.values.chunks_mut(area).zip(&mut blended.not_finite).zip(&paint.planes)
         {
-            for (texel, (sum, &share)) in
-                plane.iter_mut().zip(&shares).enumerate().filter(|(_, (_, share))| **share > 0.0)
-            {
-                *sum += source.value(&tile, texel) * share;
-            }
-            if let PlaneSource::Output(output) = *source {
-                *not_finite += tile.not_finite[output];
+            match *source {
+                PlaneSource::Constant(value) => {
+                    plane.iter_mut().zip(&shares).for_each(|(sum, share)| *sum += value * share)
+                }
+                PlaneSource::Output(output) => {
+                    let values = tile.plane(output).iter().zip(&shares);
+                    plane.iter_mut().zip(values).for_each(|(sum, (value, share))| *sum += value * share);
+                    *not_finite += tile.not_finite[output];
+                }
             }
         }
         for (material, _) in blended.materials.iter_mut().zip(shares).filter(|(_, share)| *share == 1.0) {

@@ -16,6 +16,8 @@ use crate::eval::{Grid, Region, TILE};
 
 /// How far from an island each sample is evaluated, in texels.
 const PADDING: f64 = 4.0;
+/// How far round a tile its surroundings can be asked for, in texels.
+pub const APRON: u32 = 5;
 /// Further out, one sample fills a block of this many texels a side.
 pub const BLOCK: u32 = 4;
 /// A face that spans more tiles of UV space than this along an axis is drawn in the first few alone.
@@ -111,10 +113,10 @@ impl Layout {
             cells(points, margin, TILE.into(), [0..columns, 0..rows]).map(|at| (at.y * columns + at.x) as usize)
         };
         for (number, face) in (0..).zip(&faces) {
-            touched(&face.corners, 0.0).for_each(|bin| bins[bin].faces.push(number));
+            touched(&face.corners, APRON.into()).for_each(|bin| bins[bin].faces.push(number));
         }
         for (number, segment) in (0..).zip(&segments) {
-            touched(segment, PADDING).for_each(|bin| bins[bin].rims.push(number));
+            touched(segment, PADDING + f64::from(APRON)).for_each(|bin| bins[bin].rims.push(number));
         }
         Self { grid, faces, rims, bins, gutter: Gutter::new(size, &segments) }
     }
@@ -127,7 +129,12 @@ impl Layout {
     /// One sample of each texel that lies on an island or near one, down strips as the CPU likes them.
     /// `within` is where in its texel it lies, from 0 to 1.
     pub fn hits(&self, region: Region, within: DVec2) -> Vec<Hit> {
-        let bin = &self.bins[(region.y / TILE * self.grid.width.div_ceil(TILE) + region.x / TILE) as usize];
+        self.hits_around(region, region, within)
+    }
+
+    /// The same for a region that reaches up to [`APRON`] past a tile.
+    pub fn hits_around(&self, tile: Region, region: Region, within: DVec2) -> Vec<Hit> {
+        let bin = &self.bins[self.grid.number_of(tile)];
         let samples = |points: &[DVec2], margin| {
             let texels =
                 cells(points, margin, 1.0, [region.x..region.x + region.width, region.y..region.y + region.height]);
@@ -160,8 +167,12 @@ impl Layout {
                 }
             }
         }
-        let mut hits: Vec<_> = found.into_iter().filter_map(|(_, hit)| hit).collect();
-        hits.sort_by_key(|hit| hit.texel % region.width / LANES as u32);
+        let mut hits = Vec::with_capacity(region.area());
+        for left in (0..region.width as usize).step_by(LANES) {
+            for row in found.chunks(region.width as usize) {
+                hits.extend(row[left..].iter().take(LANES).filter_map(|(_, hit)| *hit));
+            }
+        }
         hits
     }
 

@@ -1,14 +1,17 @@
 //! Evaluates materials at the points of a model that its texels lie on.
 
 mod atlas;
+mod batch;
 mod body;
 mod detail;
 mod gutter;
 mod layout;
 mod neighbourhood;
+mod packet;
 mod palette;
 mod point;
 mod rays;
+mod shade;
 mod subject;
 mod tracer;
 mod uv;

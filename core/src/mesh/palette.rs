@@ -2,12 +2,11 @@
 
 use glam::Vec2;
 
+use super::batch::Batch;
 use super::rays::Dither;
-use super::subject::Batch;
 use super::{Atlas, Spot, Subject};
 use crate::compile::{Channels, Compiled};
-use crate::eval::cpu::Pool;
-use crate::eval::{Cancelled, RasterCache, Region, Tile, prepare_on_model};
+use crate::eval::{Cancelled, Device, Evaluator, RasterCache, Region, Tile, prepare_on_model};
 use crate::material::Content;
 use crate::program::{Executable, Work};
 use crate::surface::Input;
@@ -34,7 +33,7 @@ pub struct Palette {
 /// A coat whose stages have been run.
 pub(super) struct Paint {
     pub material: u32,
-    pub pool: Pool,
+    pub evaluator: Evaluator,
     pub inputs: Vec<Input>,
     pub slots: Vec<u32>,
     /// For each plane of the picture.
@@ -66,6 +65,7 @@ impl Palette {
         coats: &[Coat],
         atlas: Option<&Atlas>,
         cache: &RasterCache,
+        device: &Device,
         cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Self, Cancelled> {
         let (channels, plane_count) = Self::channels_of(coats);
@@ -75,13 +75,21 @@ impl Palette {
             let on_model = |executable: &Executable, numbers: &[usize]| {
                 let inputs = numbers.iter().map(|&number| numbered_inputs[number].clone()).collect();
                 let outputs = (0..executable.output_count()).map(PlaneSource::Output).collect();
-                atlas.ok_or(Cancelled)?.planes(Paint::new(coat, executable, inputs, outputs), cancelled)
+                atlas
+                    .ok_or(Cancelled)?
+                    .planes(Paint::new(coat, Evaluator::new(executable, device), inputs, outputs), cancelled)
             };
-            let prepared = prepare_on_model(pipeline, cache, &on_model, cancelled)?;
-            palette.paints.push(Paint::new(coat, &prepared.executable, inputs.clone(), palette.sources_in(coat)));
+            let prepared = prepare_on_model(pipeline, cache, device, &on_model, cancelled)?;
+            let evaluator = Evaluator::new(&prepared.executable, device);
+            palette.paints.push(Paint::new(coat, evaluator, inputs.clone(), palette.sources_in(coat)));
             palette.notes.extend(prepared.notes);
         }
         Ok(palette)
+    }
+
+    /// See [`Evaluator::trouble`].
+    pub fn trouble(&self) -> Option<String> {
+        self.paints.iter().find_map(|paint| paint.evaluator.trouble())
     }
 
     /// Where a picture of these coats holds each target, and how many planes it has. Each target has its own.
@@ -124,14 +132,16 @@ impl Palette {
             let numbers: Vec<_> = (0..spots.len()).filter(is_covered).collect();
             let batch = Batch {
                 spots: &Vec::from_iter(numbers.iter().map(|&number| spots[number])),
-                dithers: &Vec::from_iter(numbers.iter().map(|&number| Dither::new([seeds[number], 0], 0, 1))),
+                dither: &|place| Dither::new([seeds[numbers[place]], 0], 0, 1),
+                subject,
+                tile: None,
                 texel: Vec2::ZERO,
                 usual_texel_length: subject.facts().texel_length,
                 recall: &|_, find| find().into(),
             };
-            let values = paint.pool.samples(&subject.inputs_at(&paint.inputs, &batch), numbers.len());
+            let values = paint.evaluator.samples(&batch.values_of(&paint.inputs), numbers.len());
             let row = Region { x: 0, y: 0, width: numbers.len() as u32, height: 1 };
-            let row = paint.pool.resolved(Tile { values, ..Tile::blank(row, 0) });
+            let row = paint.evaluator.cpu.resolved(Tile { values, ..Tile::blank(row, 0) });
             for (place, number) in numbers.into_iter().enumerate() {
                 found[number] = Some(paint.planes.iter().map(|source| source.value(&row, place)).collect());
             }
@@ -141,8 +151,8 @@ impl Palette {
 }
 
 impl Paint {
-    fn new(coat: &Coat, executable: &Executable, inputs: Vec<Input>, planes: Vec<PlaneSource>) -> Self {
-        Self { material: coat.material, pool: Pool::new(executable), inputs, slots: coat.slots.clone(), planes }
+    fn new(coat: &Coat, evaluator: Evaluator, inputs: Vec<Input>, planes: Vec<PlaneSource>) -> Self {
+        Self { material: coat.material, evaluator, inputs, slots: coat.slots.clone(), planes }
     }
 }
 

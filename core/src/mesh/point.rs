@@ -30,8 +30,8 @@ impl Point<'_> {
             Attribute::Generated => self.blend_corners(|corner| self.part.generated[corner]),
             Attribute::Normal | Attribute::ToEye => self.normal(),
             Attribute::TrueNormal => self.true_normal(),
-            Attribute::Tangent => self.frame(self.corners.map(|corner| corner.tangent))[0],
-            Attribute::Bitangent => self.frame(self.corners.map(|corner| corner.tangent))[1],
+            Attribute::Tangent => self.tangents()[0],
+            Attribute::Bitangent => self.tangents()[1],
             Attribute::UGradient => self.uv_gradients()[0],
             Attribute::VGradient => self.uv_gradients()[1],
             Attribute::GeneratedScale => self.facts.generated_scale,
@@ -46,7 +46,7 @@ impl Point<'_> {
         let island = || facts.islands(part)[part.points[self.first_corner()] as usize];
         match attribute {
             ModelAttribute::AtlasUv => {
-                let uvs = self.corners.map(|corner| corner.uv);
+                let uvs = self.of_corners(|corner| corner.uv);
                 (self.blend(uvs) - super::uv::tile_of(uvs)).extend(0.0)
             }
             ModelAttribute::AtlasNormal | ModelAttribute::WorldNormal => self.normal(),
@@ -89,7 +89,7 @@ impl Point<'_> {
 
     /// The mean length of the sides of a texel of this size in the atlas. None if the triangle has no area there.
     pub fn texel_length(&self, texel: Vec2) -> Option<f32> {
-        let [along_u, along_v] = self.uv_axes(self.corners.map(|corner| corner.uv));
+        let [along_u, along_v] = self.uv_axes(self.of_corners(|corner| corner.uv));
         Some(Vec2::new(along_u.length(), along_v.length()).dot(texel) / 2.0).filter(|length| length.is_normal())
     }
 
@@ -99,7 +99,7 @@ impl Point<'_> {
         let normal = first.cross(second);
         let rates = Vec2::new(direction.cross(second).dot(normal), first.cross(direction).dot(normal))
             / normal.length_squared();
-        let at = |weights: Vec2| of(&Self { spot: Spot { weights, ..self.spot }, ..*self });
+        let at = |weights: Vec2| of(&self.at(weights));
         let start = at(Vec2::ZERO);
         if rates.is_finite() { (at(Vec2::X) - start) * rates.x + (at(Vec2::Y) - start) * rates.y } else { Vec3::ZERO }
     }
@@ -120,15 +120,32 @@ impl Point<'_> {
     }
 
     pub fn true_normal(&self) -> Vec3 {
-        let [a, b, c] = self.corners.map(|corner| corner.position);
+        let [a, b, c] = self.of_corners(|corner| corner.position);
         let own = (b - a).cross(c - a).normalize_or(self.corners[0].normal);
         (self.facts.normals * own).normalize_or(Vec3::Z)
+    }
+
+    /// The tangent and the bitangent of the atlas, in the world.
+    pub fn tangents(&self) -> [Vec3; 2] {
+        self.frame(self.of_corners(|corner| corner.tangent))
+    }
+
+    /// The same point of its triangle, with other weights.
+    pub fn at(&self, weights: Vec2) -> Self {
+        Self { spot: Spot { weights, ..self.spot }, ..*self }
     }
 
     /// The direction in which a detailed model is looked for.
     pub fn cage_normal(&self) -> Vec3 {
         let own = self.blend_corners(|corner| self.facts.cage_normals(self.part)[self.part.points[corner] as usize]);
         (self.facts.normals * own).try_normalize().unwrap_or_else(|| self.normal())
+    }
+
+    /// Unlike `map`, this copies no corner.
+    #[inline(always)]
+    fn of_corners<T>(&self, of: impl Fn(&Vertex) -> T) -> [T; 3] {
+        let [a, b, c] = self.corners;
+        [of(a), of(b), of(c)]
     }
 
     fn first_corner(&self) -> usize {
@@ -152,11 +169,11 @@ impl Point<'_> {
     }
 
     fn own_position(&self) -> Vec3 {
-        self.blend(self.corners.map(|corner| corner.position))
+        self.blend(self.of_corners(|corner| corner.position))
     }
 
     fn own_normal(&self) -> Vec3 {
-        self.for_directions().blend(self.corners.map(|corner| corner.normal))
+        self.for_directions().blend(self.of_corners(|corner| corner.normal))
     }
 
     /// With the weights that directions are blended by.
@@ -168,7 +185,7 @@ impl Point<'_> {
             return *self;
         }
         let Vec2 { x: second, y: third } = self.spot.weights;
-        let scales = Vec3::from(self.corners.map(|corner| (self.facts.normals * corner.normal).length_recip()));
+        let scales = Vec3::from(self.of_corners(|corner| (self.facts.normals * corner.normal).length_recip()));
         let weights = Vec3::new(1.0 - second - third, second, third) * scales;
         let weights =
             Some(Vec2::new(weights.y, weights.z) / weights.element_sum()).filter(|weights| weights.is_finite());
@@ -190,13 +207,13 @@ impl Point<'_> {
     fn uv_frame(&self, name: &str) -> [Vec3; 2] {
         self.frame(match self.facts.tangents(self.part, name) {
             Some(tangents) => tangents.as_chunks().0[self.spot.face.triangle as usize],
-            None => self.corners.map(|corner| corner.tangent),
+            None => self.of_corners(|corner| corner.tangent),
         })
     }
 
     /// In the world.
     fn edges(&self) -> [Vec3; 2] {
-        let [a, b, c] = self.corners.map(|corner| corner.position);
+        let [a, b, c] = self.of_corners(|corner| corner.position);
         [b - a, c - a].map(|edge| self.part.placement.transform_vector3(edge))
     }
 

@@ -2,11 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::point::Point;
-use super::tracer::Probe;
-use crate::surface::Attribute;
+use super::tracer::{Probe, Tracer};
 
 /// Which share of a texel's rays one of its samples sends.
 ///
@@ -42,49 +41,73 @@ impl Dither {
     }
 }
 
-/// The rays that leave a point, more of them near the normal as diffuse light has it.
-pub struct Fan<'a> {
-    /// Where they leave from.
-    pub point: &'a Point<'a>,
-    /// The point whose tangents turn the spiral. Mirrored halves of a model so get mirrored rays, and the same shade.
-    pub frame: &'a Point<'a>,
-    pub dither: Dither,
-    pub reach: f32,
+/// Where rays leave a point from, and its axes.
+pub struct Fan {
+    origin: Vec3,
+    /// Across, up, and the normal.
+    axes: Mat3,
+    true_normal: Vec3,
+    reach: f32,
+    only_part: Option<u32>,
 }
 
-impl Fan<'_> {
-    /// The share of the rays that hit nothing.
-    pub fn openness(&self, rays: u32, inside: bool, only_local: bool) -> f32 {
-        let tracer = self.point.body.tracer();
-        self.probes(rays, inside, only_local).filter(|&probe| tracer.is_clear(probe)).count() as f32 / rays as f32
-    }
-
-    /// How far rays get inside the object, as a share of their reach.
-    pub fn thickness(&self) -> f32 {
-        const RAYS: u32 = 12;
-
-        let tracer = self.point.body.tracer();
-        let share = |probe| tracer.first_hit(probe).map_or(1.0, |(_, distance)| distance / self.reach);
-        self.probes(RAYS, true, true).map(share).sum::<f32>() / RAYS as f32
-    }
-
-    fn probes(&self, count: u32, inside: bool, only_local: bool) -> impl Iterator<Item = Probe> {
-        let point = self.point;
-        let [normal, true_normal] =
-            [point.normal(), point.true_normal()].map(|normal| if inside { -normal } else { normal });
-        let [tangent, bitangent] = [Attribute::Tangent, Attribute::Bitangent].map(|axis| self.frame.attribute(axis));
+impl Fan {
+    /// The tangents of `frame` turn it. Mirrored halves of a model so get mirrored rays, and the same shade.
+    pub fn new(point: &Point<'_>, frame: &Point<'_>, reach: f32, inside: bool, only_local: bool) -> Self {
+        let side = if inside { -1.0 } else { 1.0 };
+        let normal = point.normal() * side;
+        let true_normal = point.true_normal() * side;
+        let [tangent, bitangent] = frame.tangents();
         let across =
             tangent.reject_from_normalized(normal).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
         let up = normal.cross(across) * normal.cross(across).dot(bitangent).signum();
-        let origin = point.inset_position() + true_normal * point.body.tracer().clearance;
-        let only_part = only_local.then_some(point.spot.face.part);
-        let length = self.reach.max(0.0);
-        self.dither.spiral(count).map(move |(flat, share)| {
-            let flat = flat * share.sqrt();
-            let direction: Vec3 = across * flat.x + up * flat.y + normal * (1.0 - share).max(0.0).sqrt();
-            // A smooth normal can lean so far that a ray would set off through its own triangle.
-            let direction = if direction.dot(true_normal) < 0.0 { direction.reflect(true_normal) } else { direction };
-            Probe { origin, direction, length, only_part }
-        })
+        Self {
+            origin: point.inset_position() + true_normal * point.body.tracer().clearance,
+            axes: Mat3::from_cols(across, up, normal),
+            true_normal,
+            reach: reach.max(0.0),
+            only_part: only_local.then_some(point.spot.face.part),
+        }
     }
+
+    /// Across, up, and the way that it faces.
+    pub fn axes(&self) -> [Vec3; 3] {
+        [self.axes.x_axis, self.axes.y_axis, self.axes.z_axis]
+    }
+
+    /// For a point of the unit disc, as a direction and the share of the disc that lies further in. More rays then run
+    /// near the normal, as diffuse light has it.
+    pub fn probe(&self, (flat, share): (Vec2, f32)) -> Probe {
+        let direction = self.axes * (flat * share.sqrt()).extend((1.0 - share).max(0.0).sqrt());
+        // A smooth normal can lean so far that a ray would set off through its own triangle.
+        let is_inward = direction.dot(self.true_normal) < 0.0;
+        let direction = if is_inward { direction.reflect(self.true_normal) } else { direction };
+        Probe { origin: self.origin, direction, length: self.reach, only_part: self.only_part }
+    }
+
+    /// How far rays get, as a share of their reach.
+    pub fn mean_way(&self, tracer: &Tracer, dither: Dither) -> f32 {
+        const RAYS: u32 = 12;
+
+        let share = |point| tracer.first_hit(self.probe(point)).map_or(1.0, |(_, distance)| distance / self.reach);
+        dither.spiral(RAYS).map(share).sum::<f32>() / RAYS as f32
+    }
+}
+
+/// For each fan, the share of this many rays that hit nothing.
+pub fn openness(tracer: &Tracer, fans: &[(Fan, Dither)], rays: u32) -> Vec<f32> {
+    /// Few enough that their rays stay in the cache.
+    const FANS_AT_ONCE: usize = 32;
+
+    let mut shares = Vec::with_capacity(fans.len());
+    let mut probes = Vec::new();
+    for fans in fans.chunks(FANS_AT_ONCE) {
+        probes.clear();
+        for (fan, dither) in fans {
+            probes.extend(dither.spiral(rays).map(|point| fan.probe(point)));
+        }
+        let share = |are_clear: &[bool]| are_clear.iter().filter(|&&is_clear| is_clear).count() as f32 / rays as f32;
+        shares.extend(tracer.are_clear(&probes).chunks(rays as usize).map(share));
+    }
+    shares
 }

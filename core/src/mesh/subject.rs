@@ -1,21 +1,16 @@
-//! The model that is baked onto, which gives a program its inputs at any points.
+//! The model that is baked onto, with the more detailed one that it may stand for.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Vec2, Vec3};
 
 use super::body::Body;
 use super::detail::Detail;
-use super::neighbourhood::{bevel, curvature};
 use super::point::Point;
-use super::rays::{Dither, Fan};
 use super::tracer::Probe;
 use super::{FaceId, Spot};
-use crate::eval::cpu::Pool;
-use crate::eval::prepare_on_cpu;
 use crate::geometry::Model;
-use crate::surface::{Attribute, Input, ModelAttribute, ModelFacts, Reach, Source, Trace, TraceKind};
+use crate::surface::ModelFacts;
 
 /// How far the rays of the `ao` map go unless the user says, as a share of the model's size.
 const USUAL_AO_REACH: f32 = 0.2;
@@ -28,27 +23,6 @@ pub struct Subject {
     ao_reach: Option<f32>,
     /// No other subject has the same.
     id: u64,
-}
-
-/// Points that are evaluated together.
-pub(super) struct Batch<'a> {
-    pub spots: &'a [Spot],
-    /// For each of them.
-    pub dithers: &'a [Dither],
-    /// The size of a texel in the atlas.
-    pub texel: Vec2,
-    /// The length of a texel on a face that has no area in the atlas.
-    pub usual_texel_length: f32,
-    pub recall: Recall<'a>,
-}
-
-/// Gives what a trace has found for the very same points before, or else has the function find it.
-type Recall<'a> = &'a dyn Fn(&Trace, &dyn Fn() -> Vec<Vec3>) -> Arc<[Vec3]>;
-
-/// A point of the model, and the one that it shows: that of the detailed model if it finds one, and else itself.
-struct Sample<'m> {
-    own: Point<'m>,
-    shown: Point<'m>,
 }
 
 impl Subject {
@@ -123,94 +97,12 @@ impl Subject {
         self.model().parts.iter().chain(detailed).any(|part| part.layer(name).is_some())
     }
 
-    /// The values of the inputs at each point, one input after another.
-    pub(super) fn inputs_at(&self, inputs: &[Input], batch: &Batch<'_>) -> Vec<f32> {
-        let sample = |&spot: &Spot| {
-            let own = self.body.point(spot);
-            Sample { own, shown: self.detail.as_ref().and_then(|detail| detail.behind(&own)).unwrap_or(own) }
-        };
-        Self::inputs_of(&Vec::from_iter(batch.spots.iter().map(sample)), inputs, batch)
+    /// The point of the detailed model that one of this stands for, or else that itself.
+    pub(super) fn shown_at<'m>(&'m self, own: &Point<'m>) -> Point<'m> {
+        self.detail.as_ref().and_then(|detail| detail.behind(own)).unwrap_or(*own)
     }
 
-    fn inputs_of(samples: &[Sample<'_>], inputs: &[Input], batch: &Batch<'_>) -> Vec<f32> {
-        let mut known: Vec<(&Input, Arc<[Vec3]>)> = Vec::new();
-        let mut values = Vec::with_capacity(inputs.len() * samples.len());
-        for input in inputs {
-            let is_same = |(other, _): &(&Input, _)| other.source == input.source && other.slope == input.slope;
-            let number = known.iter().position(is_same).unwrap_or_else(|| {
-                known.push((input, Self::vectors(samples, input, batch)));
-                known.len() - 1
-            });
-            values.extend(known[number].1.iter().map(|vector| vector[input.component]));
-        }
-        values
+    pub(super) fn has_detail(&self) -> bool {
+        self.detail.is_some()
     }
-
-    /// All the components of an input's attribute, at each point.
-    fn vectors(samples: &[Sample<'_>], input: &Input, batch: &Batch<'_>) -> Arc<[Vec3]> {
-        let source = &input.source;
-        let value = |point: &Point<'_>| match source {
-            Source::Surface(attribute) => point.attribute(*attribute),
-            Source::Model(attribute) => point.model_attribute(attribute),
-        };
-        let each = samples.iter();
-        match (source, input.slope) {
-            (Source::Model(ModelAttribute::Traced(trace)), _) => {
-                (batch.recall)(trace, &|| Self::traced(samples, trace, batch))
-            }
-            (Source::Surface(Attribute::TexelLength), _) => each
-                .map(|sample| Vec3::X * sample.own.texel_length(batch.texel).unwrap_or(batch.usual_texel_length))
-                .collect(),
-            (_, None) => each.map(|sample| value(sample.point_for(source))).collect(),
-            (_, Some(axis)) => each
-                .map(|sample| sample.point_for(source).slope(bump_directions(sample.shown.true_normal())[axis], value))
-                .collect(),
-        }
-    }
-
-    fn traced(samples: &[Sample<'_>], trace: &Trace, batch: &Batch<'_>) -> Vec<Vec3> {
-        let reaches = match &trace.reach {
-            Reach::Fixed(reach) => vec![*reach; samples.len()],
-            Reach::Varying(program) => {
-                let (pipeline, inputs) = &**program;
-                Pool::new(&prepare_on_cpu(pipeline)).samples(&Self::inputs_of(samples, inputs, batch), samples.len())
-            }
-        };
-        let found = |((sample, &dither), reach): ((&Sample<'_>, &Dither), f32)| {
-            let fan = Fan { point: &sample.shown, frame: &sample.own, dither, reach };
-            match trace.kind {
-                TraceKind::Openness { rays, inside, only_local } => Vec3::X * fan.openness(rays, inside, only_local),
-                TraceKind::Thickness => Vec3::X * fan.thickness(),
-                TraceKind::Bevel => bevel(&sample.shown, reach, dither),
-                TraceKind::Curvature => Vec3::X * curvature(&sample.shown, reach, dither),
-            }
-        };
-        samples.iter().zip(batch.dithers).zip(reaches).map(found).collect()
-    }
-}
-
-impl<'m> Sample<'m> {
-    /// The detailed model gives the shape and what is painted on it. The simple one keeps its coordinates and its object.
-    fn point_for(&self, source: &Source) -> &Point<'m> {
-        use ModelAttribute::*;
-        let is_of_detail = match source {
-            Source::Surface(attribute) => {
-                matches!(attribute, Attribute::Position | Attribute::Normal | Attribute::TrueNormal | Attribute::ToEye)
-            }
-            Source::Model(Layer(name) | LayerNumbers(name)) => {
-                self.shown.part.layer(name).is_some() && self.own.part.uv_map(name).is_none_or(|_| name.is_empty())
-            }
-            Source::Model(attribute) => {
-                matches!(attribute, Pointiness | IslandRandom | WorldNormal | MaterialId | ObjectId | IslandId)
-            }
-        };
-        if is_of_detail { &self.shown } else { &self.own }
-    }
-}
-
-/// The two that a program's Bumps step along, for this true normal.
-fn bump_directions(normal: Vec3) -> [Vec3; 2] {
-    let first = if normal.x == normal.y && normal.y == normal.z { -1.0 } else { 1.0 };
-    let across = Vec3::new(first, 1.0, 1.0).cross(normal).normalize_or_zero();
-    [across, normal.cross(across)]
 }

@@ -2,22 +2,24 @@
 
 use glam::{Vec2, Vec3};
 use obvhs::BvhBuildParams;
-use obvhs::cwbvh::CwBvh;
-use obvhs::cwbvh::builder::build_cwbvh_from_tris;
+use obvhs::bvh2::Bvh2;
+use obvhs::bvh2::builder::build_bvh2_from_tris;
 use obvhs::ray::{Ray, RayHit};
 use obvhs::triangle::Triangle;
 
+use super::packet::Shadowing;
 use super::{FaceId, Spot};
 use crate::geometry::Model;
+use crate::vectors::{level, on_level};
 
 pub struct Tracer {
-    tree: CwBvh,
+    pub(super) tree: Bvh2,
     /// The tree misses whatever lies within 10⁻⁴ of a ray's start, so the model is this many times larger in it.
-    scale: f32,
+    pub(super) scale: f32,
     /// In the tree's order, and at its scale.
-    triangles: Vec<Triangle>,
+    pub(super) triangles: Vec<Triangle>,
     /// For each of those.
-    faces: Vec<FaceId>,
+    pub(super) faces: Vec<FaceId>,
     /// How far off the surface rays start, so that they miss the triangle that they leave.
     pub clearance: f32,
 }
@@ -48,8 +50,13 @@ impl Tracer {
         };
         let triangles: Vec<_> = faces.iter().map(placed).collect();
         // Bevels and pipes are full of long, slanting triangles, whose boxes would overlap all the others.
-        let splitting = BvhBuildParams { pre_split: true, ..BvhBuildParams::fast_build() };
-        let tree = build_cwbvh_from_tris(&triangles, splitting, &mut Default::default());
+        let splitting = BvhBuildParams {
+            pre_split: true,
+            max_prims_per_leaf: 4,
+            collapse_traversal_cost: 1.0,
+            ..BvhBuildParams::fast_build()
+        };
+        let tree = build_bvh2_from_tris(&triangles, splitting, &mut Default::default());
         Self {
             triangles: tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect(),
             faces: tree.primitive_indices.iter().map(|&index| faces[index as usize]).collect(),
@@ -59,9 +66,11 @@ impl Tracer {
         }
     }
 
-    pub fn is_clear(&self, probe: Probe) -> bool {
-        let probe = probe.scaled(self.scale);
-        self.tree.ray_traverse_miss(probe.ray(), |ray, triangle| self.distance(probe, ray, triangle))
+    /// For each probe, whether it hits nothing. It is fastest if each sixteen in a row start together or run side by side.
+    pub fn are_clear(&self, probes: &[Probe]) -> Vec<bool> {
+        let mut are_clear = vec![true; probes.len()];
+        on_level(level(), Shadowing { tracer: self, probes, are_clear: &mut are_clear });
+        are_clear
     }
 
     /// The nearest hit, and how far away that is.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::beside::fixed_offset;
 use super::facts::{Axis, Facts, StepRule, Term, is_significant, step_rule};
 use super::joint_fit::{JointFit, PeriodicUse};
 use super::operation::{Code, InputSet, Operation, RasterId, Value};
@@ -53,6 +54,8 @@ pub struct Builder {
     pub(super) joint_fit: JointFit,
     /// Records every operation as it is asked for, to test the optimisations against.
     pub(super) is_naive: bool,
+    /// See [`Builder::with_fixed_values`].
+    fixes_values: bool,
 }
 
 /// A [`Table`] that the program can read.
@@ -62,12 +65,18 @@ pub struct TableId(pub(super) u32);
 impl Builder {
     /// A new builder like this one, whose periodic operations keep to `joint_fit`.
     pub fn again_with(&self, joint_fit: JointFit) -> Self {
-        Self { joint_fit, is_naive: self.is_naive, ..Self::default() }
+        Self { joint_fit, is_naive: self.is_naive, fixes_values: self.fixes_values, ..Self::default() }
     }
 
     /// A new builder in which the numbers of this one's parameters, tables and images mean the same.
     pub(super) fn with_same_bindings(&self) -> Self {
         Self { bindings: self.bindings.clone(), is_naive: self.is_naive, ..Self::default() }
+    }
+
+    /// A builder for a program in which nothing will be dragged. Its parameters are literals, so that a factor of 1 or a
+    /// rotation of 0 costs nothing. Only the time can still change.
+    pub fn with_fixed_values() -> Self {
+        Self { fixes_values: true, ..Self::default() }
     }
 
     /// A builder that neither folds, simplifies, guards nor hoists.
@@ -105,20 +114,24 @@ impl Builder {
 
     /// A [parameter](Builder::parameter) that remembers every digit of a whole number. See [`Float::exact_whole`].
     pub fn whole_parameter(&self, whole: i128) -> Float<'_> {
-        let parameter = self.parameter(whole as f32);
+        let parameter = self.unfixed_parameter(whole as f32);
         self.amend(parameter.value, |facts| facts.exact_whole = Some(whole));
         parameter
     }
 
     /// A [parameter](Builder::parameter) that changes from frame to frame.
     pub fn animated_parameter(&self, value: f32) -> Float<'_> {
-        let parameter = self.parameter(value);
+        let parameter = self.unfixed_parameter(value);
         self.amend(parameter.value, |facts| facts.depends_on_time = true);
         parameter
     }
 
     /// A value that can change while the program stays the same.
     pub fn parameter(&self, value: f32) -> Float<'_> {
+        if self.fixes_values { self.literal(value) } else { self.unfixed_parameter(value) }
+    }
+
+    fn unfixed_parameter(&self, value: f32) -> Float<'_> {
         let index =
             place(&self.parameters, self.identity(), &mut self.bindings.borrow_mut().parameters, value, |a, b| {
                 a.to_bits() == b.to_bits()
@@ -157,10 +170,21 @@ impl Builder {
             (Basic::Mul | Basic::Div | Basic::SafeDiv, [_, Some(1.0)]) => arguments[0],
             (Basic::Mul, [Some(1.0), _]) => arguments[1],
             (Basic::Sub, [_, Some(zero)]) if zero.to_bits() == 0 => arguments[0],
+            (Basic::SafeDiv, [_, Some(divisor)]) if *divisor != 0.0 => self.basic(Basic::Div, arguments),
+            (Basic::Div, [_, Some(divisor)]) if is_power_of_two(*divisor) => arguments[0] * divisor.recip(),
+            (Basic::Clamp, [_, Some(low), Some(high)]) if self.is_clamped_within(arguments[0], *low, *high) => {
+                arguments[0]
+            }
             (Basic::Select, [Some(condition), ..]) => arguments[if *condition == 0.0 { 2 } else { 1 }],
             (Basic::Select, _) if arguments[1].value == arguments[2].value => arguments[1],
             _ => self.record(Code::Basic(operation), arguments, 0),
         }
+    }
+
+    fn is_clamped_within(&self, value: Float<'_>, low: f32, high: f32) -> bool {
+        let (code, arguments) = self.operation_of(value);
+        let limits = || arguments[1].as_literal().zip(arguments[2].as_literal());
+        code == Code::Basic(Basic::Clamp) && limits().is_some_and(|(from, to)| low <= from && from <= to && to <= high)
     }
 
     pub(super) fn code(&self, value: Value) -> Option<Code> {
@@ -186,6 +210,7 @@ impl Builder {
         }
         let unfitted = &arguments[fitted..];
         let mut facts = self.facts_of(code, arguments);
+        facts.looks_beside |= fixed_offset(&self.operations.borrow(), &operation).is_some();
         let is_linear = self.carry_steps(code, unfitted, &mut facts);
 
         let has_wrapped_form = |argument: &Float<'p>| !argument.wrapped().is(*argument);
@@ -235,6 +260,7 @@ impl Builder {
             facts.inputs |= argument.inputs;
             facts.loops |= argument.loops;
             facts.depends_on_time |= argument.depends_on_time;
+            facts.looks_beside |= argument.looks_beside;
         }
         match code {
             Code::Input(index) => facts.inputs = 1 << index.min(InputSet::BITS - 1),
@@ -255,7 +281,24 @@ impl Builder {
         {
             facts.now = self.results_now(code, &now);
         }
+        facts.is_level_now = facts.inputs == 0 || self.is_level_now(code, arguments);
         facts
+    }
+
+    /// See [`Facts::is_level_now`]. A Mapping that turns about z alone multiplies x and y by 0 on their way into z.
+    fn is_level_now(&self, code: Code, arguments: &[Float<'_>]) -> bool {
+        let is_level = |argument: &Float<'_>| self.facts(argument.value).is_level_now;
+        let is_zero = |argument: &Float<'_>| argument.now() == Some(0.0);
+        let is_level_product = |a, b| is_zero(a) || is_zero(b) || is_level(a) && is_level(b);
+        match (code, arguments) {
+            (Code::Basic(Basic::Mul), [a, b]) => is_level_product(a, b),
+            (Code::Basic(Basic::MulAdd), [a, b, addend]) => is_level_product(a, b) && is_level(addend),
+            (Code::Basic(_), _) => arguments.iter().all(is_level),
+            (Code::Kernel(KernelUse { kernel: Kernel::Perlin { dimensions }, .. }), _) => {
+                is_zero(&arguments[dimensions])
+            }
+            _ => false,
+        }
     }
 
     /// The results for these arguments. There are none if they are not known yet, as for a raster still to be made.
@@ -279,6 +322,11 @@ impl Builder {
             _ => Vec::new(),
         }
     }
+}
+
+/// Dividing by one is then the same as multiplying by its reciprocal.
+fn is_power_of_two(number: f32) -> bool {
+    number.is_normal() && number.recip().is_normal() && number.to_bits() << 9 == 0
 }
 
 /// The index of the item with this identity, which is added if it is new. An owner that is lowered

@@ -22,8 +22,12 @@ pub(super) struct Facts {
     /// One bit for each loop whose rounds it depends on, by the loop's depth. It has a value only inside those.
     pub loops: u32,
     pub depends_on_time: bool,
+    /// Whether it is made from a call at a [fixed offset](super::beside).
+    pub looks_beside: bool,
     /// For a uniform operation, its results with the parameters as they are now.
     pub now: Vec<f32>,
+    /// Whether it is the same for all samples with the parameters as they are now, as far as that is plain to see.
+    pub is_level_now: bool,
     /// For a parameter that is a whole number, all of its digits.
     pub exact_whole: Option<i128>,
     /// Whether there is a step is part of the program's structure. Its size, which may be 0, is not.

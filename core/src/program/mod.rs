@@ -8,6 +8,7 @@
 //! [`Program`], so a back end can keep what it made from one for as long as the program is equal.
 
 mod basic;
+mod beside;
 mod builder;
 mod control;
 mod derivative;
@@ -91,6 +92,13 @@ pub enum Action {
     Call {
         function: u32,
     },
+    /// A call for what one of this function's own values is a little way off. Its first [`Action::BESIDE_HINTS`] arguments
+    /// are how far that is in u and in v, which are constants, and the value here. The rest are the call's.
+    ///
+    /// A back end that has evaluated the sample there may take the value from that. It is never made from another such call.
+    CallBeside {
+        function: u32,
+    },
     /// A call whose first argument is a guard. Where that is 0, the results are 0 and cost nothing.
     GuardedCall {
         function: u32,
@@ -105,6 +113,10 @@ pub enum Action {
     },
 }
 
+impl Action {
+    pub const BESIDE_HINTS: usize = 3;
+}
+
 /// One operation of a function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
@@ -115,6 +127,18 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    /// Whether the two call the same function, and the later can begin before this has its results.
+    pub fn can_run_with(&self, later: &Self) -> bool {
+        let is_read = |result: &u32| later.arguments.contains(&Slot::Register(*result));
+        let is_call = matches!(self.action, Action::Call { .. } | Action::CallBeside { .. });
+        is_call && self.action == later.action && !self.results.iter().flatten().any(is_read)
+    }
+
+    /// Those that a call hands to its function.
+    pub fn passed_arguments(&self) -> &[Slot] {
+        &self.arguments[if matches!(self.action, Action::CallBeside { .. }) { Action::BESIDE_HINTS } else { 0 }..]
+    }
+
     /// One bit for each result of a kernel or a fetch that is used.
     pub fn wanted(&self) -> u32 {
         self.results.iter().enumerate().map(|(index, result)| u32::from(result.is_some()) << index).sum()

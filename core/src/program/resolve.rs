@@ -26,18 +26,20 @@ impl Resolve {
 
     /// `planes` holds one output after another, each `area` texels long.
     pub fn apply(self, planes: &mut [f32], area: usize) {
-        for texel in 0..area {
-            let at = |output: usize| output * area + texel;
-            let length = |normal: [usize; 3]| glam::Vec3::from(normal.map(|output| planes[at(output)])).length();
-            match self {
-                Self::Divide { value, weight } if planes[at(weight)] > 0.0 => planes[at(value)] /= planes[at(weight)],
-                Self::Divide { .. } => {}
-                Self::Roughen { roughness, normal } => {
-                    planes[at(roughness)] = roughened(planes[at(roughness)], length(normal))
-                }
-                Self::Shade { color, normal } => {
-                    planes[at(color)] *= 1.0 - SHARE_OF_LAMPS * (1.0 - length(normal)).max(0.0)
-                }
+        let plane = |output: usize| &planes[output * area..][..area];
+        // Each loop is over plain slices and has no branch, so that it is vectorised.
+        let measures: Vec<_> = match self {
+            Self::Divide { weight, .. } => plane(weight).to_vec(),
+            Self::Roughen { normal: [x, y, z], .. } | Self::Shade { normal: [x, y, z], .. } => {
+                plane(x).iter().zip(plane(y)).zip(plane(z)).map(|((x, y), z)| (x * x + y * y + z * z).sqrt()).collect()
+            }
+        };
+        let texels = planes[self.changed() * area..][..area].iter_mut().zip(measures);
+        match self {
+            Self::Divide { .. } => texels.for_each(|(value, weight)| *value /= if weight > 0.0 { weight } else { 1.0 }),
+            Self::Roughen { .. } => texels.for_each(|(roughness, length)| *roughness = roughened(*roughness, length)),
+            Self::Shade { .. } => {
+                texels.for_each(|(color, length)| *color *= 1.0 - SHARE_OF_LAMPS * (1.0 - length).max(0.0))
             }
         }
     }
@@ -50,10 +52,10 @@ fn roughened(roughness: f32, length_of_mean_normal: f32) -> f32 {
     const GAIN: f32 = 0.8;
 
     let variance = 2.0 * (1.0 - length_of_mean_normal) / length_of_mean_normal - LEAST_VARIANCE;
-    // A texel that lies on no part of a model has no normal.
-    if variance <= 0.0 || length_of_mean_normal == 0.0 || roughness >= 1.0 {
-        return roughness;
-    }
     // The variance of GGX's slopes goes with the fourth power of the roughness.
-    (roughness.max(0.0).powi(4) + variance * GAIN).sqrt().sqrt().min(1.0)
+    let square = roughness.max(0.0) * roughness.max(0.0);
+    let spread = (square * square + variance * GAIN).sqrt().sqrt().min(1.0);
+    // A texel that lies on no part of a model has no normal.
+    let stays = (variance <= 0.0) | (length_of_mean_normal == 0.0) | (roughness >= 1.0);
+    if stays { roughness } else { spread }
 }

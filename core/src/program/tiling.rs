@@ -261,7 +261,10 @@ impl Builder {
         }
         let table = (!entries.is_empty()).then(|| self.table(Table::row(entries)).0);
         let phases = found.phases.iter().map(|&phase| self.basic(Basic::AssumePeriodic, &[phase]));
-        let arguments: Vec<_> = point.iter().chain(rest).copied().chain([self.seed()]).chain(phases).collect();
+        let is_on_slice = || point[2..].iter().all(|axis| self.facts(axis.value).is_level_now);
+        let hint = kernel.is_told_of_slices().then(|| self.parameter(f32::from(is_on_slice())));
+        let arguments: Vec<_> =
+            point.iter().chain(rest).copied().chain(hint).chain([self.seed()]).chain(phases).collect();
         self.record(
             Code::Kernel(KernelUse { kernel, table, step_count: found.steps.len() }),
             &arguments,

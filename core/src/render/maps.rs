@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use rayon::prelude::*;
 use wgpu::{BindingResource, ShaderStages};
 
 use super::texture;
@@ -55,25 +56,60 @@ pub fn layout(gpu: &Gpu, channels: &[Channels]) -> wgpu::BindGroupLayout {
     gpu.layout(ShaderStages::VERTEX_FRAGMENT, &bindings)
 }
 
+/// [`upload`] for a buffer of square planes, as [`crate::eval::gpu::fill_planes`] gives it. Nothing leaves the GPU.
+pub fn pack(gpu: &Gpu, planes: &wgpu::Buffer, side: u32, channels: &[Channels]) -> Result<wgpu::BindGroup, GpuError> {
+    let packing = gpu.fixed_pipeline(include_str!("packing.wgsl"))?;
+    let halving = gpu.fixed_pipeline(include_str!("halving.wgsl"))?;
+    let pack_layer = |components: &[(Map, usize)]| {
+        let starts = outputs_of_layer(components, channels).map(|output| output as u32 * side * side);
+        let starts = gpu.buffer_with(&starts, wgpu::BufferUsages::STORAGE);
+        let (whole, levels) = texture::blank_with_mips(gpu, side);
+        gpu.submit(|encoder| {
+            let mut fill = |pipeline: &wgpu::ComputePipeline, resources: &[BindingResource<'_>], level: usize| {
+                let group = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
+                let workgroups = (side >> level).div_ceil(8);
+                Gpu::dispatch(encoder, pipeline, &[&group], [workgroups, workgroups, 1]);
+            };
+            let finest = BindingResource::TextureView(&levels[0]);
+            fill(&packing, &[starts.as_entire_binding(), planes.as_entire_binding(), finest], 0);
+            for (level, pair) in (1..).zip(levels.array_windows::<2>()) {
+                fill(&halving, &pair.each_ref().map(BindingResource::TextureView), level);
+            }
+        });
+        whole
+    };
+    gpu.checked(|| Ok(bind(gpu, &Vec::from_iter(components(channels).chunks(4).map(pack_layer)), channels)))
+}
+
+/// The outputs of the program that a layer holds. The last layer repeats some.
+fn outputs_of_layer(components: &[(Map, usize)], channels: &[Channels]) -> [usize; 4] {
+    [0, 1, 2, 3].map(|channel| {
+        let (map, component) = components[channel % components.len()];
+        channels[map as usize].outputs[component]
+    })
+}
+
+fn bind(gpu: &Gpu, layers: &[wgpu::TextureView], channels: &[Channels]) -> wgpu::BindGroup {
+    let anisotropy = if gpu.is_hardware() { 8 } else { 1 };
+    let sampler = texture::sampler(gpu, wgpu::AddressMode::Repeat, wgpu::AddressMode::Repeat, anisotropy);
+    let mut resources = vec![BindingResource::Sampler(&sampler)];
+    resources.extend(layers.iter().map(BindingResource::TextureView));
+    gpu.bind(&layout(gpu, channels), &resources)
+}
+
 /// `channels` says where the picture holds each map, in order.
 pub fn upload(gpu: &Gpu, picture: &Picture, channels: &[Channels]) -> Result<wgpu::BindGroup, GpuError> {
     /// Just under the greatest half float.
     const GREATEST: f32 = 6e4;
 
-    let upload_layer = |components: &[(Map, usize)]| {
-        let planes = [0, 1, 2, 3].map(|channel| {
-            let (map, component) = components[channel % components.len()];
-            &picture.planes[channels[map as usize].outputs[component]]
-        });
+    let mip_levels = |components: &[(Map, usize)]| {
+        let planes = outputs_of_layer(components, channels).map(|output| &picture.planes[output]);
         let texels = (0..planes[0].len()).map(|index| planes.map(|plane| plane[index].clamp(-GREATEST, GREATEST)));
-        texture::upload_with_mips(gpu, picture.width, texels.collect())
+        texture::mip_levels(texels.collect())
     };
     gpu.checked(|| {
-        let views: Vec<_> = components(channels).chunks(4).map(upload_layer).collect();
-        let anisotropy = if gpu.is_hardware() { 8 } else { 1 };
-        let sampler = texture::sampler(gpu, wgpu::AddressMode::Repeat, wgpu::AddressMode::Repeat, anisotropy);
-        let mut resources = vec![BindingResource::Sampler(&sampler)];
-        resources.extend(views.iter().map(BindingResource::TextureView));
-        Ok(gpu.bind(&layout(gpu, channels), &resources))
+        let layers: Vec<_> = components(channels).par_chunks(4).map(mip_levels).collect();
+        let upload = |levels: &Vec<_>| texture::upload(gpu, [picture.width, picture.width, 1], levels);
+        Ok(bind(gpu, &Vec::from_iter(layers.iter().map(upload)), channels))
     })
 }

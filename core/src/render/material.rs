@@ -7,8 +7,8 @@ use wgpu::ShaderStages;
 use super::volume::Volume;
 use super::{RenderError, ShownModel, Wrap, maps};
 use crate::compile::{self, Channels, Compiled, Setup, Target};
-use crate::eval::gpu::{Gpu, ProgramBindings};
-use crate::eval::{Device, Grid, RasterCache, prepare};
+use crate::eval::gpu::{Gpu, ProgramBindings, fill_planes};
+use crate::eval::{Cancelled, Device, Grid, RasterCache, prepare};
 use crate::export::shader::solid_function;
 use crate::graph::Graph;
 use crate::material::{self, Map};
@@ -158,7 +158,7 @@ impl Recipe {
         }
     }
 
-    /// Bakes the maps on `device`, or binds the program's values.
+    /// Bakes the maps on `device`, which is the CPU or else `gpu` itself, or binds the program's values.
     pub fn make(
         self,
         gpu: &Gpu,
@@ -176,6 +176,9 @@ impl Recipe {
                 Resources::Surface(bindings.group)
             }
             Form::Volume(side) => Resources::Volume(Volume::sample(&executable()?, self.compiled(), side, cancelled)?),
+            Form::Maps(grid) if let Some(maps) = self.maps_made_in_place(grid, device, cache, cancelled)? => {
+                Resources::Surface(maps)
+            }
             Form::Maps(grid) => {
                 let atlas = self.model.as_ref().map(|model| model.atlas(grid));
                 let painter = Painter::new(&self.coats, atlas.as_deref(), cache, device, cancelled)?;
@@ -185,5 +188,26 @@ impl Recipe {
             }
         };
         Ok(Material { recipe: self, resources, trouble })
+    }
+
+    /// None unless the GPU can make them with no trip through the CPU. The way through the CPU then says why, if that matters.
+    fn maps_made_in_place(
+        &self,
+        grid: Grid,
+        device: &Device,
+        cache: &RasterCache,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Option<wgpu::BindGroup>, RenderError> {
+        let pipeline = &self.compiled().pipeline;
+        let Device::Gpu(gpu) = device else { return Ok(None) };
+        if self.model.is_some() || !pipeline.last.resolve.is_empty() {
+            return Ok(None);
+        }
+        let executable = prepare(pipeline, cache, device, cancelled)?.executable;
+        match fill_planes(gpu, &executable, &grid, cancelled) {
+            Ok(Some((planes, _))) => Ok(Some(maps::pack(gpu, &planes, grid.width, &self.channels)?)),
+            Ok(None) => Err(Cancelled.into()),
+            Err(_) => Ok(None),
+        }
     }
 }

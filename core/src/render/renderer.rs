@@ -9,7 +9,7 @@ use super::environment::Panorama;
 use super::lighting::{self, KeyLight, Lighting, RESPONSE_SIDE};
 use super::material::{Form, Recipe, Resources, ShaderKey};
 use super::{Environment, Film, Material, RenderError, Scene, ShownModel, texture};
-use crate::eval::gpu::{Gpu, GpuError, ShaderCache, buffer_binding};
+use crate::eval::gpu::{Gpu, GpuError, Patience, ShaderCache, buffer_binding};
 use crate::geometry::{Mesh, Shape, TextureSpace, Vertex};
 
 const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
@@ -111,7 +111,7 @@ impl Renderer {
             Some(model) => model,
             None => (key, gpu.checked(|| Ok(Geometry::new(&gpu, &mesh())))?),
         };
-        let pipeline = self.pipeline(&material.recipe)?;
+        let pipeline = self.pipeline(&material.recipe, Patience::Waits)?;
         let (light, key_light) = &self.light.insert(light).1;
         let casts_shadows = material.recipe.displaces() && scene.model.is_none();
         let model = &self.model.insert(model).1;
@@ -157,10 +157,20 @@ impl Renderer {
         })
     }
 
-    fn pipeline(&mut self, recipe: &Recipe) -> Result<wgpu::RenderPipeline, GpuError> {
-        let gpu = &*self.gpu;
+    /// False while the shader of a graph that is evaluated in 3D is being compiled in the background, which this starts.
+    pub fn is_ready_for(&self, recipe: &Recipe) -> bool {
+        recipe.form != Form::Solid || !matches!(self.pipeline(recipe, Patience::GoesOn), Err(GpuError::NotReady))
+    }
+
+    fn pipeline(&self, recipe: &Recipe, patience: Patience) -> Result<wgpu::RenderPipeline, GpuError> {
         let cache = if recipe.form == Form::Solid { &self.solid_pipelines } else { &self.fixed_pipelines };
-        cache.get(&recipe.shader_key(), || gpu.checked(|| Ok(pipeline(gpu, recipe))))
+        let gpu = self.gpu.clone();
+        let own = recipe.clone();
+        cache.get(&recipe.shader_key(), patience, move || gpu.checked(|| Ok(pipeline(&gpu, &own))))
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.gpu.is_lost()
     }
 }
 

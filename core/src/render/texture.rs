@@ -1,12 +1,13 @@
 //! Half-float textures, which every adapter can filter.
 
+use glam::Vec4;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
 use crate::eval::gpu::Gpu;
 
 /// `levels` are the mip levels from the largest. `size` is width, height and depth, where a depth of 1 makes it flat.
-pub fn upload(gpu: &Gpu, [width, height, depth]: [u32; 3], levels: &[Vec<[f32; 4]>]) -> wgpu::TextureView {
+pub fn upload(gpu: &Gpu, size: [u32; 3], levels: &[Vec<[f32; 4]>]) -> wgpu::TextureView {
     use wgpu::util::DeviceExt;
     let mut halves = Vec::new();
     for level in levels {
@@ -14,40 +15,58 @@ pub fn upload(gpu: &Gpu, [width, height, depth]: [u32; 3], levels: &[Vec<[f32; 4
         halves.resize(start + 4 * level.len(), f16::ZERO);
         halves[start..].convert_from_f32_slice(level.as_flattened());
     }
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: if depth == 1 { wgpu::TextureDimension::D2 } else { wgpu::TextureDimension::D3 },
-        format: wgpu::TextureFormat::Rgba16Float,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
     let texture = gpu.device.create_texture_with_data(
         &gpu.queue,
-        &descriptor,
+        &descriptor(size, levels.len() as u32),
         Default::default(),
         bytemuck::cast_slice(halves.reinterpret_cast()),
     );
     texture.create_view(&wgpu::TextureViewDescriptor::default())
 }
 
-/// A square picture and all its mip levels.
-pub fn upload_with_mips(gpu: &Gpu, side: u32, texels: Vec<[f32; 4]>) -> wgpu::TextureView {
+/// A square picture, and then each half as wide as the last.
+pub fn mip_levels(texels: Vec<[f32; 4]>) -> Vec<Vec<[f32; 4]>> {
     let halve = |level: &Vec<[f32; 4]>| {
         let side = level.len().isqrt();
-        let half = level.len().isqrt() / 2;
-        let mean = |index: usize| {
-            [0, 1, side, side + 1]
-                .map(|corner| glam::Vec4::from(level[index / half * 2 * side + index % half * 2 + corner]))
-                .iter()
-                .sum::<glam::Vec4>()
-                / 4.0
-        };
-        (half > 0).then(|| (0..half * half).map(|index| mean(index).into()).collect())
+        let mut halved = Vec::with_capacity(level.len() / 4);
+        for (upper, lower) in level.chunks_exact(2 * side).map(|rows| rows.split_at(side)) {
+            let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+            let sums = squares.map(|(&[a, b], &[c, d])| [a, b, c, d].map(Vec4::from).iter().sum::<Vec4>());
+            halved.extend(sums.map(|sum| (sum / 4.0).to_array()));
+        }
+        (side > 1).then_some(halved)
     };
-    upload(gpu, [side, side, 1], &std::iter::successors(Some(texels), halve).collect::<Vec<_>>())
+    std::iter::successors(Some(texels), halve).collect()
+}
+
+/// A square texture for a compute shader to fill: the whole of it, and each of its mip levels.
+pub fn blank_with_mips(gpu: &Gpu, side: u32) -> (wgpu::TextureView, Vec<wgpu::TextureView>) {
+    let count = side.ilog2() + 1;
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
+        ..descriptor([side, side, 1], count)
+    });
+    let level = |base_mip_level| {
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            base_mip_level,
+            mip_level_count: Some(1),
+            ..Default::default()
+        })
+    };
+    (texture.create_view(&Default::default()), (0..count).map(level).collect())
+}
+
+fn descriptor([width, height, depth]: [u32; 3], mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
+        mip_level_count,
+        sample_count: 1,
+        dimension: if depth == 1 { wgpu::TextureDimension::D2 } else { wgpu::TextureDimension::D3 },
+        format: wgpu::TextureFormat::Rgba16Float,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    }
 }
 
 pub fn binding(view_dimension: wgpu::TextureViewDimension) -> wgpu::BindingType {

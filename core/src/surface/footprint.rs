@@ -81,9 +81,11 @@ impl Footprint {
     /// None if they do so anyway, or if there are no samples to measure the spread of their normals with.
     pub fn finest_filter_width(self) -> Option<f32> {
         const DEFAULT_SIDE: f32 = 2048.0;
+        /// At half that size the samples show nearly all of it, and looking closer would take twice as long.
+        const ENOUGH: f32 = 0.5;
         // The picture may be a part of the tile, so its size would not do.
         let share = 1.0 / (self.texel[0].min(self.texel[1]) * DEFAULT_SIDE);
-        self.supersampled().filter(|_| share < 1.0).map(|_| self.least_filter_width * share)
+        self.supersampled().filter(|_| share < ENOUGH).map(|_| self.least_filter_width * share)
     }
 
     /// For values at single points, which no resampling may change.

@@ -27,6 +27,8 @@ pub struct Form {
     pub high: String,
     ao_reach: String,
     uv: String,
+    /// No part of the graph, which may be baked on another machine next.
+    pub uses_gpu: bool,
 }
 
 fn text(ui: &mut Ui, text: &mut String, name: &str, hint: &str, room_left: f32) -> egui::Response {
@@ -39,7 +41,7 @@ fn shown(path: &Option<PathBuf>) -> String {
 }
 
 impl Form {
-    pub fn new(settings: BakeSettings) -> Self {
+    pub fn new(settings: BakeSettings, uses_gpu: bool) -> Self {
         Self {
             size: settings.size.to_string(),
             packs: settings.packs.iter().map(packing::Row::of).collect(),
@@ -50,6 +52,7 @@ impl Form {
             ao_reach: settings.ao_reach.iter().map(ToString::to_string).collect(),
             uv: settings.uv.clone().unwrap_or_default(),
             chosen: settings,
+            uses_gpu,
         }
     }
 
@@ -81,7 +84,7 @@ impl Form {
         })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, default_maps: &[Map], session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, default_maps: &[Map], has_gpu: bool, session: &mut Session) {
         labelled(ui, "Engine", |ui| {
             let label = |preset: Option<&'static Preset>| preset.map_or("Any: one file a map", |preset| &preset.label);
             let list = egui::ComboBox::from_id_salt("engine")
@@ -118,6 +121,10 @@ impl Form {
         labelled(ui, "", |ui| {
             ui.checkbox(&mut self.chosen.dither, "Dither").on_hover_text("Hides the steps of 8 bits in fine grain");
             ui.checkbox(&mut self.chosen.smaller, "Smaller files").on_hover_text("Takes longer");
+            if has_gpu {
+                ui.checkbox(&mut self.uses_gpu, "Use the GPU")
+                    .on_hover_text("The last bit of a texel may then differ from one machine to another");
+            }
         });
         let has_model = session.prop.is_some() || !self.mesh.trim().is_empty();
         labelled(ui, "Maps", |ui| self.maps(ui, default_maps, has_model));

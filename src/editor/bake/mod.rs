@@ -17,6 +17,7 @@ use noiseloom_core::graph::Graph;
 use noiseloom_core::material::Map;
 
 use super::files::Files;
+use super::preview::Graphics;
 use super::prop::OpenProp;
 use super::request::Request;
 use super::session::{Session, Snapshot};
@@ -63,7 +64,8 @@ fn remembered(session: &Session) -> Result<BakeSettings, BakeError> {
 enum Job {
     /// Finds which files a bake would write, or why it cannot.
     Plan(Work, BakeSettings, PathBuf),
-    Bake(Work, BakeSettings, PathBuf),
+    /// On the GPU, if it is given the graphics.
+    Bake(Work, BakeSettings, PathBuf, Option<Graphics>),
     Picture(Arc<Graph>, BakeSettings, Target, PathBuf),
 }
 
@@ -91,11 +93,12 @@ pub struct BakeDialog {
     /// What the last bake lacked. Once the user has allowed that, it is run again.
     lacking: Option<Grant>,
     cancelled: Arc<AtomicBool>,
+    graphics: Graphics,
     worker: Worker<Job, News>,
 }
 
 impl BakeDialog {
-    pub fn new(context: &egui::Context) -> Self {
+    pub fn new(context: &egui::Context, graphics: Graphics) -> Self {
         let cancelled = Arc::new(AtomicBool::new(false));
         let flag = cancelled.clone();
         let worker = Worker::spawn(context, move |job, turn| turn.deliver(work(job, turn, &flag)));
@@ -111,6 +114,7 @@ impl BakeDialog {
             failure: None,
             lacking: None,
             cancelled,
+            graphics,
             worker,
         }
     }
@@ -120,14 +124,17 @@ impl BakeDialog {
         self.is_open = true;
         self.planned = None;
         self.failure = remembered.as_ref().err().map(ToString::to_string);
-        self.form = Form::new(remembered.unwrap_or_default());
+        self.form = Form::new(remembered.unwrap_or_default(), self.form.uses_gpu);
         self.default_maps = Vec::new();
     }
 
     /// Bakes as the graph was last baked. The first time, it asks how.
     pub fn repeat(&mut self, session: &Session) {
         match remembered(session).ok().and_then(|settings| Some((settings.out.clone()?, settings))) {
-            Some((folder, settings)) => self.start(Job::Bake(Work::of(session), settings, folder)),
+            Some((folder, settings)) => {
+                let graphics = self.form.uses_gpu.then(|| self.graphics.clone());
+                self.start(Job::Bake(Work::of(session), settings, folder, graphics));
+            }
             None => self.open(session),
         }
     }
@@ -230,7 +237,7 @@ impl BakeDialog {
     }
 
     fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &Files) {
-        self.form.show(ui, &self.default_maps, session);
+        self.form.show(ui, &self.default_maps, self.graphics.open_gpu().is_some(), session);
         let settings = self.form.settings(files);
         let folder =
             settings.as_ref().ok().and_then(|settings| settings.out.clone()).unwrap_or_else(|| {
@@ -294,13 +301,13 @@ fn remember(settings: &BakeSettings, session: &mut Session, files: &Files) {
 }
 
 fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
-    let run = |plan: Result<Plan, BakeError>, folder: &Path| {
+    let run = |plan: Result<Plan, BakeError>, folder: &Path, device: &Device| {
         let start = Instant::now();
         let progress = |done| {
             turn.deliver(News::Progress(done));
             if cancelled.load(Ordering::Relaxed) || turn.is_superseded() { Err(Cancelled) } else { Ok(()) }
         };
-        let report = plan.and_then(|plan| plan.run(folder, &Device::Cpu, &progress));
+        let report = plan.and_then(|plan| plan.run(folder, device, &progress));
         News::Finished(report.map(|report| (report, start.elapsed())))
     };
     match job {
@@ -311,12 +318,15 @@ fn work(job: Job, turn: &Turn<'_, News>, cancelled: &AtomicBool) -> News {
             });
             News::Planned(work.default_maps(), outlook)
         }
-        Job::Bake(work, settings, folder) => run(work.plan(&settings), &folder),
+        Job::Bake(work, settings, folder, graphics) => {
+            let gpu = graphics.and_then(|graphics| graphics.gpu().ok());
+            run(work.plan(&settings), &folder, &gpu.map_or(Device::Cpu, Device::Gpu))
+        }
         Job::Picture(graph, settings, target, path) => {
             let mut graph = Graph::clone(&graph);
             graph.origin.access.grant(Grant::new(&path, Use::Write));
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            run(Plan::picture(&graph, &settings, target, &name), path.parent().unwrap_or(Path::new(".")))
+            run(Plan::picture(&graph, &settings, target, &name), path.parent().unwrap_or(Path::new(".")), &Device::Cpu)
         }
     }
 }

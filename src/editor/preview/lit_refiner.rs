@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::ColorImage;
-use noiseloom_core::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, ShownModel};
+use noiseloom_core::eval::gpu::Gpu;
+use noiseloom_core::render::{Film, Material, PASSES, Recipe, RenderError, Renderer, Scene, ShownModel, Wrap};
 
 use super::Graphics;
 use super::flat_refiner::{AT_ONCE, PATIENCE};
@@ -73,7 +74,11 @@ impl LitRefiner {
     }
 
     pub fn work(&mut self, mut job: Job, turn: &Turn<'_, Outcome>) {
-        match self.load_model(&mut job).and_then(|()| self.refine(&job, turn)) {
+        let mut outcome = self.load_model(&mut job).and_then(|()| self.refine_in_turns(&job, turn));
+        if outcome.is_err() && self.renderer.as_ref().is_some_and(Renderer::is_lost) {
+            outcome = self.refine_in_turns(&job, turn);
+        }
+        match outcome {
             Ok(()) | Err(RenderError::Cancelled(_)) => {}
             Err(error) => {
                 self.made = None;
@@ -102,30 +107,57 @@ impl LitRefiner {
         Ok(())
     }
 
-    fn refine(&mut self, job: &Job, turn: &Turn<'_, Outcome>) -> Result<(), RenderError> {
+    /// A graph that is evaluated in 3D shows as baked maps until its shader has been compiled.
+    fn refine_in_turns(&mut self, job: &Job, turn: &Turn<'_, Outcome>) -> Result<(), RenderError> {
+        /// How often it looks whether the shader is ready.
+        const POLL: Duration = Duration::from_millis(20);
+
         let gpu = self.graphics.gpu()?;
+        let mut renderer = match self.renderer.take().filter(|renderer| !renderer.is_lost()) {
+            Some(renderer) => renderer,
+            None => {
+                self.made = None;
+                Renderer::new(gpu.clone())?
+            }
+        };
+        let side = if gpu.is_hardware() { 2048 } else { 1024 };
+        let recipe = |wrap| Recipe::new(&job.graph.0, wrap, job.scene.model.as_ref(), side, 1);
+        let mut refine = |renderer: &mut Renderer| {
+            let best = recipe(job.scene.wrap)?;
+            if !renderer.is_ready_for(&best) {
+                self.refine(&gpu, renderer, (recipe(Wrap::Uv)?, Wrap::Uv), job, turn)?;
+                while !renderer.is_ready_for(&best) {
+                    if turn.is_superseded() {
+                        return Ok(());
+                    }
+                    std::thread::sleep(POLL);
+                }
+            }
+            self.refine(&gpu, renderer, (best, job.scene.wrap), job, turn)
+        };
+        let outcome = refine(&mut renderer);
+        self.renderer = Some(renderer);
+        outcome
+    }
+
+    fn refine(
+        &mut self,
+        gpu: &Gpu,
+        renderer: &mut Renderer,
+        (best, wrap): (Recipe, Wrap),
+        job: &Job,
+        turn: &Turn<'_, Outcome>,
+    ) -> Result<(), RenderError> {
         let device = self.graphics.device();
         let graph = &job.graph.0;
-        let renderer = match &mut self.renderer {
-            Some(renderer) => renderer,
-            empty => empty.insert(Renderer::new(gpu.clone())?),
-        };
-        let best = Recipe::new(
-            graph,
-            job.scene.wrap,
-            job.scene.model.as_ref(),
-            if gpu.is_hardware() { 2048 } else { 1024 },
-            1,
-        )?;
         let made = match self.made.take().filter(|made| made.best == best) {
             Some(made) => made,
             None => {
                 let start = Instant::now();
-                let quick = Recipe::new(graph, job.scene.wrap, job.scene.model.as_ref(), self.quick_side, 1)?;
+                let quick = Recipe::new(graph, wrap, job.scene.model.as_ref(), self.quick_side, 1)?;
                 let is_best = quick == best;
-                let material = quick.make(&gpu, &device, &self.graphics.rasters, &|| {
-                    start.elapsed() > PATIENCE && turn.is_superseded()
-                });
+                let material = quick
+                    .make(gpu, &device, &self.graphics.rasters, &|| start.elapsed() > PATIENCE && turn.is_superseded());
                 let time = start.elapsed();
                 self.quick_side = (if time < AT_ONCE / 2 {
                     self.quick_side * 2
@@ -154,7 +186,7 @@ impl LitRefiner {
             renderer.expose(&mut film, &made.material, &job.scene)?;
             deliver(&film, made, start.elapsed());
             let start = Instant::now();
-            made.material = made.best.clone().make(&gpu, &device, &self.graphics.rasters, &|| turn.is_superseded())?;
+            made.material = made.best.clone().make(gpu, &device, &self.graphics.rasters, &|| turn.is_superseded())?;
             made.is_best = true;
             made.time = start.elapsed();
         }

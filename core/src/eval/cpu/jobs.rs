@@ -6,37 +6,9 @@ use super::lanes::{CellCache, SimdLanes};
 use super::memory::{Block, Frame, LANES};
 use super::simd::{Floats, Ints};
 use crate::kernels::{Formula, Mask, Real, Runner, Word};
-use crate::program::{Basic, BasicRunner, Instruction, Table};
+use crate::program::{Action, BasicRunner, Instruction, Table};
 use crate::raster::Raster;
-
-/// A loop to be compiled once for each instruction set.
-pub trait Job {
-    fn run<S: Simd>(self, simd: S);
-}
-
-/// Each instruction set lengthens the build, so x86 has three, and leaves out SSE4.
-#[inline(never)]
-pub fn on_level(level: Level, job: impl Job) {
-    macro_rules! run_on {
-        ($simd:expr) => {
-            if let Some(simd) = $simd {
-                return simd.vectorize(
-                    #[inline(always)]
-                    || job.run(simd),
-                );
-            }
-        };
-    }
-    cfg_select! {
-        target_arch = "x86_64" => {
-            run_on!(level.as_avx512());
-            run_on!(level.as_avx2());
-            run_on!(level.as_sse2());
-            unreachable!("every x86-64 processor has SSE2");
-        }
-        _ => fearless_simd::dispatch!(level, simd => job.run(simd)),
-    }
-}
+use crate::vectors::{Job, on_level};
 
 /// One instruction, over the first blocks of a batch.
 #[derive(Clone, Copy)]
@@ -46,10 +18,22 @@ pub struct Task<'a> {
     pub blocks: usize,
 }
 
-impl Job for (Basic, Task<'_>) {
+/// Basic operations that follow each other.
+pub struct Arithmetic<'a> {
+    pub instructions: &'a [Instruction],
+    pub frame: Frame<'a>,
+    pub blocks: usize,
+}
+
+impl Job for Arithmetic<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        self.0.dispatch((simd, self.1));
+        let Self { instructions, frame, blocks } = self;
+        for instruction in instructions {
+            if let Action::Basic(basic) = instruction.action {
+                basic.dispatch((simd, Task { instruction, frame, blocks }));
+            }
+        }
     }
 }
 
@@ -59,8 +43,33 @@ impl<S: Simd> BasicRunner<Floats<S>, ()> for (S, Task<'_>) {
         let (simd, Task { instruction, frame, blocks }) = self;
         let arguments = each![i < N => frame.column(instruction.arguments[i])];
         let result = frame.result(instruction.results[0]);
-        for block in 0..blocks {
-            result.at(block).set(operation(each![i < N => Floats::load(simd, &arguments[i].at(block).get())]).store());
+        let mut constants = 0;
+        for (place, argument) in arguments.iter().enumerate() {
+            constants |= u8::from(argument.is_constant()) << place;
+        }
+        // A loop for each set of arguments that are constant, which keeps those in registers and indexes the rest plainly.
+        macro_rules! loop_for {
+            ($constants:expr) => {{
+                let firsts = each![i < N => Floats::load(simd, &arguments[i].at(0).get())];
+                let arguments = each![i < N => arguments[i].first(blocks)];
+                for (block, result) in result.first(blocks).iter().enumerate() {
+                    let values = each![i < N => match $constants >> i & 1 {
+                        1 => firsts[i],
+                        _ => Floats::load(simd, &arguments[i][block].get()),
+                    }];
+                    result.set(operation(values).store());
+                }
+            }};
+        }
+        match constants {
+            0 => loop_for!(0u8),
+            1 => loop_for!(1u8),
+            2 => loop_for!(2u8),
+            3 => loop_for!(3u8),
+            4 => loop_for!(4u8),
+            5 => loop_for!(5u8),
+            6 => loop_for!(6u8),
+            _ => loop_for!(7u8),
         }
     }
 }
@@ -79,10 +88,14 @@ impl Job for (&Table, Task<'_>) {
                 each![axis < 2 => Floats::load(simd, &arguments[axis].at(block).get()).clamp(0.0, last[axis] as f32)];
             let indices = (Ints::from_whole(place[1]) * table.width as i32 + Ints::from_whole(place[0])).0.to_array();
             let found = each![lane < LANES => &entries[(indices[lane] as u32 as usize).min(entries.len() - 1)]];
-            for (channel, result) in results.iter().enumerate() {
-                if wanted >> channel & 1 == 1 {
-                    result.at(block).set(Block(each![lane < LANES => found[lane][channel]]));
-                }
+            if wanted.is_power_of_two() {
+                let channel = wanted.trailing_zeros() as usize % 4;
+                results[channel].at(block).set(Block(each![lane < LANES => found[lane][channel]]));
+                continue;
+            }
+            let channels = Floats::transposed(simd, found);
+            for channel in 0..4 {
+                results[channel].at(block).set(channels[channel].store());
             }
         }
     }
@@ -176,6 +189,12 @@ pub struct KernelRun<'a> {
 impl Runner for KernelRun<'_> {
     fn wanted_results(&self) -> u32 {
         self.task.instruction.wanted()
+    }
+
+    fn is_on_slice(&self) -> bool {
+        let Task { instruction, frame, .. } = self.task;
+        let before_the_seed = instruction.arguments[instruction.arguments.len() - self.step_count - 2];
+        frame.column(before_the_seed).at(0).get().0[0] != 0.0
     }
 
     fn run(self, formula: impl Formula) {

@@ -8,7 +8,7 @@ use crate::kernels::{Lanes, MAX_ROUNDS, Mask, Real, Site, Word};
 use crate::program::Instruction;
 
 const PLACES: usize = 5;
-const MAX_ARGUMENTS: usize = 16;
+const MAX_ARGUMENTS: usize = 17;
 const MAX_RESULTS: usize = 12;
 
 /// What was last computed for one round and place, and the key that it was computed for.
@@ -182,6 +182,8 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
     type Mask = Masks<S>;
     type Round = usize;
 
+    const REMEMBERS_CELLS: bool = true;
+
     inlined! {
         fn argument(&self, index: usize) -> Floats<S> = Floats::load(self.simd, &self.arguments[index].at(self.block).get());
         fn wanted(&self) -> u32 = self.wanted;
@@ -195,7 +197,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
     #[inline(always)]
     fn entry(&self, index: Ints<S>) -> [Floats<S>; 4] {
         let entries = each![lane < LANES => &self.table[(index.0[lane] as usize).min(self.table.len() - 1)]];
-        each![channel < 4 => Floats::load(self.simd, &Block(each![lane < LANES => entries[lane][channel]]))]
+        Floats::transposed(self.simd, entries)
     }
 
     #[inline(always)]
@@ -265,25 +267,26 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
     }
 
     #[inline(always)]
-    fn per_cell<const D: usize>(
+    fn per_cell<const D: usize, const N: usize, const COUNT: usize>(
         &mut self,
         round: usize,
         place: usize,
         cell: [Floats<S>; D],
-        compute: impl FnOnce(&mut Self) -> [[Floats<S>; D]; 4],
-    ) -> [[Floats<S>; D]; 4] {
+        compute: impl FnOnce(&mut Self) -> [[Floats<S>; N]; COUNT],
+    ) -> [[Floats<S>; N]; COUNT] {
         let entry = round * PLACES + place;
         if self.claim(entry, cell, None) {
             let computed = compute(self);
             let known = &mut self.cache[entry].vectors;
-            for corner in 0..4 {
-                for axis in 0..D {
-                    known[corner][axis] = computed[corner][axis].store();
+            for vector in 0..COUNT {
+                for part in 0..N {
+                    known[vector][part] = computed[vector][part].store();
                 }
             }
+            return computed;
         }
         let known = &self.cache[entry].vectors;
-        each![corner < 4 => each![axis < D => Floats::load(self.simd, &known[corner][axis])]]
+        each![vector < COUNT => each![part < N => Floats::load(self.simd, &known[vector][part])]]
     }
 
     #[inline(always)]

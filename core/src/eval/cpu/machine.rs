@@ -2,11 +2,13 @@
 
 use fearless_simd::Level;
 
-use super::jobs::{KernelRun, Sampling, Task, on_level};
+use super::jobs::{Arithmetic, KernelRun, Sampling, Task};
 use super::lanes::CellCache;
 use super::memory::{BLOCKS, Column, LANES, Memory};
+use super::patch::{Neighbour, Neighbours};
 use super::transfer::{Condition, CopyIn, CopyOut, Fill, Gather, Route, Test};
 use crate::program::{Action, Executable, Function, Instruction, KernelUse, Slot};
+use crate::vectors::on_level;
 
 /// One thread's working memory for a program.
 pub struct Workspace {
@@ -28,7 +30,8 @@ impl Workspace {
 pub fn uniforms(executable: &Executable, level: Level) -> Vec<f32> {
     let functions = std::slice::from_ref(&executable.program.setup);
     let memory = &mut Memory::new(&executable.program.literals, &[], functions, 1);
-    let mut machine = Machine { executable, functions, level, memory, cache: &mut CellCache::default() };
+    let mut machine =
+        Machine { executable, functions, level, memory, cache: &mut CellCache::default(), neighbours: None };
     for (index, &parameter) in executable.parameters.iter().enumerate() {
         machine.input(index).fill(parameter);
     }
@@ -43,6 +46,8 @@ pub struct Machine<'a> {
     pub level: Level,
     memory: &'a mut Memory,
     cache: &'a mut CellCache,
+    /// While the batch is a patch of a picture, and no call has moved its samples elsewhere.
+    pub neighbours: Option<&'a Neighbours>,
 }
 
 /// A function that calls, the function that it calls, and how many blocks of samples the caller has.
@@ -54,8 +59,13 @@ struct CallSite {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(executable: &'a Executable, level: Level, Workspace { memory, cache }: &'a mut Workspace) -> Self {
-        Self { executable, functions: &executable.program.functions, level, memory, cache }
+    pub fn new(
+        executable: &'a Executable,
+        level: Level,
+        Workspace { memory, cache }: &'a mut Workspace,
+        neighbours: Option<&'a Neighbours>,
+    ) -> Self {
+        Self { executable, functions: &executable.program.functions, level, memory, cache, neighbours }
     }
 
     /// A batch's values of one input, to be filled in. Samples run fastest if each lies close to
@@ -76,18 +86,19 @@ impl<'a> Machine<'a> {
     }
 
     fn run_function(&mut self, function: usize, blocks: usize) {
-        let are_alike_calls = |a: &Instruction, b: &Instruction| {
-            matches!(a.action, Action::Call { .. }) && a.action == b.action && are_independent(a, b)
+        let run_together = |a: &Instruction, b: &Instruction| match a.action {
+            Action::Basic(_) => matches!(b.action, Action::Basic(_)),
+            _ => a.can_run_with(b),
         };
         let Executable { tables, rasters, .. } = self.executable;
         let level = self.level;
         let into = |callee: u32| CallSite { caller: function, callee: callee as usize, blocks };
-        for instructions in self.functions[function].instructions.chunk_by(are_alike_calls) {
+        for instructions in self.functions[function].instructions.chunk_by(run_together) {
             let instruction = &instructions[0];
             let [frame] = self.memory.frames([function]);
             let task = Task { instruction, frame, blocks };
             match instruction.action {
-                Action::Basic(basic) => on_level(level, (basic, task)),
+                Action::Basic(_) => on_level(level, Arithmetic { instructions, frame, blocks }),
                 Action::Kernel(KernelUse { kernel, table, step_count }) => {
                     let table = table.map_or(&[][..], |table| &tables[table as usize].entries);
                     kernel.dispatch(KernelRun { level, cache: self.cache, table, step_count, task });
@@ -97,13 +108,34 @@ impl<'a> Machine<'a> {
                 Action::Sample { raster, wraps } => {
                     on_level(level, Sampling { raster: &rasters[raster as usize], wraps, task });
                 }
-                Action::Call { function } => {
+                Action::CallBeside { .. } if self.read_neighbours(function, instructions, blocks) => {}
+                Action::Call { function } | Action::CallBeside { function } => {
+                    let neighbours = self.neighbours.take();
                     instructions.chunks(2).for_each(|calls| self.call_together(into(function), calls));
+                    self.neighbours = neighbours;
                 }
                 Action::GuardedCall { function } => self.call_guarded(into(function), instruction),
-                Action::Repeat { function, most_rounds } => self.repeat(into(function), instruction, most_rounds),
+                Action::Repeat { function, most_rounds } => {
+                    let neighbours = self.neighbours.take();
+                    self.repeat(into(function), instruction, most_rounds);
+                    self.neighbours = neighbours;
+                }
             }
         }
+    }
+
+    /// Takes the results of these calls from other samples of the patch. Gives false if they do not lie there.
+    fn read_neighbours(&mut self, function: usize, calls: &[Instruction], blocks: usize) -> bool {
+        let rows_down = |call| self.neighbours?.rows_down(call);
+        if !calls.iter().all(|call| rows_down(call).is_some()) {
+            return false;
+        }
+        let [frame] = self.memory.frames([function]);
+        for (call, rows_down) in calls.iter().filter_map(|call| Some((call, rows_down(call)?))) {
+            let values = frame.column(call.arguments[Action::BESIDE_HINTS - 1]);
+            on_level(self.level, Neighbour { values, result: frame.result(call.results[0]), blocks, rows_down });
+        }
+        true
     }
 
     /// The calls take turns a block at a time. A Bump's two lie so close that the second mostly finds the lattice cells
@@ -114,7 +146,7 @@ impl<'a> Machine<'a> {
             let part = start..site.blocks.min(start + at_once);
             let route = |turn: usize| Route::new(part.clone().zip((turn..).step_by(calls.len())));
             for (turn, call) in calls.iter().enumerate() {
-                self.pass_arguments(site, &route(turn), 0, call.arguments.iter().copied());
+                self.pass_arguments(site, &route(turn), 0, call.passed_arguments().iter().copied());
             }
             self.run_function(site.callee, part.len() * calls.len());
             for (turn, call) in calls.iter().enumerate() {
@@ -128,7 +160,10 @@ impl<'a> Machine<'a> {
         for &register in &call.results {
             on_level(self.level, Fill { register: outer.result(register), blocks: site.blocks, value: 0.0 });
         }
-        let route = self.gather(site, call, Test::NotZero);
+        let mut route = self.gather(site, call, Test::NotZero);
+        if self.neighbours.is_some_and(|neighbours| neighbours.are_read_in(site.callee)) {
+            route = route.with_blocks_beside(site.blocks);
+        }
         if route.block_count() > 0 {
             self.pass_arguments(site, &route, 0, call.arguments[1..].iter().copied());
             self.run_function(site.callee, route.block_count());
@@ -202,9 +237,4 @@ impl<'a> Machine<'a> {
             );
         }
     }
-}
-
-/// Whether the later instruction can begin before the earlier has its results.
-fn are_independent(earlier: &Instruction, later: &Instruction) -> bool {
-    earlier.results.iter().flatten().all(|&result| !later.arguments.contains(&Slot::Register(result)))
 }

@@ -7,7 +7,10 @@ use crate::program::{Function, Slot};
 /// Samples that are evaluated in step: one register of AVX-512, two of AVX2, or four of SSE2 or NEON.
 pub const LANES: usize = 16;
 /// Blocks in a batch: enough to hide the cost of decoding an instruction, few enough to stay in the cache.
-pub const BLOCKS: usize = 64;
+/// That is a tile's rows, and one more above and below.
+pub const BLOCKS: usize = 66;
+/// The next power of two, which an index is cheap to keep below.
+const SPAN: usize = BLOCKS.next_power_of_two();
 /// The most samples that one run takes.
 pub const BATCH: usize = LANES * BLOCKS;
 
@@ -18,7 +21,7 @@ pub struct Block(pub [f32; LANES]);
 /// The blocks of one value. A constant has one, which every index maps to.
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
-    blocks: &'a [Cell<Block>; BLOCKS],
+    blocks: &'a [Cell<Block>; SPAN],
     index_mask: usize,
 }
 
@@ -26,7 +29,18 @@ impl<'a> Column<'a> {
     /// The remainder changes nothing, and spares a bounds check in the innermost loops.
     #[inline(always)]
     pub fn at(self, block: usize) -> &'a Cell<Block> {
-        &self.blocks[(block & self.index_mask) % BLOCKS]
+        &self.blocks[(block & self.index_mask) % SPAN]
+    }
+
+    #[inline(always)]
+    pub fn is_constant(self) -> bool {
+        self.index_mask == 0
+    }
+
+    /// Past its first, a constant's belong to other values.
+    #[inline(always)]
+    pub fn first(self, blocks: usize) -> &'a [Cell<Block>] {
+        &self.blocks[..blocks.min(BLOCKS)]
     }
 }
 
@@ -78,7 +92,7 @@ impl Memory {
             frames.push(blocks.len());
             blocks.resize(blocks.len() + function.register_count as usize * length, Block::default());
         }
-        blocks.resize(blocks.len() + BLOCKS, Block::default());
+        blocks.resize(blocks.len() + SPAN, Block::default());
         Self { blocks, first_uniform: literals.len(), frames, length }
     }
 

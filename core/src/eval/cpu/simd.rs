@@ -1,10 +1,11 @@
 //! The numbers of [`crate::kernels`] in the processor's vector registers.
 
 use fearless_simd::{
-    Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, f32x16, i32x16, mask32x16, u8x16, u8x64, u32x16,
+    Bytes, ExtractToken, Select, Simd, SimdBase, SimdFloat, SimdInt, f32x4, f32x16, i32x16, mask32x16, u8x16, u8x64,
+    u32x16,
 };
 
-use super::memory::Block;
+use super::memory::{Block, LANES};
 use crate::kernels::{Mask, Operand, Real, Word, constant_operators, operators};
 
 #[derive(Clone, Copy)]
@@ -18,6 +19,23 @@ impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub fn load(simd: S, block: &Block) -> Self {
         Self(f32x16::load_array_ref(simd, &block.0))
+    }
+
+    /// The four channels of each lane's entry. Whole entries are loaded and then shuffled, which takes a third of the loads.
+    #[inline(always)]
+    pub fn transposed(simd: S, entries: [&[f32; 4]; LANES]) -> [Self; 4] {
+        let [a, b, c, d] = each![quarter < 4 => {
+            let [first, second, third, fourth] = each![i < 4 => f32x4::load_array_ref(simd, entries[4 * quarter + i])];
+            simd.combine_f32x8(simd.combine_f32x4(first, second), simd.combine_f32x4(third, fourth))
+        }];
+        let even = [a.unzip_low(b), c.unzip_low(d)];
+        let odd = [a.unzip_high(b), c.unzip_high(d)];
+        [
+            Self(even[0].unzip_low(even[1])),
+            Self(odd[0].unzip_low(odd[1])),
+            Self(even[0].unzip_high(even[1])),
+            Self(odd[0].unzip_high(odd[1])),
+        ]
     }
 
     #[inline(always)]

@@ -4,10 +4,10 @@
 
 use fearless_simd::{Simd, SimdMask};
 
-use super::jobs::Job;
 use super::memory::{BLOCKS, Column};
 use super::simd::{Floats, Masks};
 use crate::kernels::{Mask, Real};
+use crate::vectors::Job;
 
 /// The blocks that take part in a call.
 #[derive(Clone, Copy)]
@@ -28,6 +28,13 @@ impl Route {
     fn push(&mut self, outer: usize, inner: usize) {
         self.places[self.length] = (outer as u8, inner as u8);
         self.length += 1;
+    }
+
+    /// With the blocks before and after each of its own, of which there are this many in all.
+    pub fn with_blocks_beside(&self, blocks: usize) -> Self {
+        let own = self.places().iter().fold(0u128, |set, &(outer, _)| set | 1 << outer);
+        let widened = own | own << 1 | own >> 1;
+        Self::new((0..blocks).filter(|block| widened >> block & 1 == 1).zip(0..))
     }
 
     pub fn block_count(&self) -> usize {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use wgpu::{BufferBindingType, BufferUsages, ShaderStages};
 
-use super::{Gpu, GpuError, ProgramBindings, buffer_binding};
+use super::{Entry, Gpu, GpuError, ProgramBindings, buffer_binding};
 use crate::eval::{Grid, Region, TILE, Tile};
 use crate::program::{Executable, Program};
 
@@ -92,20 +92,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(gpu: &Arc<Gpu>, executable: &Executable) -> Result<Self, GpuError> {
-        let compile = || {
-            let layout = gpu.pipeline_layout(&[&layout(gpu), &ProgramBindings::layout(gpu, ShaderStages::COMPUTE)]);
-            let module = &gpu.shader(source(&executable.program));
-            let descriptor = wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: Some(&layout),
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            };
-            Ok(gpu.device.create_compute_pipeline(&descriptor))
-        };
-        let pipeline = gpu.pipelines.get(&executable.program, || gpu.checked(compile))?;
+        let pipeline = gpu.compute_pipeline(Entry::Tiles, &executable.program, source, layout)?;
         let bindings = gpu.checked(|| ProgramBindings::new(gpu, ShaderStages::COMPUTE, executable))?;
         Ok(Self {
             gpu: gpu.clone(),
@@ -187,8 +174,12 @@ impl Runner {
         let not_finite = gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         for sample in 0..samples {
             let describe = |(region, &placement): (&Region, &Placement)| TileSample {
-                u_of_column: std::array::from_fn(|x| grid.u(region.x + x as u32, sample % grid.samples_across)),
-                v_of_row: std::array::from_fn(|y| grid.v(region.y + y as u32, sample / grid.samples_across)),
+                u_of_column: std::array::from_fn(|x| {
+                    grid.u(((region.x + x as u32) * grid.samples_across + sample % grid.samples_across) as i32)
+                }),
+                v_of_row: std::array::from_fn(|y| {
+                    grid.v(((region.y + y as u32) * grid.samples_across + sample / grid.samples_across) as i32)
+                }),
                 width: region.width,
                 height: region.height,
                 weight: 1.0 / samples as f32,
@@ -197,12 +188,9 @@ impl Runner {
             let tiles: Vec<_> = regions.iter().zip(placements).map(describe).collect();
             let tiles = gpu.buffer_with(&tiles, BufferUsages::STORAGE);
             let group = gpu.bind(&layout(gpu), &[&tiles, sums, &not_finite].map(wgpu::Buffer::as_entire_binding));
+            let groups = [&group, &self.bindings.group];
             gpu.submit(|encoder| {
-                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-                pass.set_pipeline(&self.pipeline);
-                pass.set_bind_group(0, &group, &[]);
-                pass.set_bind_group(1, &self.bindings.group, &[]);
-                pass.dispatch_workgroups(TILE / 8, TILE / 8, regions.len() as u32);
+                Gpu::dispatch(encoder, &self.pipeline, &groups, [TILE / 8, TILE / 8, regions.len() as u32])
             });
         }
         let counts =

@@ -2,14 +2,18 @@
 
 mod bindings;
 mod compute;
+mod points;
 mod residents;
+mod shaders;
 mod stages;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
 pub use bindings::ProgramBindings;
 pub use compute::Runner;
+pub use points::PointRunner;
+pub use shaders::{Patience, ShaderCache};
+pub use stages::fill_planes;
 pub(super) use stages::fill_rasters;
 
 use crate::program::Program;
@@ -26,16 +30,28 @@ pub enum GpuError {
     Refused(String),
     #[error("{0} is too large for the graphics adapter")]
     TooLarge(&'static str),
+    #[error("its shader is still being compiled")]
+    NotReady,
 }
 
-/// An open graphics device, with the shaders that it compiled last.
+/// An open graphics device, with the shaders that it compiled last. Its clones share all that.
+#[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     info: wgpu::AdapterInfo,
     lost: Arc<OnceLock<String>>,
-    pipelines: ShaderCache<wgpu::ComputePipeline>,
-    residents: Residents,
+    pipelines: ShaderCache<wgpu::ComputePipeline, (Entry, Arc<Program>)>,
+    fixed_pipelines: ShaderCache<wgpu::ComputePipeline, &'static str>,
+    residents: Arc<Residents>,
+    patience: Patience,
+}
+
+/// How a compute shader finds its program's inputs.
+#[derive(Clone, Copy, PartialEq)]
+enum Entry {
+    Tiles,
+    Points,
 }
 
 impl Gpu {
@@ -60,8 +76,70 @@ impl Gpu {
             info: adapter.get_info(),
             lost,
             pipelines: ShaderCache::default(),
-            residents: Residents::default(),
+            fixed_pipelines: ShaderCache::default(),
+            residents: Arc::default(),
+            patience: Patience::Waits,
         }))
+    }
+
+    /// The same device, for work that the CPU does until its shader has been compiled in the background.
+    pub fn without_waiting(&self) -> Arc<Self> {
+        Arc::new(Self { patience: Patience::GoesOn, ..self.clone() })
+    }
+
+    /// Whether the driver has given it up. Another has then to be opened.
+    pub fn is_lost(&self) -> bool {
+        self.lost.get().is_some()
+    }
+
+    /// The compute shader that `source` makes of a program. Its own bindings are group 0, and the program's group 1.
+    fn compute_pipeline(
+        &self,
+        entry: Entry,
+        program: &Arc<Program>,
+        source: fn(&Program) -> String,
+        own_layout: fn(&Self) -> wgpu::BindGroupLayout,
+    ) -> Result<wgpu::ComputePipeline, GpuError> {
+        let gpu = self.clone();
+        let key = (entry, program.clone());
+        let program = program.clone();
+        self.pipelines.get(&key, self.patience, move || {
+            gpu.checked(|| {
+                let groups = [&own_layout(&gpu), &ProgramBindings::layout(&gpu, wgpu::ShaderStages::COMPUTE)];
+                Ok(gpu.compile_compute(source(&program), Some(&gpu.pipeline_layout(&groups))))
+            })
+        })
+    }
+
+    /// One of the program's own small compute shaders.
+    pub fn fixed_pipeline(&self, source: &'static str) -> Result<wgpu::ComputePipeline, GpuError> {
+        let gpu = self.clone();
+        let compile = move || gpu.checked(|| Ok(gpu.compile_compute(source.to_owned(), None)));
+        self.fixed_pipelines.get(&source, Patience::Waits, compile)
+    }
+
+    fn compile_compute(&self, source: String, layout: Option<&wgpu::PipelineLayout>) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout,
+            module: &self.shader(source),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// Records one dispatch, with these as its bind groups in order.
+    pub fn dispatch(
+        encoder: &mut wgpu::CommandEncoder,
+        pipeline: &wgpu::ComputePipeline,
+        groups: &[&wgpu::BindGroup],
+        [across, down, deep]: [u32; 3],
+    ) {
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        pass.set_pipeline(pipeline);
+        (0..).zip(groups).for_each(|(number, &group)| pass.set_bind_group(number, group, &[]));
+        pass.dispatch_workgroups(across, down, deep);
     }
 
     pub fn name(&self) -> &str {
@@ -175,37 +253,4 @@ fn refused(error: impl ToString) -> GpuError {
 
 pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-}
-
-/// What was compiled for the programs used last. Values are no part of a program, so dragging one finds it here.
-pub struct ShaderCache<T, K = Arc<Program>> {
-    entries: Mutex<Vec<(K, T)>>,
-    compilations: AtomicUsize,
-}
-
-impl<T, K> Default for ShaderCache<T, K> {
-    fn default() -> Self {
-        Self { entries: Mutex::default(), compilations: AtomicUsize::new(0) }
-    }
-}
-
-impl<T: Clone, K: Clone + PartialEq> ShaderCache<T, K> {
-    const CAPACITY: usize = 16;
-
-    pub fn get(&self, key: &K, compile: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
-        let entries = || self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, compiled)) = entries().iter().find(|(known, _)| known == key) {
-            return Ok(compiled.clone());
-        }
-        self.compilations.fetch_add(1, Ordering::Relaxed);
-        let compiled = compile()?;
-        let mut entries = entries();
-        entries.insert(0, (key.clone(), compiled.clone()));
-        entries.truncate(Self::CAPACITY);
-        Ok(compiled)
-    }
-
-    pub fn compilations(&self) -> usize {
-        self.compilations.load(Ordering::Relaxed)
-    }
 }

@@ -18,15 +18,15 @@ pub struct Filled {
     pub not_finite: u64,
 }
 
-/// Has a program of u and v fill a raster with each output. None if it is cancelled.
-pub fn fill_rasters(
+/// Has a program of u and v fill one buffer, with a plane for each output. With it comes how many samples were infinite
+/// or not a number. None if it is cancelled.
+pub fn fill_planes(
     gpu: &Arc<Gpu>,
     executable: &Executable,
     grid: &Grid,
     cancelled: &dyn Fn() -> bool,
-) -> Result<Option<Filled>, GpuError> {
-    let plane_bytes = u64::from(grid.width) * u64::from(grid.height) * size_of::<f32>() as u64;
-    let size = plane_bytes * executable.output_count() as u64;
+) -> Result<Option<(wgpu::Buffer, u64)>, GpuError> {
+    let size = plane_bytes(grid) * executable.output_count() as u64;
     if size > gpu.device.limits().max_storage_buffer_binding_size {
         return Err(GpuError::TooLarge("a picture that the graph works on"));
     }
@@ -44,7 +44,22 @@ pub fn fill_rasters(
         done += counts.len();
         not_finite += counts.into_iter().map(u64::from).sum::<u64>();
     }
+    Ok(Some((planes, not_finite)))
+}
 
+fn plane_bytes(grid: &Grid) -> u64 {
+    u64::from(grid.width) * u64::from(grid.height) * size_of::<f32>() as u64
+}
+
+/// The same, with a raster of each output.
+pub fn fill_rasters(
+    gpu: &Arc<Gpu>,
+    executable: &Executable,
+    grid: &Grid,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Option<Filled>, GpuError> {
+    let Some((planes, not_finite)) = fill_planes(gpu, executable, grid, cancelled)? else { return Ok(None) };
+    let plane_bytes = plane_bytes(grid);
     let raster_of = |output: usize| {
         let offset = output as u64 * plane_bytes;
         let values = gpu.download(plane_bytes as usize, |encoder, target| {

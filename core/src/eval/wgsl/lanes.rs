@@ -141,13 +141,13 @@ impl<'r> Lanes for WgslLanes<'r> {
         variables.assign_and_close(body(self))
     }
 
-    fn per_cell<const D: usize>(
+    fn per_cell<const D: usize, const N: usize, const COUNT: usize>(
         &mut self,
         _: Self::Round,
         _: usize,
         _: [Float<'r>; D],
-        compute: impl FnOnce(&mut Self) -> [[Float<'r>; D]; 4],
-    ) -> [[Float<'r>; D]; 4] {
+        compute: impl FnOnce(&mut Self) -> [[Float<'r>; N]; COUNT],
+    ) -> [[Float<'r>; N]; COUNT] {
         compute(self)
     }
 

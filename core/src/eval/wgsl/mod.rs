@@ -52,27 +52,59 @@ impl Printer<'_> {
         let mut registers: Vec<Expr<f32>> =
             (0..function.register_count).map(|_| recorder.constant(recorder.name())).collect();
         let arguments = registers[..function.argument_count as usize].to_vec();
-        for instruction in &function.instructions {
-            let values: Vec<_> =
-                instruction.arguments.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
+        for instructions in function.instructions.chunk_by(Instruction::can_run_with) {
+            let arguments_of = |instruction: &Instruction| {
+                let values = instruction.passed_arguments().iter().map(|&slot| self.value(&recorder, &registers, slot));
+                values.collect::<Vec<_>>()
+            };
+            let values: Vec<_> = instructions.iter().map(arguments_of).collect();
+            let instruction = &instructions[0];
             if let Action::Basic(basic) = instruction.action {
-                let result = match basic {
-                    Basic::Div => values[0].divide_exactly(values[1]),
-                    Basic::SafeDiv => values[1].equals(0.0).select(0.0, values[0].divide_exactly(values[1])),
-                    _ => basic.dispatch(values.as_slice()),
-                };
+                let result = basic_result(basic, &values[0]);
                 instruction.results.iter().flatten().for_each(|&register| registers[register as usize] = result);
                 continue;
             }
-            let all_results = self.several_results(&recorder, instruction, &terms(&values));
-            for (part, register) in instruction.results.iter().enumerate() {
-                if let Some(register) = register {
-                    registers[*register as usize] = recorder.define(&format!("#[{part}]"), &[all_results]);
+            let all_results = match &values[..] {
+                [arguments] => vec![self.several_results(&recorder, instruction, &terms(arguments))],
+                _ => self.in_a_loop(&recorder, instruction, &values),
+            };
+            for (instruction, all_results) in instructions.iter().zip(all_results) {
+                for (part, register) in instruction.results.iter().enumerate() {
+                    if let Some(register) = register {
+                        registers[*register as usize] = recorder.define(&format!("#[{part}]"), &[all_results]);
+                    }
                 }
             }
         }
         let results: Vec<_> = function.results.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
         self.write_function(name, "", &recorder, &arguments, &results);
+    }
+
+    /// Records the same call for each list of arguments, and gives the name of each one's results. A driver inlines every
+    /// call, so a loop keeps it from compiling the function several times.
+    fn in_a_loop(&mut self, recorder: &Recorder, call: &Instruction, arguments: &[Vec<Expr<f32>>]) -> Vec<Term> {
+        let count = arguments.len();
+        // GLSL ES has no arrays of arrays.
+        let results: Vec<_> = (0..count).map(|_| recorder.name()).collect();
+        for &results in &results {
+            recorder.statement(&format!("var # = array<f32, {}>();", call.results.len()), &[results]);
+        }
+        let turn = recorder.name();
+        recorder.statement(&format!("for (var # = 0i; # < {count}i; #++) {{"), &[turn; 3]);
+        let argument = |place: usize| {
+            (1..count).fold(arguments[0][place].term, |chosen, other| match arguments[other][place].term {
+                same if same == chosen => chosen,
+                term => recorder.define::<f32>(&format!("select(#, #, # == {other}i)"), &[chosen, term, turn]).term,
+            })
+        };
+        let own = self.several_results(recorder, call, &Vec::from_iter((0..arguments[0].len()).map(argument)));
+        for (number, &results) in results.iter().enumerate() {
+            recorder.statement(&format!("if # == {number}i {{"), &[turn]);
+            recorder.statement("# = #;", &[results, own]);
+            recorder.statement("}", &[]);
+        }
+        recorder.statement("}", &[]);
+        results
     }
 
     /// Records an instruction that is not a basic one, and gives the name of an array or vector of its results.
@@ -89,7 +121,7 @@ impl Printer<'_> {
             Action::Fetch { table } => call(format!("table_entry({table}u, ")),
             Action::Texel { raster } => call(format!("raster_texel({raster}u, ")),
             Action::Sample { raster, wraps } => call(format!("raster_sample({raster}u, {wraps}, ")),
-            Action::Call { function } => call(format!("function_{function}(")),
+            Action::Call { function } | Action::CallBeside { function } => call(format!("function_{function}(")),
             Action::GuardedCall { function } => {
                 let (guard, arguments) = arguments.split_at(1);
                 let results = recorder.name();
@@ -182,6 +214,14 @@ impl Printer<'_> {
             parameters.join(", "),
             recorder.body()
         );
+    }
+}
+
+fn basic_result<'r>(basic: Basic, arguments: &[Expr<'r, f32>]) -> Expr<'r, f32> {
+    match basic {
+        Basic::Div => arguments[0].divide_exactly(arguments[1]),
+        Basic::SafeDiv => arguments[1].equals(0.0).select(0.0, arguments[0].divide_exactly(arguments[1])),
+        _ => basic.dispatch(arguments),
     }
 }
 

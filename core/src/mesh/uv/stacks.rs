@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Judge, outline, rounded};
 use crate::geometry::DisjointSets;
 use crate::mesh::body::Body;
-use crate::mesh::rays::{Dither, Fan};
+use crate::mesh::rays::{self, Dither, Fan};
 use crate::mesh::{FaceId, Spot, Subject};
 
 /// Pieces of one shape are compared with up to this many that differ from each other.
@@ -121,8 +121,8 @@ fn openness(subject: &Subject, piece: &Piece) -> u32 {
 
     let open_rays = |(number, place)| {
         let point = &subject.body.point(spot_at(piece, place));
-        let fan = Fan { point, frame: point, dither: Dither::new([number, 0], 0, 1), reach: subject.facts().ao_reach };
-        (fan.openness(RAYS, false, false) * RAYS as f32) as u32
+        let fan = Fan::new(point, point, subject.facts().ao_reach, false, false);
+        (rays::openness(point.body.tracer(), &[(fan, Dither::new([number, 0], 0, 1))], RAYS)[0] * RAYS as f32) as u32
     };
     (0..).zip(places_on(&subject.body, piece, PLACES)).map(open_rays).sum()
 }

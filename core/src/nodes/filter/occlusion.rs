@@ -2,9 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use fearless_simd::{Simd, SimdBase, f32x16};
 use glam::{Vec2, vec2};
 
 use crate::raster::{Filter, FilterRun, Places, Plane, Resolution, SurfaceFilter};
+use crate::vectors::{Job, level, on_level};
 
 /// The type of node whose result can be the `ao` map, and the setting that makes it so.
 pub const AO_MAP_NODE: (&str, &str) = ("ambient_occlusion_from_height", "ao_map");
@@ -43,11 +45,20 @@ pub struct HeightOcclusion {
 
 impl HeightOcclusion {
     pub const USUAL: Self = Self { radius: 0.06 };
+
+    /// Whether a picture of this size shows all the relief that it looks at.
+    pub fn is_satisfied_by(size: [u32; 2]) -> bool {
+        size.iter().all(|&side| side >= DETAIL)
+    }
+
+    pub fn openness(&self, heights: &Plane) -> Plane {
+        openness(heights, self.radius)
+    }
 }
 
 impl Filter for HeightOcclusion {
     fn apply(&self, planes: Vec<Plane>, _: FilterRun<'_>) -> Vec<Plane> {
-        planes.iter().map(|heights| openness(heights, self.radius)).collect()
+        planes.iter().map(|heights| self.openness(heights)).collect()
     }
 
     /// Fine relief casts much of the shade, so a small map is made from a large picture and shrunk.
@@ -94,7 +105,6 @@ const LOOKS: i32 = 18;
 
 /// Under a horizon of slope t, a level surface gets 1 / (1 + t²) of the light.
 fn openness(heights: &Plane, radius: f32) -> Plane {
-    let width = heights.width;
     let size = vec2(heights.width as f32, heights.height() as f32);
     // In texels. A larger picture takes its looks at the same places, or it would find more and more fine shade.
     let least_step = (size.max_element() / DETAIL as f32).max(1.0);
@@ -110,33 +120,74 @@ fn openness(heights: &Plane, radius: f32) -> Plane {
         offsets.dedup();
         offsets.retain(|&offset| offset != Vec2::ZERO);
         let share_of_sky = (toward(direction - 1) / size).angle_to(toward(direction + 1) / size) / (2.0 * TAU);
-        (offsets, share_of_sky)
+        let look = |offset: Vec2| Look { offset: offset.as_ivec2(), nearness: (offset / size).length_recip() };
+        Direction { looks: offsets.into_iter().map(look).collect(), share_of_sky }
     };
     let directions: Vec<_> = (1..=4 * QUARTER.len()).map(looks).collect();
-    heights.like([width, heights.height()], |y, row| {
+
+    let reaches = directions.iter().flat_map(|direction| &direction.looks).map(|look| look.offset.x.unsigned_abs());
+    let margin = reaches.max().unwrap_or(0) as usize;
+    let padded = heights.like([heights.width + 2 * margin + RUN, heights.height()], |y, row| {
         let own = heights.row(y as isize);
-        let mut horizon = vec![0f32; width];
-        for (offsets, share_of_sky) in &directions {
-            horizon.fill(0.0);
-            for &offset in offsets {
-                let other = heights.row(y as isize + offset.y as isize);
-                let shift = offset.x as isize;
-                let nearness = (offset / size).length_recip();
-                let raise = |horizon: &mut f32, own: f32, other: f32| {
-                    let slope = (other - own) * nearness;
-                    *horizon = if slope > *horizon { slope } else { *horizon };
-                };
-                // Where the look stays inside the row it is a plain loop over slices, which is vectorised.
-                let [start, end] = [-shift, width as isize - shift].map(|x| x.clamp(0, width as isize) as usize);
-                let seen = &other[shift.clamp(0, width as isize) as usize..];
-                for ((horizon, &own), &other) in horizon[start..end].iter_mut().zip(&own[start..end]).zip(seen) {
-                    raise(horizon, own, other);
+        row[margin..][..own.len()].copy_from_slice(own);
+        for x in (0..margin).chain(margin + own.len()..row.len()) {
+            row[x] = own[heights.index(x as isize - margin as isize, own.len())];
+        }
+    });
+    heights.like(heights.size(), |y, light| {
+        on_level(level(), RowOfSky { padded: &padded, margin, directions: &directions, y: y as isize, light });
+    })
+}
+
+struct Look {
+    /// In texels.
+    offset: glam::IVec2,
+    /// One over its length in UV units.
+    nearness: f32,
+}
+
+struct Direction {
+    looks: Vec<Look>,
+    share_of_sky: f32,
+}
+
+/// Texels whose horizons are kept in registers together.
+const RUN: usize = 32;
+
+struct RowOfSky<'a> {
+    /// The heights, with a margin at each side for the looks to land in.
+    padded: &'a Plane,
+    margin: usize,
+    directions: &'a [Direction],
+    y: isize,
+    light: &'a mut [f32],
+}
+
+impl Job for RowOfSky<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let seen_from = |offset: glam::IVec2| {
+            &self.padded.row(self.y + offset.y as isize)[self.margin.wrapping_add_signed(offset.x as isize)..]
+        };
+        let own = seen_from(glam::IVec2::ZERO);
+        for direction in self.directions {
+            let looks: Vec<_> = direction.looks.iter().map(|look| (seen_from(look.offset), look.nearness)).collect();
+            for (start, light) in (0..).step_by(RUN).zip(self.light.chunks_mut(RUN)) {
+                let own = each![half < 2 => f32x16::from_slice(simd, &own[start + 16 * half..][..16])];
+                let mut horizon = [f32x16::splat(simd, 0.0); 2];
+                for &(seen, nearness) in &looks {
+                    let seen = &seen[start..][..RUN];
+                    for half in 0..2 {
+                        let rise = f32x16::from_slice(simd, &seen[16 * half..][..16]) - own[half];
+                        horizon[half] = horizon[half].max(rise * nearness);
+                    }
                 }
-                for x in (0..start).chain(end..width) {
-                    raise(&mut horizon[x], own[x], other[heights.index(x as isize + shift, width)]);
+                let share = f32x16::splat(simd, direction.share_of_sky);
+                let added = each![half < 2 => (share / (horizon[half] * horizon[half] + 1.0)).to_array()];
+                for (light, added) in light.iter_mut().zip(added.as_flattened()) {
+                    *light += added;
                 }
             }
-            row.iter_mut().zip(&horizon).for_each(|(light, slope)| *light += share_of_sky / (1.0 + slope * slope));
         }
-    })
+    }
 }

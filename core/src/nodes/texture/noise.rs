@@ -69,6 +69,9 @@ node! {
 
 /// The point, pushed along each axis by a noise of its own.
 fn distorted<'p>(cx: &Context<'_, 'p>, point: &[Float<'p>], distortion: Float<'p>) -> Vec<Float<'p>> {
+    if distortion.as_literal() == Some(0.0) {
+        return point.iter().map(|axis| axis.wrapped()).collect();
+    }
     let dimensions = point.len();
     let pushed = |axis: usize| {
         // The kernel adds the offset itself, so that a Distortion of 0 skips that too.

@@ -43,7 +43,7 @@ impl Effort {
                 Action::Kernel(KernelUse { kernel: Kernel::WhiteNoise { .. }, .. }) => costing(100),
                 Action::Kernel(_) => costing(2000),
                 Action::GuardedCall { function } => of_callee(function),
-                Action::Call { function } => {
+                Action::Call { function } | Action::CallBeside { function } => {
                     let callee = of_callee(function);
                     Self { call_depth: callee.call_depth + 1, ..callee }
                 }

@@ -144,6 +144,9 @@ impl Scheduler<'_> {
             Job::Call(callee) => {
                 Action::Call { function: self.callee(callee, Nesting { calls: nesting.calls + 1, guards: 0 })? }
             }
+            Job::CallBeside(callee) => {
+                Action::CallBeside { function: self.callee(callee, Nesting { calls: nesting.calls + 1, guards: 0 })? }
+            }
             Job::GuardedCall(callee) => Action::GuardedCall {
                 function: self.callee(callee, Nesting { guards: nesting.guards + 1, ..nesting })?,
             },

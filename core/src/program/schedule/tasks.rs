@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use crate::program::Basic;
+use crate::program::beside::fixed_offset;
 use crate::program::facts::Facts;
 use crate::program::operation::{Code, InputSet, Operation, Value, members, operation_of};
 
@@ -20,6 +21,7 @@ pub struct Signature {
 pub enum Job {
     Operation(Code),
     Call(Signature),
+    CallBeside(Signature),
     GuardedCall(Signature),
     Repeat { body: Signature, most_rounds: u32 },
 }
@@ -106,7 +108,7 @@ impl<'a> Expressions<'a> {
 
         // A task takes the place of its first value. The arguments of all its values come before that.
         let mut groups: IndexMap<Key<'_>, Vec<Value>> = IndexMap::new();
-        for value in needed {
+        for &value in &needed {
             let Operation { code, arguments } = self.operation(value);
             let key = match *code {
                 Code::At { inputs, .. } => Key::Call { inputs, arguments },
@@ -115,7 +117,20 @@ impl<'a> Expressions<'a> {
             };
             groups.entry(key).or_default().push(value);
         }
-        groups.values().map(|values| self.task(values)).collect()
+        let is_at_hand = |value: &Value| given.contains(value) || needed.contains(value);
+        groups
+            .values()
+            .map(|values| self.call_beside(values, is_at_hand).unwrap_or_else(|| self.task(values)))
+            .collect()
+    }
+
+    /// The task of a call at a fixed offset, for one value that the function has at its own point too.
+    fn call_beside(self, values: &[Value], is_at_hand: impl Fn(&Value) -> bool) -> Option<Task> {
+        let &[value] = values else { return None };
+        let [du, dv] = fixed_offset(self.operations, self.operation(value))?;
+        let Task { job: Job::Call(callee), arguments, results } = self.task(values) else { return None };
+        let root = Some(callee.results[0]).filter(|root| is_at_hand(root) && !self.facts(*root).looks_beside)?;
+        Some(Task { job: Job::CallBeside(callee), arguments: [vec![du, dv, root], arguments].concat(), results })
     }
 
     /// The task that gives these values, which have one [`Key`].
