@@ -1,4 +1,4 @@
-//! Times the CPU's work between an edit and the maps of the 3D preview, for each material of the library.
+//! Times the CPU's work between an edit and the maps of a preview, for each material of the library.
 //!
 //! Nothing is kept from before the edit, so this is the worst case: a change to the first node of the graph.
 
@@ -13,14 +13,16 @@ use noiseloom_core::surface::Footprint;
 
 type Failure = Box<dyn std::error::Error>;
 
-/// The coarse maps that come first, and the sharp ones.
-const SIDES: [u32; 2] = [128, 1024];
+/// Texels on a side and samples across one: the coarse maps that come first, the sharp ones, and the 2D view's last step.
+const LEVELS: [(u32, u32); 3] = [(128, 1), (1024, 1), (1024, 2)];
 
 /// The best of three runs.
-fn milliseconds(graph: &Graph, side: u32) -> Result<f64, Failure> {
-    let grid = Grid::new(side, side, 1);
+fn milliseconds(graph: &Graph, (side, samples_across): (u32, u32)) -> Result<f64, Failure> {
+    let grid = Grid::new(side, side, samples_across);
     let maps = Map::ALL.map(|map| if map == Map::Height { Target::Displacement } else { map.into() });
-    let setup = Setup { omits_unused: true, ..Footprint::covering(grid.texel(), 1).as_draft().into() };
+    let footprint = Footprint::covering(grid.texel(), samples_across).for_preview();
+    let footprint = if samples_across == 1 { footprint.as_draft() } else { footprint };
+    let setup = Setup { omits_unused: true, ..footprint.into() };
     let mut best = f64::MAX;
     for _ in 0..3 {
         let start = Instant::now();
@@ -32,19 +34,20 @@ fn milliseconds(graph: &Graph, side: u32) -> Result<f64, Failure> {
 }
 
 fn main() -> Result<(), Failure> {
-    let mut times = SIDES.map(|_| Vec::new());
+    let mut times = LEVELS.map(|_| Vec::new());
     for name in library::names() {
         let graph = library::material(name)?;
         print!("{name:<24}");
-        for (side, times) in SIDES.into_iter().zip(&mut times) {
-            times.push(milliseconds(&graph, side)?);
+        for (level, times) in LEVELS.into_iter().zip(&mut times) {
+            times.push(milliseconds(&graph, level)?);
             print!("{:>8.1} ms", times[times.len() - 1]);
         }
         println!();
     }
-    for (side, mut times) in SIDES.into_iter().zip(times) {
+    for ((side, across), mut times) in LEVELS.into_iter().zip(times) {
         times.sort_by(f64::total_cmp);
-        println!("{side}²: median {:.0} ms, slowest {:.0} ms", times[times.len() / 2], times[times.len() - 1]);
+        let [median, slowest] = [times[times.len() / 2], times[times.len() - 1]];
+        println!("{side}² at {} a texel: median {median:.0} ms, slowest {slowest:.0} ms", across * across);
     }
     Ok(())
 }

@@ -10,7 +10,13 @@ const SIDE: usize = 1024;
 
 fn main() {
     let cells = cellular_distance(1.0, DistanceFunction::Euclidean, 0, 1, CellularDistanceReturnType::Index0);
-    for (name, node) in [("Perlin fBm, 6 octaves, 3D", perlin().fbm(0.5, 0.0, 6, 2.0).build()), ("Cellular F1, 3D", cells.build())] {
+    let fractal = perlin().fbm(0.5, 0.0, 6, 2.0);
+    for (name, node) in [
+        ("Perlin fBm, 6 octaves, 3D", fractal.build()),
+        ("The same, tilted", fractal.domain_rotate(0.3, 0.4, 0.5).build()),
+        ("Simplex fBm, 6 octaves, 3D", simplex().fbm(0.5, 0.0, 6, 2.0).build()),
+        ("Cellular F1, 3D", cells.build()),
+    ] {
         let mut values = vec![0.0; SIDE * SIDE];
         let run = |_| {
             let start = Instant::now();
