@@ -237,7 +237,9 @@ impl BakeDialog {
     }
 
     fn contents(&mut self, ui: &mut Ui, session: &mut Session, files: &Files) {
-        self.form.show(ui, &self.default_maps, self.graphics.open_gpu().is_some(), session);
+        // A software adapter is many times slower than the CPU's own back end.
+        let has_gpu = self.graphics.open_gpu().is_some_and(|gpu| gpu.is_hardware());
+        self.form.show(ui, &self.default_maps, has_gpu, session);
         let settings = self.form.settings(files);
         let folder =
             settings.as_ref().ok().and_then(|settings| settings.out.clone()).unwrap_or_else(|| {

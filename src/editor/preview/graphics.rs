@@ -37,23 +37,10 @@ impl Graphics {
 
     /// A hardware GPU for whatever it has compiled, and otherwise the CPU. It never makes a preview wait.
     pub fn device(&self) -> Device {
+        if self.gpu.try_lock().is_ok_and(|opened| opened.is_none()) {
+            let graphics = self.clone();
+            std::thread::spawn(move || graphics.gpu());
+        }
         self.open_gpu().map_or(Device::Cpu, |gpu| fastest_device(&gpu.without_waiting()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_lost_device_is_replaced() {
-        let graphics = Graphics::new(true);
-        let Ok(first) = graphics.gpu() else {
-            return assert!(std::env::var_os("NOISELOOM_REQUIRE_GPU").is_none());
-        };
-        first.device.destroy();
-        drop(first.device.poll(eframe::wgpu::PollType::wait_indefinitely()));
-        assert!(graphics.open_gpu().is_none());
-        assert!(!graphics.gpu().unwrap().is_lost());
     }
 }

@@ -49,3 +49,16 @@ fn it_shows_the_material_and_follows_edits_and_the_pointer() {
     user.send(Event::Zoom(0.5));
     wait_for(&mut user, |image| (0.05..0.25).contains(&coverage(image)));
 }
+
+#[test]
+fn a_lost_device_is_replaced() {
+    if crate::gpu::gpu().is_none() {
+        return;
+    }
+    let graphics = noiseloom::editor::Graphics::new(true);
+    let first = graphics.gpu().unwrap();
+    first.device.destroy();
+    drop(first.device.poll(wgpu::PollType::wait_indefinitely()));
+    assert!(graphics.open_gpu().is_none());
+    assert!(!graphics.gpu().unwrap().is_lost());
+}
