@@ -75,6 +75,17 @@ fn a_loop_in_a_loop_sees_the_outer_round_and_can_make_calls() {
     });
 }
 
+#[test]
+fn a_call_can_read_the_result_of_the_last_but_one() {
+    let builder = Builder::default();
+    let [u, v] = [builder.input(0), builder.input(1)];
+    let pattern = [u * u - v];
+    let first = builder.at(&pattern, &[v, u], builder.call_inputs())[0];
+    let second = builder.at(&pattern, &[v, v], builder.call_inputs())[0];
+    let third = builder.at(&pattern, &[first, v], builder.call_inputs())[0];
+    assert_gives(&builder, [second, third], |u, v| [v * v - v, (v * v - u).powi(2) - v]);
+}
+
 /// How many times a sample evaluates a Voronoi Texture, if all guards are open or else if all are closed.
 fn voronois(program: &Program, function: usize, guards_are_open: bool) -> u32 {
     let count = |action| match action {

@@ -52,7 +52,7 @@ impl Printer<'_> {
         let mut registers: Vec<Expr<f32>> =
             (0..function.register_count).map(|_| recorder.constant(recorder.name())).collect();
         let arguments = registers[..function.argument_count as usize].to_vec();
-        for instructions in function.instructions.chunk_by(Instruction::can_run_with) {
+        for instructions in independent_runs(&function.instructions) {
             let arguments_of = |instruction: &Instruction| {
                 let values = instruction.passed_arguments().iter().map(|&slot| self.value(&recorder, &registers, slot));
                 values.collect::<Vec<_>>()
@@ -215,6 +215,15 @@ impl Printer<'_> {
             recorder.body()
         );
     }
+}
+
+/// Each is one instruction, or calls of one function of which none reads another's result.
+fn independent_runs(mut rest: &[Instruction]) -> impl Iterator<Item = &[Instruction]> {
+    std::iter::from_fn(move || {
+        let joins_the_run = |&next: &usize| rest[..next].iter().all(|earlier| earlier.can_run_with(&rest[next]));
+        let length = 1 + (1..rest.len()).take_while(joins_the_run).count();
+        rest.split_off(..length)
+    })
 }
 
 fn basic_result<'r>(basic: Basic, arguments: &[Expr<'r, f32>]) -> Expr<'r, f32> {
