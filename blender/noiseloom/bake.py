@@ -17,6 +17,8 @@ RESULTS = [
     ("unity-urp", "Unity URP", "The model, and maps that are packed for the Universal Render Pipeline"),
     ("unity-hdrp", "Unity HDRP", "The model, and maps that are packed for the High Definition Render Pipeline"),
     ("unreal", "Unreal", "The model, and maps that are named and packed for Unreal"),
+    ("usd", "USD", "A .usda file of the model, with its maps beside it"),
+    ("materialx", "MaterialX", "The model, its maps and a .mtlx file of OpenPBR materials"),
 ]
 SIZES = [(str(side), str(side), f"{side} by {side} texels") for side in (256, 512, 1024, 2048, 4096, 8192)]
 SETS = [

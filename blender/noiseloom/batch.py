@@ -5,9 +5,9 @@
 A JSON object before DIR asks for the prop. Its "objects" and "collections" narrow that, and unless "all_materials" is
 true, only the prop's materials are written.
 
-Each event is one line of UTF-8 on standard output: `noiseloom:wrote PATH`, `noiseloom:prop DIR`,
-`noiseloom:warning TEXT` or `noiseloom:error TEXT`. One material's error does not stop the others, but the exit status
-is then 1.
+Each event is one line of UTF-8 on standard output: `noiseloom:wrote PATH`, `noiseloom:prop DIR`, `noiseloom:links PATH`
+for a file that the .blend refers to, `noiseloom:warning TEXT` or `noiseloom:error TEXT`. One material's error does not
+stop the others, but the exit status is then 1.
 """
 
 import json
@@ -69,6 +69,8 @@ def export_prop(request: dict[str, Any], folder: Path) -> bool:
     from noiseloom import handover, rendered
     from noiseloom.graph_file import GraphError
 
+    for path in bpy.utils.blend_paths(absolute=True):
+        tell("links", path)
     try:
         chosen = rendered.Selection(request["objects"], request["collections"]).resolve()
         found = rendered.capture(chosen, partial(tell, "warning"))

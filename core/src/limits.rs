@@ -18,7 +18,7 @@ pub const OUTPUT_SIDE: u32 = 65_536;
 pub const SAMPLES: u32 = 256;
 /// The width or height of a rendered picture.
 pub const RENDER_SIDE: u32 = 8192;
-/// Entries of ramps, curves and images that an exported shader holds as constants: a 128² image and some ramps.
+/// Entries of ramps, curves and noise tables that an exported shader holds as constants.
 /// The time that a browser takes to compile them grows with the square of this.
 pub const SHADER_TEXELS: usize = 20_480;
 /// The texels of an image that is read: 16384 × 8192.
@@ -27,6 +27,12 @@ pub const IMAGE_TEXELS: u64 = 1 << 27;
 pub const TEXT_LENGTH: usize = 4096;
 /// Frames in an animation, or in one bake.
 pub const FRAMES: u32 = 10_000;
+/// The seeds of one bake.
+pub const SEEDS: u32 = 10_000;
+/// The tiles along a side of a terrain.
+pub const TERRAIN_TILES: u32 = 64;
+/// The layers of a splat map.
+pub const SPLAT_LAYERS: usize = 16;
 
 /// The size of a model's file.
 pub const MESH_BYTES: u64 = 1 << 30;

@@ -41,6 +41,7 @@ pub trait Job {
 /// Each instruction set lengthens the build, so x86 has three, and leaves out SSE4.
 #[inline(never)]
 pub fn on_level(level: Level, job: impl Job) {
+    #[cfg(target_arch = "x86_64")]
     macro_rules! run_on {
         ($simd:expr) => {
             if let Some(simd) = $simd {

@@ -32,6 +32,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(compiled) = compile::compile(&graph, &targets, domain)
         && text.len() % 16 == 1
     {
-        wgsl::print(&compiled.pipeline.last.program, None);
+        wgsl::print(&compiled.pipeline.last.program, wgsl::Host::Buffers);
     }
 });

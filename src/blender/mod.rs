@@ -6,6 +6,7 @@ mod prop;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use noiseloom_core::bake::Prop;
 use serde_json::json;
 
 pub use find::find;
@@ -38,8 +39,20 @@ pub struct Converted {
     pub graphs: Vec<PathBuf>,
     /// The folder that holds the prop.
     pub prop: Option<PathBuf>,
+    /// The other files that the `.blend` refers to, such as images and libraries.
+    pub linked_files: Vec<PathBuf>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+}
+
+impl Converted {
+    /// The prop as it lies in the scratch folder, unless anything has failed.
+    pub fn prop_of(&self, blend: &Path) -> Result<Prop, String> {
+        match self.prop.as_ref().filter(|_| self.errors.is_empty()) {
+            Some(folder) => prop_of(blend, folder, folder),
+            None => Err(self.errors.join("\n")),
+        }
+    }
 }
 
 /// Why Blender could not be asked.
@@ -71,6 +84,9 @@ pub fn convert(blend: &Path, scratch: &Path, blender: &Path, task: &Task) -> Res
             json!({"objects": objects, "collections": collections, "all_materials": task.all_materials}).to_string(),
         );
     }
+    // Started from the editor, it would get a console window of its own. The flag is `CREATE_NO_WINDOW`.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
     let done = command
         .arg(scratch.join("graphs"))
         .stdin(Stdio::null())
@@ -84,6 +100,7 @@ pub fn convert(blend: &Path, scratch: &Path, blender: &Path, task: &Task) -> Res
         match event {
             "wrote" => converted.graphs.push(text.into()),
             "prop" => converted.prop = Some(text.into()),
+            "links" => converted.linked_files.push(text.into()),
             "warning" => converted.warnings.push(text.to_owned()),
             _ => converted.errors.push(text.to_owned()),
         }

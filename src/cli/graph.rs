@@ -9,7 +9,7 @@ use noiseloom_core::graph::{Graph, Projection};
 use super::{Failed, fail, path};
 use crate::library;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct GraphArguments {
     /// Override a parameter or any input, as in rust_amount=0.8, noise.scale=8 or paint.a=#cc3311; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
@@ -23,7 +23,7 @@ pub struct GraphArguments {
     /// How the graph is laid on a model: solid, box or uv [default: the file's]
     #[arg(long, value_name = "P")]
     projection: Option<Projection>,
-    /// How wide its tile is on a model, in metres [default: the file's]
+    /// How wide its tile is, in metres, which scales its height too [default: the file's]
     #[arg(long, value_name = "M", value_parser = tile_size)]
     tile_size: Option<f32>,
     /// Let the graph read and write under this folder, beyond its own and the working folder; repeatable
@@ -77,12 +77,12 @@ impl GraphArguments {
         graph.origin.access = access;
     }
 
-    /// Has the guard protect the images that `--set` is going to give the graph.
-    pub fn protect_as_set(&self, graph: &Graph, guard: &mut Guard) {
+    /// The files that the graph is going to name once `--set` has been applied.
+    pub fn files_as_set(&self, graph: &Graph) -> Vec<PathBuf> {
         let mut graph = graph.clone();
         // What does not suit it is reported when it is set for good.
         self.set.iter().for_each(|(name, text)| drop(graph.set_from_text(name, text)));
-        guard.protect(graph.input_files());
+        graph.input_files()
     }
 
     /// Applies each `--set` to those of the graphs that it suits, which must be at least one.

@@ -19,7 +19,7 @@ pub struct Arguments {
     blender: BlenderArgument,
 }
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct BlenderArgument {
     /// Blender's executable [default: NOISELOOM_BLENDER, or blender on PATH or in a usual place]
     #[arg(long, value_name = "PATH", value_parser = path())]

@@ -9,6 +9,7 @@ mod graph;
 mod import;
 mod library;
 mod model;
+mod outcome;
 #[cfg(feature = "gpu")]
 mod render;
 mod terminal;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
+use noiseloom_core::bake::Preset;
 use noiseloom_core::files::{self, Destination, PendingFile};
 
 use graph::GraphArguments;
@@ -49,6 +51,12 @@ enum Command {
     Import(import::Arguments),
     /// List the built-in materials, which open and bake as library:NAME
     Library(library::Arguments),
+    /// Print a built-in engine preset as JSON, to start a studio's own from
+    Preset {
+        /// gltf, godot, unity-urp, unity-hdrp, unreal, materialx or usd
+        #[arg(value_parser = preset_as_json)]
+        id: serde_json::Value,
+    },
     /// Print the JSON Schema of graph files
     Schema,
     /// Print a script that completes noiseloom's options in a shell
@@ -59,10 +67,15 @@ enum Command {
 }
 
 /// Runs the program. The status is 0 on success, 1 for a fault in a file or in writing, and 2 for wrong usage.
-pub fn main() -> ExitCode {
-    let Arguments { file, command } = Arguments::parse();
+///
+/// `before_window` is called if the editor is about to open.
+pub fn main(before_window: fn()) -> ExitCode {
+    // Windows leaves it to each program to expand `*.json`.
+    let Arguments { file, command } = Arguments::parse_from(wild::args_os());
     if command.is_some() {
         exit_on_interrupt();
+    } else {
+        before_window();
     }
     let outcome = match command {
         Some(Command::Bake(arguments)) => bake::run(&arguments),
@@ -72,6 +85,10 @@ pub fn main() -> ExitCode {
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Library(arguments)) => library::run(&arguments),
+        Some(Command::Preset { id: preset }) => {
+            print(format!("{preset:#}"));
+            Ok(())
+        }
         Some(Command::Schema) => {
             print(format!("{:#}", noiseloom_core::graph::schema()));
             Ok(())
@@ -90,7 +107,7 @@ pub fn main() -> ExitCode {
 #[cfg(not(feature = "editor"))]
 fn open_editor(_: Option<PathBuf>) -> Result<(), Failed> {
     let _ = writeln!(std::io::stderr(), "error: this build has no editor\nTo bake, run: noiseloom bake FILE");
-    Err(Failed)
+    Err(Failed::default())
 }
 
 #[cfg(feature = "editor")]
@@ -103,7 +120,7 @@ fn open_editor(file: Option<PathBuf>) -> Result<(), Failed> {
              To bake without a display, run: noiseloom bake FILE",
             reason.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*reason, |(_, cause)| cause)
         );
-        Failed
+        Failed::default()
     })
 }
 
@@ -120,8 +137,12 @@ fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(|path| files::expand_home(&path))
 }
 
+fn preset_as_json(id: &str) -> Result<serde_json::Value, String> {
+    id.parse::<&Preset>()?.to_json().ok_or_else(|| "name a built-in preset".to_owned())
+}
+
 /// The word `none` switches off what the graph remembers.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct OrNone<T>(Option<T>);
 
 fn or_none<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<OrNone<T>, String> {
@@ -132,10 +153,17 @@ fn or_none<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<OrNone<T>,
         .map_err(|error: T::Err| error.to_string())
 }
 
+impl<T: Clone> OrNone<T> {
+    /// What was given, if anything was, and otherwise what the graph remembers.
+    fn over(given: &Option<Self>, remembered: Option<T>) -> Option<T> {
+        given.clone().map_or(remembered, |given| given.0)
+    }
+}
+
 /// Runs `job` on every item, whatever becomes of the ones before it.
 fn for_each<T>(items: impl IntoIterator<Item = T>, job: impl FnMut(T) -> Result<(), Failed>) -> Result<(), Failed> {
     let failures = items.into_iter().map(job).filter(Result::is_err).count();
-    if failures == 0 { Ok(()) } else { Err(Failed) }
+    if failures == 0 { Ok(()) } else { Err(Failed::default()) }
 }
 
 /// Writes a file, with the folders that lead to it, and prints its path.

@@ -6,10 +6,10 @@ use noiseloom_core::bake::{BakeSettings, Prop, Sets};
 use noiseloom_core::files::{Guard, Scratch, expand_home};
 
 use super::import::BlenderArgument;
-use super::{Failed, GraphArguments, OrNone, fail, or_none, tell};
-use crate::blender::{self, Selection, Task};
+use super::{Failed, GraphArguments, OrNone, fail, or_none};
+use crate::blender::{self, Converted, Selection, Task};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Models")]
 pub struct ModelArguments {
     /// Bake onto this .glb, .gltf or .obj model; or none [default: a plane]
@@ -94,17 +94,18 @@ impl ModelArguments {
         Err(fail(file, reason))
     }
 
-    /// What Blender would render of the file. Its graphs and their images lie in the scratch folder.
-    pub fn prop_of_blend(&self, file: &Path, scratch: &Scratch) -> Result<Prop, Failed> {
+    /// The models and the graphs that the options name.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let models = [&self.mesh, &self.high].into_iter().filter_map(|given| OrNone::over(given, None));
+        let graphs = self.material.iter().filter_map(|text| Some(text.split_once('=')?.1.into()));
+        models.chain(graphs).map(|path| expand_home(&path)).collect()
+    }
+
+    /// Has Blender write what it would render of the file into the scratch folder.
+    pub fn convert(&self, file: &Path, scratch: &Scratch) -> Result<Converted, Failed> {
         let selection = Selection { objects: self.object.clone(), collections: self.collection.clone() };
         let task = Task { all_materials: false, prop: Some(selection) };
-        let converted = blender::convert(file, scratch.path(), &self.blender.program(), &task)
-            .map_err(|error| fail(file, error))?;
-        converted.warnings.iter().for_each(|warning| tell(file, "warning", warning));
-        match converted.prop.filter(|_| converted.errors.is_empty()) {
-            Some(folder) => blender::prop_of(file, &folder, &folder).map_err(|error| fail(file, error)),
-            None => Err(fail(file, converted.errors.join("\n"))),
-        }
+        blender::convert(file, scratch.path(), &self.blender.program(), &task).map_err(|error| fail(file, error))
     }
 
     /// Puts the graph of each `--material` on its slot.
@@ -112,7 +113,9 @@ impl ModelArguments {
         for text in &self.material {
             let ways =
                 text.match_indices('=').map(|(at, _)| prop.model.slot(&text[..at]).map(|slot| (slot, &text[at + 1..])));
-            let found = ways.reduce(|first, next| first.or_else(|error| next.map_err(|_| error))).ok_or(Failed)?;
+            let found = ways
+                .reduce(|first, next| first.or_else(|error| next.map_err(|_| error)))
+                .ok_or_else(Failed::default)?;
             let (slot, graph) = found.map_err(|error| fail(&prop.path, error))?;
             prop.assign(slot, options.load_unset(&expand_home(Path::new(graph)), guard)?);
         }

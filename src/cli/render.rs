@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use noiseloom_core::bake::{BakeError, Size, review};
 use noiseloom_core::compile::Target;
 use noiseloom_core::eval::gpu::Gpu;
-use noiseloom_core::files::{Destination, Grant, Use, expand_home, safe_name};
+use noiseloom_core::files::{Destination, Grant, Use, expand_home, file_name};
 use noiseloom_core::geometry::Shape;
 use noiseloom_core::graph::Graph;
 use noiseloom_core::limits;
@@ -144,7 +144,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failed> {
     if let Environment::File(panorama) = &scene.environment {
         inputs.push(panorama.clone());
     }
-    let name = format!("{}.png", safe_name(&graph.name));
+    let name = file_name(&graph.name, "png");
     let destination = destination(file, &graph, arguments.out.as_deref(), &name, inputs)?;
 
     let gpu = Gpu::open().map_err(|error| fail(file, error))?;

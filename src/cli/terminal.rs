@@ -2,10 +2,15 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A command failed, and has said why.
-pub struct Failed;
+#[derive(Clone, Default)]
+pub struct Failed {
+    /// What the error was said of.
+    pub file: PathBuf,
+    pub message: String,
+}
 
 /// The text with whatever a terminal would act on spelt out, as in `\u{1b}`.
 pub fn printable(text: impl Display) -> String {
@@ -30,8 +35,8 @@ pub fn tell(file: &Path, level: &str, message: impl Display) {
 }
 
 pub fn fail(file: &Path, error: impl Display) -> Failed {
-    tell(file, "error", error);
-    Failed
+    tell(file, "error", &error);
+    Failed { file: file.to_owned(), message: error.to_string() }
 }
 
 pub fn tell_notes(file: &Path, notes: impl IntoIterator<Item = impl Display>) {

@@ -75,8 +75,10 @@ commands! {
         SavePng "Save PNG of Preview…" ImageDown [];
     }
     File 4 {
+        ExportGodot "Export a Godot Shader…" FileCode [];
         ExportWgsl "Export a WGSL Shader…" FileCode [];
         ExportGlsl "Export a GLSL Shader…" FileCode [];
+        ExportHlsl "Export an HLSL Shader…" FileCode [];
         ExportGlb "Export the Terrain as glTF…" Mountain [];
         ExportObj "Export the Terrain as OBJ…" Mountain [];
     }
@@ -171,6 +173,11 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Reset a value", "Backspace over it"),
 ];
 
+/// A hint, with the keys as this system has them.
+pub fn in_own_keys(context: &egui::Context, hint: &str) -> String {
+    if context.os().is_mac() { hint.replace("Ctrl", "Cmd") } else { hint.to_owned() }
+}
+
 impl Command {
     pub fn entry(self) -> &'static Entry {
         &COMMANDS[self as usize]
@@ -199,6 +206,6 @@ impl Entry {
     /// The ways to give the command, the main one first.
     pub fn shortcuts(&self, context: &egui::Context) -> Vec<String> {
         let keys = self.keys.iter().take(1).map(|keys| context.format_shortcut(keys));
-        keys.chain((!self.gesture.is_empty()).then(|| self.gesture.to_owned())).collect()
+        keys.chain((!self.gesture.is_empty()).then(|| in_own_keys(context, self.gesture))).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use noiseloom_core::bake::BakeSettings;
-use noiseloom_core::files::{Access, Guard, PendingFile};
+use noiseloom_core::export::ExportError;
 use noiseloom_core::graph::Graph;
 
 use super::session::{Session, Snapshot};
@@ -45,12 +45,12 @@ impl Exporter {
 }
 
 /// Gives what to tell the user. The size is the one that the graph was last baked at.
-fn write(graph: &Graph, kind: Kind, path: &Path) -> Result<String, Box<dyn std::error::Error>> {
-    let mut guard = Guard::default();
-    guard.protect(graph.input_files());
-    let destination = guard.claim_one(path, &Access::EVERYWHERE, &graph.name)?;
+fn write(graph: &Graph, kind: Kind, path: &Path) -> Result<String, ExportError> {
     let size = BakeSettings::of(graph).unwrap_or_default().size;
-    let exported = Export { kind, is_solid: false, size, quads: USUAL_QUADS }.of(graph)?;
-    PendingFile::replace(&destination, &exported.contents)?;
-    Ok([vec![format!("Exported {}", path.display())], exported.notes].concat().join("\n"))
+    let exported = Export { kind, is_solid: false, size, quads: USUAL_QUADS }.write(graph, path, true)?;
+    let beside = match exported.contents.len() - 1 {
+        0 => String::new(),
+        others => format!(", with {} beside it", super::count(others, "file")),
+    };
+    Ok([vec![format!("Exported {}{beside}", path.display())], exported.notes].concat().join("\n"))
 }

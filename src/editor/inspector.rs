@@ -102,13 +102,10 @@ impl Editor {
         if let Some(chosen) = labelled(ui, "On a model", |ui| field(ui, list)) {
             self.session.edit(|tree| tree.graph.project(Projection::ALL[chosen]));
         }
-        if projection == Projection::Solid {
-            return;
-        }
-        let usual = if projection == Projection::Box { Projection::USUAL_SIZE } else { 0.0 };
+        let usual = if projection == Projection::Uv { 0.0 } else { Projection::USUAL_SIZE };
         let tip = Tip {
             name: "Tile Size",
-            help: "How wide one tile is on a model, in metres. By UV, 0 is once to the UV square.",
+            help: "How wide one tile is, in metres. Heights and engine files follow it. By UV, 0 is once to the UV square.",
         };
         let number = Number::within(usual, 0.0..=10.0);
         let edited = field(ui, |pen, rect| {

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align, Layout, RichText, Ui};
 use noiseloom_core::nodes::Category;
 
-use super::commands::{COMMANDS, Command, Entry, GESTURES, Menu};
+use super::commands::{COMMANDS, Command, Entry, GESTURES, Menu, in_own_keys};
 use super::dialog;
 use super::popups::{Choice, Popup};
 use super::request::Intent;
@@ -177,7 +177,8 @@ impl Editor {
                 .map(|entry| (entry.label.trim_end_matches('…'), entry.shortcuts(context).join(", ")));
             (format!("{menu:?}"), rows.filter(|(_, keys)| !keys.is_empty()).collect::<Vec<_>>())
         };
-        let pointer = ("Pointer".to_owned(), GESTURES.iter().map(|&(action, how)| (action, how.to_owned())).collect());
+        let pointer =
+            ("Pointer".to_owned(), GESTURES.iter().map(|&(action, how)| (action, in_own_keys(context, how))).collect());
         let columns = [
             vec![pointer, of_menu(Menu::Add), of_menu(Menu::Select), of_menu(Menu::Help)],
             vec![of_menu(Menu::Node), of_menu(Menu::View)],

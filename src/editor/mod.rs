@@ -125,7 +125,15 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_min_inner_size([860.0, 520.0]);
     let options =
         Options { file, data_folder: noiseloom_core::files::data_folder(), system_dialogs: true, use_gpu: true };
-    let native = eframe::NativeOptions { viewport, ..Default::default() };
+    let native = eframe::NativeOptions {
+        viewport,
+        // The system's own menu would take Cmd+H, and quit on Cmd+Q without asking about unsaved work.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     eframe::run_native(APP_ID, native, Box::new(|creation| Ok(Box::new(Editor::new(creation, options)))))
 }
 
@@ -236,6 +244,16 @@ impl Editor {
         }
     }
 
+    /// A Mac's Delete key is Backspace. It comes after the panels, since over a value it resets that instead.
+    fn delete_on_backspace(&mut self, context: &egui::Context) {
+        let is_backspace =
+            |event: &Event| matches!(event, Event::Key { key: egui::Key::Backspace, pressed: true, repeat: false, .. });
+        let is_idle = !self.canvas.is_busy() && self.popup.is_none() && !context.text_edit_focused();
+        if context.os().is_mac() && is_idle && context.input(|input| input.events.iter().any(is_backspace)) {
+            self.perform(context, Command::Delete);
+        }
+    }
+
     fn panels(&mut self, ui: &mut Ui, is_free: bool) {
         egui::Panel::top("menus").frame(theme::panel(Margin::symmetric(6, 4))).show(ui, |ui| self.menu_bar(ui));
         egui::Panel::bottom("status").frame(theme::panel(Margin::symmetric(10, 2))).show(ui, |ui| self.status_bar(ui));
@@ -338,6 +356,7 @@ impl Editor {
             Some((Purpose::Picture(target), path)) => self.bake.save_picture(&mut self.session, target, path),
             Some((Purpose::Export(kind), path)) => self.exporter.start(&mut self.session, kind, path),
             Some((Purpose::Part, path)) => self.add_file(&path),
+            Some((Purpose::Preset, path)) => self.bake.choose_preset(&path),
             Some((Purpose::Environment, path)) => self.preview.lit.scene.environment = Environment::File(path),
             Some((Purpose::Palette(setting), path)) => self.palette.take_from(path, setting, &self.session),
             Some((Purpose::NodeFile(_, setting), path)) => {
@@ -382,11 +401,11 @@ impl eframe::App for Editor {
             context.memory_mut(egui::Memory::stop_text_input);
         }
         let is_free = self.is_free(context);
-        if is_free
+        let takes_keys = is_free
             && !context.text_edit_focused()
             && !widgets::is_about_to_type(context)
-            && context.dragged_id().is_none()
-        {
+            && context.dragged_id().is_none();
+        if takes_keys {
             self.handle_keys(context);
         } else {
             self.after_typing = self.urgent_command(context);
@@ -394,6 +413,9 @@ impl eframe::App for Editor {
         self.after_typing = self.intercept_closing(context).or(self.after_typing);
         self.handle_requests(context);
         self.panels(ui, is_free && self.popup.is_none());
+        if takes_keys {
+            self.delete_on_backspace(context);
+        }
         self.handle_requests(context);
         if let Some(command) = due {
             self.perform_after_typing(context, command);

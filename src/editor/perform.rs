@@ -70,6 +70,8 @@ impl Editor {
             Command::Variations => self.variations = Some(Variations::new(context, &mut self.session)),
             Command::ExportWgsl => self.files.ask(Purpose::Export(Kind::Wgsl), &self.session),
             Command::ExportGlsl => self.files.ask(Purpose::Export(Kind::Glsl), &self.session),
+            Command::ExportHlsl => self.files.ask(Purpose::Export(Kind::Hlsl), &self.session),
+            Command::ExportGodot => self.files.ask(Purpose::Export(Kind::Gdshader), &self.session),
             Command::ExportGlb => self.files.ask(Purpose::Export(Kind::Glb), &self.session),
             Command::ExportObj => self.files.ask(Purpose::Export(Kind::Obj), &self.session),
             Command::Undo => self.session.undo(),

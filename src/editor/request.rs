@@ -64,6 +64,8 @@ pub enum Purpose {
     Export(crate::export::Kind),
     /// A graph to add as one node.
     Part,
+    /// A studio's own engine preset.
+    Preset,
     Folder,
     Environment,
     Model,

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use noiseloom_core::files::{Access, LIBRARY_PREFIX, SHELF_PREFIX, Use, safe_name};
+use noiseloom_core::files::{Access, LIBRARY_PREFIX, SHELF_PREFIX, Use, file_name};
 use noiseloom_core::graph::{Graph, Group, Part};
 use noiseloom_core::nodes::title_case;
 
 use super::canvas::place_the_unplaced;
-use super::files::Stamp;
 use crate::library;
+use noiseloom_core::files::Stamp;
 
 /// The category of everything on the user's shelf.
 pub const OWN_CATEGORY: &str = "My Shelf";
@@ -102,7 +102,7 @@ impl Shelf {
 
     /// Where something of this name is kept on the user's shelf.
     pub fn file_for(&self, name: &str) -> Option<PathBuf> {
-        Some(self.folder()?.join(format!("{}.json", safe_name(name))))
+        Some(self.folder()?.join(file_name(name, "json")))
     }
 
     /// What a group was copied from, if that has changed since. A file that the graph may not read is not looked at.

@@ -4,6 +4,7 @@ use eframe::egui::{self, RichText, Ui};
 use noiseloom_core::graph::Fault;
 
 use super::Editor;
+use super::commands::in_own_keys;
 use super::theme::{self, Icon};
 
 impl Editor {
@@ -29,7 +30,7 @@ impl Editor {
             return;
         }
         for &(gesture, effect) in self.preview.hint().unwrap_or_else(|| self.canvas.hint()) {
-            ui.label(RichText::new(gesture).font(theme::bold(11.0)));
+            ui.label(RichText::new(in_own_keys(ui.ctx(), gesture)).font(theme::bold(11.0)));
             ui.label(RichText::new(effect).small().weak());
             ui.add_space(10.0);
         }

@@ -1,7 +1,8 @@
-"""Has headless Chromium compile every library material that exports, as WGSL and as GLSL ES."""
+"""Has headless Chromium compile every library material, as WGSL and as GLSL ES."""
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,22 +13,33 @@ PAGE = Path(__file__).with_name("page.html")
 SHADER_TEXELS = 20_480
 FLAGS = [
     "--headless",
-    "--no-sandbox",
+    "--no-first-run",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
     "--enable-unsafe-webgpu",
     "--enable-unsafe-swiftshader",
     "--enable-logging=stderr",
 ]
+# Chromium does not start as root with its sandbox.
+if hasattr(os, "geteuid") and os.geteuid() == 0:
+    FLAGS.append("--no-sandbox")
 
 
 def graph_at_the_limit(folder: Path) -> str:
-    """One whose only table is a grey TGA image of as many texels as a shader may hold."""
-    header = bytes([0, 0, 3, *[0] * 9]) + SHADER_TEXELS.to_bytes(2, "little") + bytes([1, 0, 8, 0])
-    (folder / "row.tga").write_bytes(header + bytes(index % 251 for index in range(SHADER_TEXELS)))
-    nodes = {
-        "image": {"type": "image_texture", "settings": {"image": "row.tga"}},
-        "bsdf": {"type": "principled_bsdf", "links": {"base_color": "image.color"}},
-        "out": {"type": "material_output", "links": {"surface": "bsdf.bsdf"}},
+    """One with as many entries in its tables as a shader may hold: each noise has 512."""
+    count = SHADER_TEXELS // 512
+    nodes: dict[str, object] = {
+        f"n{number}": {
+            "type": "fractal_noise",
+            "inputs": {"seed": number},
+            "links": {"vector": f"n{number - 1}.factor"} if number else {},
+        }
+        for number in range(count)
     }
+    nodes["bsdf"] = {"type": "principled_bsdf", "links": {"base_color": f"n{count - 1}.factor"}}
+    nodes["out"] = {"type": "material_output", "links": {"surface": "bsdf.bsdf"}}
     (folder / "limit.json").write_text(json.dumps({"version": 1, "nodes": nodes}))
     return "limit.json"
 
@@ -36,9 +48,9 @@ def exported(program: Path, folder: Path) -> list[dict[str, str]]:
     listing = subprocess.run([program, "library"], check=True, capture_output=True, text=True).stdout
     for graph in [line.split()[0] for line in listing.splitlines()] + [graph_at_the_limit(folder)]:
         for language in ("wgsl", "glsl"):
-            command = [str(program), "export", graph, "--to", language]
+            command = [str(program), "export", graph, "--to", language, "--size", "64"]
             done = subprocess.run(command, check=False, cwd=folder, capture_output=True, text=True)
-            if done.returncode and "whole picture" not in done.stderr:
+            if done.returncode:
                 sys.exit(done.stderr)
     paths = sorted(folder.glob("*.??sl"))
     return [{"name": path.stem, "language": path.suffix[1:], "source": path.read_text()} for path in paths]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use noiseloom::graph::Graph;
 
 use crate::baking::{bsdf, material, names};
-use crate::command_line::{Run, command, noiseloom, put};
+use crate::command_line::{Run, noiseloom, put};
 use crate::mesh::PLANE;
 use crate::replacing::{showing, texture};
 
@@ -129,7 +129,7 @@ fn in_the_home_folder_or_above_it_only_the_files_beside_it_and_baked_are_its_own
     for home in [computer.path(""), computer.path("private")] {
         let bake = |graph: Graph| {
             put(computer.0.path(), "m.json", graph.to_json());
-            Run::of(command(computer.0.path(), "bake m.json --size 1").env("HOME", &home))
+            Run::of(crate::command_line::command(computer.0.path(), "bake m.json --size 1").env("HOME", &home))
         };
         bake(showing("private/photo.png")).assert_refused("--allow");
         bake(remembering("out", "game")).assert_refused("--allow");

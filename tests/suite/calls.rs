@@ -14,7 +14,7 @@ use crate::gpu::devices;
 use crate::support::{assert_close, compiled, mean, output, picture, ready};
 
 /// Not a whole number of blocks or of tiles.
-const GRID: Grid = Grid { width: 75, height: 9, origin: [0.0; 2], extent: [1.0; 2], samples_across: 1 };
+const GRID: Grid = Grid::new(75, 9, 1);
 
 /// Checks each output at each texel, on each device.
 fn assert_gives<const N: usize>(builder: &Builder, outputs: [Float<'_>; N], expected: impl Fn(f32, f32) -> [f32; N]) {

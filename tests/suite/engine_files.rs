@@ -23,7 +23,7 @@ fn whole_and_partial(preset: &str) -> (BakeSettings, [BakeSettings; 2]) {
 #[test]
 fn a_tres_gets_the_new_strength_and_keeps_what_was_set_in_godot() {
     let (whole, partials) = whole_and_partial("godot");
-    for partial in partials {
+    for partial in partials.into_iter().chain([whole.clone()]) {
         let folder = tempfile::tempdir().unwrap();
         let tres = bake(&glowing([1.0; 3], 4.0), &whole, folder.path()).unwrap().files.pop().unwrap();
         let before = fs::read_to_string(&tres).unwrap() + "uv1_triplanar = true\n";
@@ -32,6 +32,18 @@ fn a_tres_gets_the_new_strength_and_keeps_what_was_set_in_godot() {
         assert!(before.contains("multiplier = 4.0"));
         assert_eq!(fs::read_to_string(&tres).unwrap(), before.replace("multiplier = 4.0", "multiplier = 40.0"));
     }
+}
+
+#[test]
+fn a_whole_bake_takes_from_a_tres_what_the_material_has_lost() {
+    let (whole, _) = whole_and_partial("godot");
+    let rich = bsdf().input("emission_color", [1.0; 3]).input("emission_strength", 4.0).input("alpha", 0.5);
+    let [again, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    bake(&material(rich.input("coat_weight", 1.0)), &whole, again.path()).unwrap();
+    let [again, fresh] = [again, fresh].map(|folder| {
+        fs::read_to_string(bake(&material(bsdf()), &whole, folder.path()).unwrap().files.pop().unwrap()).unwrap()
+    });
+    assert_eq!(again, fresh);
 }
 
 #[test]

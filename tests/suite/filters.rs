@@ -204,13 +204,12 @@ fn pictures_are_freed_after_their_last_reader_and_a_bake_that_cannot_fit_is_refu
 }
 
 #[test]
-fn shaders_refuse_a_filter_by_name() {
+fn a_solid_shader_refuses_a_filter_by_name() {
     let graph = with_filter(Node::new("blur").link("input", "n.factor"), false)
         .with("bsdf", bsdf().link("roughness", "f.result"));
-    for domain in [Footprint::exact([0.1; 2]).into(), Domain::Solid { least_filter_width: 1.0 }] {
-        let refusal = export(&graph, domain, Language::Wgsl).unwrap_err().to_string();
-        assert!(refusal.starts_with(r#"node "f": it works on a whole picture"#), "{refusal}");
-    }
+    let refusal =
+        export(&graph, Domain::Solid { least_filter_width: 1.0 }, Language::Wgsl, "m").unwrap_err().to_string();
+    assert!(refusal.starts_with(r#"node "f": it works on a whole picture"#), "{refusal}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::GenericImageView;
 use noiseloom::Map;
-use noiseloom::bake::{BakeSettings, Format, Plan, Preset, Samples, bake};
+use noiseloom::bake::{BakeSettings, Format, Plan, Preset, Samples, Sampling, bake};
 use noiseloom::graph::{Graph, Node};
 use noiseloom_core::compile;
 use noiseloom_core::eval::prepare_on_cpu;
@@ -12,8 +12,8 @@ use noiseloom_core::eval::{Device, Grid};
 use noiseloom_core::nodes::{Category, SocketType};
 use noiseloom_core::surface::Footprint;
 
-use crate::baking::{baked, bsdf, material, names, settings};
-use crate::command_line::{noiseloom, workspace};
+use crate::baking::{baked, bsdf, material, settings};
+use crate::command_line::noiseloom;
 use crate::support::{assert_close, every_mode, greatest_difference, greys, output, texels};
 
 fn preset(id: &str, size: u32) -> BakeSettings {
@@ -52,6 +52,11 @@ fn each_engine_gets_its_own_names() {
         ("unity-urp", "m_base_color.png m_mask.png m_normal.png m_height.png m_emission.png"),
         ("unity-hdrp", "m_base_color.png m_mask.png m_normal.png m_height.png m_emission.png"),
         ("unreal", "T_m_BC.png T_m_ORM.png T_m_N.png T_m_H.png T_m_E.png"),
+        (
+            "materialx",
+            "m_base_color.png m_metallic.png m_roughness.png m_normal.png m_height.png m_emission.png m.mtlx",
+        ),
+        ("usd", "m_base_color.png m_metallic.png m_roughness.png m_normal.png m_height.png m_emission.png m.usda"),
     ] {
         let paths = Plan::new(&everything(), &preset(id, 1)).unwrap().paths(Path::new(""));
         assert_eq!(paths, expected.split(' ').map(Path::new).collect::<Vec<_>>());
@@ -68,7 +73,7 @@ fn each_packed_channel_equals_the_map_baked_alone() {
     let inverted = |values: Vec<u8>| values.into_iter().map(|value| 255 - value).collect::<Vec<_>>();
     let [ao, roughness, metallic] = [Map::Ao, Map::Roughness, Map::Metallic].map(|map| alone(map, 0));
     assert!(ao.iter().any(|&value| value < 250));
-    for engine in Preset::all() {
+    for engine in Preset::all().iter().filter(|engine| !["materialx", "usd"].contains(&engine.id.as_str())) {
         let folder = tempfile::tempdir().unwrap();
         let files =
             bake(&everything(), &BakeSettings { samples, ..preset(&engine.id, 48) }, folder.path()).unwrap().files;
@@ -180,7 +185,8 @@ fn sixteen_bits_survive_from_an_image_to_a_png_or_a_raw_file() {
     let graph = Graph::new("m").with("i", image.setting("interpolation", "Closest"));
     let settings = |format| BakeSettings { format: Some(format), ..packed("out=i.color:r", 2) };
     assert_eq!(baked(&graph, &settings(Format::Png16))[0].to_luma16().into_raw(), values);
-    let raw = std::fs::read(&bake(&graph, &settings(Format::Raw), folder.path()).unwrap().files[0]).unwrap();
+    let at_texels = BakeSettings { sampling: Some(Sampling::Texels), ..settings(Format::Raw) };
+    let raw = std::fs::read(&bake(&graph, &at_texels, folder.path()).unwrap().files[0]).unwrap();
     assert_eq!(raw, values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>());
 }
 
@@ -330,6 +336,9 @@ fn a_graph_remembers_its_settings_beside_its_file_and_flags_override_them() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_or_an_interrupt_leaves_the_old_maps_and_nothing_else() {
+    use crate::baking::names;
+    use crate::command_line::workspace;
+
     use std::process::{Command, Stdio};
 
     let folder = workspace();

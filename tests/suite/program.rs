@@ -136,6 +136,6 @@ fn every_node_prints_as_valid_wgsl() {
         let interface = graph.root().interface(&node).unwrap();
         let node = interface.inputs.iter().fold(node, |node, port| node.link(&port.key, "at.object"));
         let targets: Vec<_> = interface.outputs_in_use().map(|port| output(&format!("n.{}", port.key))).collect();
-        validate_wgsl(&(wgsl::print(&program(&graph.with("n", node), &targets), None) + HOST));
+        validate_wgsl(&(wgsl::print(&program(&graph.with("n", node), &targets), wgsl::Host::Buffers).0 + HOST));
     }
 }

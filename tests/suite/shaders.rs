@@ -3,9 +3,10 @@
 use noiseloom::Map;
 use noiseloom::bake::sample;
 use noiseloom::graph::{Graph, Node};
-use noiseloom::{library, limits};
+use noiseloom::library;
 use noiseloom_core::eval::gpu::Gpu;
-use noiseloom_core::export::shader::{Language, export};
+use noiseloom_core::export::shader::{self, Language};
+use noiseloom_core::export::{ExportError, Exported};
 use noiseloom_core::surface::{Domain, Footprint};
 
 use crate::baking::{bsdf, material};
@@ -15,6 +16,12 @@ use crate::support::assert_close;
 
 fn plane() -> Domain {
     Footprint::exact([0.1; 2]).into()
+}
+
+/// The source alone.
+fn export(graph: &Graph, domain: Domain, language: Language) -> Result<Exported<String>, ExportError> {
+    let Exported { contents, notes } = shader::export(graph, domain, language, "m")?;
+    Ok(Exported { contents: contents.source, notes })
 }
 
 #[test]
@@ -32,7 +39,7 @@ fn a_shader_grows_in_step_with_its_graph() {
 }
 
 /// Runs a compute shader that fills one buffer of 16 numbers.
-fn run(gpu: &Gpu, module: naga::Module) -> Vec<f32> {
+pub fn run(gpu: &Gpu, module: naga::Module) -> Vec<f32> {
     let info =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
     let module =
@@ -89,7 +96,7 @@ fn exported_shaders_compile_and_give_the_graphs_values() {
         assert_close(&run(&gpu, validate_wgsl(&wgsl).0), &expected, 2e-4);
 
         let glsl = format!(
-            "#version 450\n{}
+            "#version 450\n#define VULKAN 100\n{}
             layout(local_size_x = 1) in;
             layout(set = 0, binding = 0) buffer Results {{ vec4 results[4]; }};
             void main() {{
@@ -125,26 +132,10 @@ fn glsl_asks_for_integers_of_32_bits() {
 }
 
 #[test]
-fn an_image_goes_into_a_shader_up_to_the_limit() {
-    let folder = tempfile::tempdir().unwrap();
-    let export_image = |width: usize| {
-        let path = folder.path().join(format!("{width}.png"));
-        image::GrayImage::new(width as u32, 1).save(&path).unwrap();
-        let graph = material(bsdf().link("base_color", "image.color"))
-            .with("image", Node::new("image_texture").setting("image", path.to_str().unwrap()));
-        export(&graph, plane(), Language::Wgsl)
-    };
-    assert!(export_image(limits::SHADER_TEXELS).is_ok());
-    assert!(export_image(limits::SHADER_TEXELS + 1).unwrap_err().to_string().contains("limit of"));
-}
-
-#[test]
-fn what_a_shader_cannot_carry_gets_a_note() {
-    for (kind, socket) in [("time", "seconds"), ("ambient_occlusion", "ao")] {
-        let graph = material(bsdf().link("roughness", &format!("n.{socket}"))).with("n", Node::new(kind));
-        let notes = export(&graph, plane(), Language::Wgsl).unwrap().notes;
-        assert!(matches!(&notes[..], [note] if note.starts_with(r#"node "n""#)), "{kind}: {notes:?}");
-    }
+fn what_a_shader_cannot_trace_gets_a_note() {
+    let graph = material(bsdf().link("roughness", "n.ao")).with("n", Node::new("ambient_occlusion"));
+    let notes = export(&graph, plane(), Language::Wgsl).unwrap().notes;
+    assert!(matches!(&notes[..], [note] if note.starts_with(r#"node "n""#)), "{notes:?}");
 }
 
 /// The source with each `a / b` as graphics hardware works it out.
@@ -180,19 +171,4 @@ fn whole_multiples_have_no_remainder_on_hardware_that_divides_by_a_reciprocal() 
             );
         assert_eq!(run(&gpu, validate_wgsl(&source).0), [0.0; 16], "{operation}");
     }
-}
-
-/// WGSL promises arrays of 2047 constants, and no more.
-#[test]
-fn a_large_image_is_split_into_arrays_that_any_browser_takes() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("large.png");
-    image::GrayImage::new(100, 50).save(&path).unwrap();
-    let graph = material(bsdf().link("roughness", "image.color"))
-        .with("image", Node::new("image_texture").setting("image", path.to_str().unwrap()));
-    let source = export(&graph, plane(), Language::Wgsl).unwrap().contents;
-    validate_wgsl(&source);
-    let length = |rest: &str| rest.split('>').next().unwrap().parse::<usize>().unwrap();
-    let lengths: Vec<_> = source.split("= array<vec4f, ").skip(1).map(length).collect();
-    assert!(lengths.iter().sum::<usize>() == 5000 && lengths.iter().all(|&length| length <= 2047), "{lengths:?}");
 }

@@ -15,6 +15,7 @@ use exr::prelude::{Compression, Vec2};
 use rayon::prelude::*;
 
 use super::Format;
+use super::dds::{self, DdsEncoder};
 use crate::eval::Region;
 
 /// One tile of one output: rows of interleaved channels, or for an EXR one plane a channel.
@@ -29,12 +30,15 @@ pub struct Image {
     pub is_srgb: bool,
     /// Whether to spend time on a smaller file.
     pub is_small: bool,
+    /// Only a DDS file has one.
+    pub compression: Option<dds::Compression>,
 }
 
 pub enum Encoder {
     Png(Box<PngEncoder>),
     Exr(Box<ExrEncoder>),
     Raw(BufWriter<File>),
+    Dds(DdsEncoder),
 }
 
 fn write_rows(out: &mut impl Write, tiles: &[Packed<'_>]) -> io::Result<()> {
@@ -51,10 +55,11 @@ fn write_rows(out: &mut impl Write, tiles: &[Packed<'_>]) -> io::Result<()> {
 
 impl Encoder {
     pub fn new(file: File, image: Image) -> io::Result<Self> {
-        Ok(match image.format {
-            Format::Png | Format::Png16 => Self::Png(Box::new(PngEncoder::new(file, image)?)),
-            Format::Exr => Self::Exr(Box::new(ExrEncoder::new(file, image))),
-            Format::Raw => Self::Raw(BufWriter::new(file)),
+        Ok(match (image.compression, image.format) {
+            (Some(compression), _) => Self::Dds(DdsEncoder::new(file, image.size, image.channels, compression)),
+            (None, Format::Exr) => Self::Exr(Box::new(ExrEncoder::new(file, image))),
+            (None, Format::Raw) => Self::Raw(BufWriter::new(file)),
+            (None, _) => Self::Png(Box::new(PngEncoder::new(file, image)?)),
         })
     }
 
@@ -64,14 +69,17 @@ impl Encoder {
             Self::Png(png) => write_rows(&mut png.stream, tiles),
             Self::Exr(exr) => exr.write_band(tiles),
             Self::Raw(file) => write_rows(file, tiles),
+            Self::Dds(dds) => write_rows(dds, tiles),
         }
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    /// `mask` is the channel that holds an alpha of only 0 and 1, if one does.
+    pub fn finish(self, mask: Option<usize>) -> io::Result<()> {
         match self {
             Self::Png(png) => png.finish(),
             Self::Exr(mut exr) => exr.finish(),
             Self::Raw(mut file) => file.flush(),
+            Self::Dds(dds) => dds.finish(mask),
         }
     }
 }

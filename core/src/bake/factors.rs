@@ -18,11 +18,11 @@ pub struct Survey<'a> {
 impl Plan {
     /// Whether the target's file is left out if its values turn out to be the same everywhere.
     ///
-    /// The frames of an animation all get the same files.
+    /// The frames of an animation, and the tiles of a terrain, all get the same files.
     pub(super) fn may_leave_out(&self, target: &Target) -> bool {
         let Target::Map(map) = target else { return false };
         let mut holders = self.order.outputs.iter().filter(|output| output.holds(*map));
-        map.may_be_factor() && !self.is_animated() && holders.all(|output| output.is_optional)
+        map.may_be_factor() && !self.is_in_pieces() && holders.all(|output| output.is_optional)
     }
 }
 
@@ -39,7 +39,7 @@ impl Survey<'_> {
             _ if lacks_lobe => map.default_value(),
             Some(factor) => factor,
             None if !usage.maps.contains(&map) => map.default_value(),
-            None if self.plan.is_animated() => return None,
+            None if self.plan.is_in_pieces() => return None,
             None => self.extent(map)?.constant().filter(|&factor| map.can_be(factor))?,
         };
         // The fit leaves traces of lobes that are not there.
@@ -52,16 +52,14 @@ impl Survey<'_> {
         !output.is_optional || output.maps().any(|map| self.factor(map).is_none())
     }
 
-    /// What has to be typed into an engine by hand, if anything has.
-    pub fn note_on_factors(&self) -> Option<String> {
+    /// The channels that have no file and are not at their defaults, and so have to be typed into an engine by hand.
+    pub fn loose_factors(&self) -> Vec<(Map, Vec<f32>)> {
         let has_file = |map: Map| self.plan.order.outputs.iter().any(|output| output.holds(map) && self.needs(output));
-        let describe = |map: Map| {
+        let loose = |map: Map| {
             let factor = self.factor(map).filter(|&factor| factor != map.default_value() && !has_file(map))?;
-            let numbers = factor[..map.components()].iter().map(|number| ((number * 1e4).round() / 1e4).to_string());
-            Some(format!("{map} {}", Vec::from_iter(numbers).join(",")))
+            Some((map, factor[..map.components()].iter().map(|number| (number * 1e4).round() / 1e4).collect()))
         };
-        let factors: Vec<_> = Map::ALL.into_iter().filter(|map| map.may_be_factor()).filter_map(describe).collect();
-        (self.plan.order.has_every_lobe && !factors.is_empty())
-            .then(|| format!("these are the same everywhere, and get no file: {}", factors.join("; ")))
+        let maps = Map::ALL.into_iter().filter(|map| map.may_be_factor() && self.plan.order.has_every_lobe);
+        maps.filter_map(loose).collect()
     }
 }

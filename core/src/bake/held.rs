@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Plan;
+use super::group::SizeGroup;
 use crate::compile::{Channels, Target};
 use crate::eval::{Grid, Region, Tile};
 use crate::material::Map;
@@ -16,7 +17,7 @@ use crate::raster::Plane;
 /// A larger picture is streamed. It does not depend on the free memory, so that a bake is the same everywhere.
 const MOST_BYTES: u64 = 256 << 20;
 
-/// How a plan gets its picture.
+/// How a group of images gets its picture.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Holding {
     Streams,
@@ -26,17 +27,18 @@ pub enum Holding {
 }
 
 impl Holding {
-    /// `coats` are the plan's materials with all its targets.
-    pub fn choose(plan: &Plan, coats: &[Coat]) -> Self {
+    /// `coats` are the plan's materials with all the group's targets.
+    pub fn choose(plan: &Plan, group: &SizeGroup, coats: &[Coat]) -> Self {
         let (_, planes) = Palette::channels_of(coats);
-        let fits = plan.texels() * (planes * size_of::<f32>()) as u64 <= MOST_BYTES;
-        let can_shade = plan.targets.contains(&Map::Ao.into())
+        let fits = group.texels() * (planes * size_of::<f32>()) as u64 <= MOST_BYTES;
+        let can_shade = group.targets.contains(&Map::Ao.into())
             && coats[0].compiled.shades_displacement
-            && !plan.resamples
-            && HeightOcclusion::is_satisfied_by([plan.grid.width, plan.grid.height]);
-        match (fits && plan.sets.len() == 1 && !plan.is_animated(), can_shade) {
+            && !group.resamples
+            && group.grid.terrain.is_none()
+            && HeightOcclusion::is_satisfied_by([group.grid.width, group.grid.height]);
+        match (fits && plan.sets.len() == 1 && !plan.is_in_pieces(), can_shade) {
             (true, true) => Self::HoldsAndShades,
-            (true, false) if !plan.to_measure().0.is_empty() => Self::Holds,
+            (true, false) if !group.measured(plan).is_empty() => Self::Holds,
             _ => Self::Streams,
         }
     }
@@ -49,7 +51,7 @@ impl Holding {
 
 pub struct Held {
     pub tiles: Arc<[Tile]>,
-    /// For each of the plan's targets.
+    /// For each of its group's targets.
     pub channels: Vec<Channels>,
 }
 

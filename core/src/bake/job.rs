@@ -21,6 +21,16 @@ impl Job {
         self.prop.as_ref().map_or(std::slice::from_ref(&self.graph), Prop::graphs)
     }
 
+    /// The one that goes on a slot of the model.
+    pub fn material_of(&self, slot: u32) -> usize {
+        self.prop.as_ref().map_or(0, |prop| prop.graph_of(slot as usize))
+    }
+
+    /// The slots of the model that one of them goes on.
+    pub fn slots_of(&self, material: usize) -> Vec<u32> {
+        self.prop.as_ref().map_or(Vec::new(), |prop| prop.slots_of(material))
+    }
+
     /// Does something with one of them. An error then says which it was.
     pub fn with_material<T>(
         &self,

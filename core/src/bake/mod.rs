@@ -1,11 +1,15 @@
 //! From a graph to image files, or to values at points.
 
+mod dds;
+mod delivery;
 mod encode;
 mod engine;
 mod factors;
-mod gltf;
+mod group;
 mod held;
 mod job;
+mod ledger;
+mod naming;
 mod outputs;
 mod pack;
 mod plan;
@@ -14,25 +18,27 @@ mod progress;
 mod prop;
 mod quantize;
 mod ranges;
+mod report;
 mod run;
 mod settings;
 mod sheet;
 mod staging;
 mod targets;
-mod textures;
-mod tres;
+mod terrain;
 mod writer;
 
 use std::path::{Path, PathBuf};
 
+pub use naming::NameTemplate;
 pub use pack::{Channel, Pack};
 pub use plan::Plan;
 pub use preset::Preset;
 pub use progress::Progress;
 #[doc(hidden)]
 pub use prop::Prop;
-pub use run::Report;
+pub use report::{BakedFile, Report};
 pub use settings::{BakeSettings, Format, Frames, Samples, Size};
+pub use terrain::{HeightRange, Sampling, Splat, TilePlace, Tiles};
 
 pub use crate::mesh::Sets;
 
@@ -86,6 +92,9 @@ pub enum BakeError {
         /// What the system said.
         source: std::io::Error,
     },
+    /// A [strict](Plan::strict) bake has these notes. They are shown one a line.
+    #[error("{}", .0.join("\n"))]
+    Strict(Vec<String>),
     /// The progress function asked to stop.
     #[error("cancelled; no file was left half written")]
     Cancelled(#[from] Cancelled),

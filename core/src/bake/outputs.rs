@@ -3,54 +3,65 @@
 use indexmap::IndexSet;
 
 use super::job::Job;
-use super::{BakeError, BakeSettings, Channel, Format, Pack};
+use super::naming::FileName;
+use super::{BakeError, BakeSettings, Channel, Format, Pack, Size, Splat};
 use crate::compile::{self, Setup, Target, Usage};
 use crate::files::safe_name;
-use crate::graph::Graph;
+use crate::graph::{Graph, advice};
 use crate::material::{Content, Engine, Map};
 use crate::surface::{Domain, Footprint};
 
 /// One image of a bake.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Output {
-    /// The start of the file's name. That of a texture set may follow it.
-    pub stem: String,
-    /// What comes next and tells it from the bake's other images, as in `_normal`.
-    pub suffix: String,
+    /// What it is known by, whatever its file is called: a map's key, a pack's name, or `ID.SOCKET`.
+    pub role: String,
+    pub name: FileName,
     pub format: Format,
+    pub size: Size,
     pub channels: Vec<Channel>,
+    /// For a part of a splat map, all the layers of that. Each channel is then its share of their sum.
+    pub splat_layers: Vec<Channel>,
     /// Whether it is one whole map or output, whose channels are known only once it is compiled.
     pub is_whole: bool,
     /// Whether nobody named its maps, so that it is left out if they turn out to be the same everywhere.
     pub is_optional: bool,
     /// Whether it is laid out as a preset wants its maps.
     pub is_presets: bool,
+    /// Whether a preset has given it another name than it would have had.
+    pub is_renamed: bool,
+}
+
+/// The red, green and blue of a target.
+fn channels_of(target: &Target) -> Vec<Channel> {
+    let channel =
+        |component| Channel::Picture { target: target.clone(), component: Some(component), is_inverted: false };
+    (0..3).map(channel).collect()
 }
 
 impl Output {
-    pub fn whole(name: [String; 2], target: Target, format: Option<Format>) -> Self {
-        let channels = (0..3).map(|component| Channel::Picture {
-            target: target.clone(),
-            component: Some(component),
-            is_inverted: false,
-        });
-        Self { is_whole: true, ..Self::packed(name, channels.collect(), format) }
+    /// A PNG of one target, whose file is called just `stem`.
+    pub fn picture(stem: &str, target: &Target, size: Size) -> Self {
+        let name = FileName { stem: stem.to_owned(), suffix: String::new() };
+        Self { name, is_whole: true, size, ..Self::of(target.to_string(), channels_of(target), None) }
     }
 
-    fn packed([stem, suffix]: [String; 2], channels: Vec<Channel>, format: Option<Format>) -> Self {
+    fn of(role: String, channels: Vec<Channel>, format: Option<Format>) -> Self {
         let needs_16_bits = channels.iter().filter_map(Channel::target).any(Target::is_stretched);
         let format = format.unwrap_or(if needs_16_bits { Format::Png16 } else { Format::Png });
-        Self { stem, suffix, format, channels, is_whole: false, is_optional: false, is_presets: false }
+        Self { role, format, channels, ..Self::default() }
     }
 
     pub fn name(&self) -> String {
-        format!("{}{}", self.stem, self.suffix)
+        format!("{}{}", self.name.stem, self.name.suffix)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.channels.iter().filter_map(Channel::target)
     }
 
     pub fn maps(&self) -> impl Iterator<Item = Map> {
-        self.channels
-            .iter()
-            .filter_map(|channel| if let Target::Map(map) = channel.target()? { Some(*map) } else { None })
+        self.targets().filter_map(|target| if let Target::Map(map) = target { Some(*map) } else { None })
     }
 
     pub fn holds(&self, map: Map) -> bool {
@@ -69,6 +80,7 @@ impl Output {
             Channel::Picture { target, component: None, .. } if content(target) != Content::Grey => {
                 Err(BakeError::Request(format!("{target} has three channels; choose one, as in {target}:r")))
             }
+            Channel::Constant(_) if !self.splat_layers.is_empty() => Ok(()),
             Channel::Constant(constant) if self.format.white().is_some() && !(0.0..=1.0).contains(constant) => {
                 Err(BakeError::Request(format!(
                     "{} cannot hold {constant}; a channel takes a number from 0 to 1, or any with --format exr",
@@ -146,24 +158,47 @@ impl Order {
 }
 
 pub fn names_nothing(settings: &BakeSettings) -> bool {
-    settings.maps.is_empty() && (settings.preset.is_some() || settings.nodes.is_empty() && settings.packs.is_empty())
+    let names_others = !settings.nodes.is_empty() || !settings.packs.is_empty() || !settings.splats.is_empty();
+    settings.maps.is_empty() && (settings.preset.is_some() || !names_others)
 }
 
-fn outputs(graph: &Graph, settings: &BakeSettings, maps: &IndexSet<Map>) -> Result<Vec<Output>, BakeError> {
-    let BakeSettings { preset, format, .. } = *settings;
-    let stem = |suffix: &str| {
-        [format!("{}{}", preset.map_or("", |preset| &preset.prefix), safe_name(&graph.name)), format!("_{suffix}")]
-    };
-    let packed = |pack: &Pack| Output::packed(stem(&safe_name(&pack.name)), pack.channels.clone(), format);
+/// Makes the outputs of one graph with one set of settings.
+struct Maker<'a> {
+    graph: &'a Graph,
+    settings: &'a BakeSettings,
+}
 
-    let mut outputs = Vec::new();
-    for &map in maps {
-        let suffix = preset.and_then(|preset| preset.suffixes.get(&map)).map_or(map.key(), String::as_str);
-        let mut output = Output::whole(stem(suffix), map.into(), format);
-        let pack = preset.iter().flat_map(|preset| &preset.packs).map(packed).find(|pack| pack.holds(map));
+impl Maker<'_> {
+    /// `label` goes into the file's name, and must be safe there.
+    fn output(&self, role: &str, label: &str, channels: Vec<Channel>) -> Output {
+        let settings = self.settings;
+        let own_size = settings.map_sizes.iter().find(|(name, _)| is_called(role, name));
+        let size = own_size.map_or(settings.size, |(_, size)| *size);
+        Output {
+            name: settings.image_name(self.graph, label, size),
+            size,
+            is_renamed: label != role || settings.preset.is_some_and(|preset| !preset.prefix.is_empty()),
+            ..Output::of(role.to_owned(), channels, settings.format)
+        }
+    }
+
+    fn whole(&self, target: Target, label: &str) -> Output {
+        Output { is_whole: true, ..self.output(&target.to_string(), label, channels_of(&target)) }
+    }
+
+    fn packed(&self, pack: &Pack) -> Output {
+        self.output(&pack.name, &safe_name(&pack.name), pack.channels.clone())
+    }
+
+    /// The file that holds one of these maps. None for an alpha that lies in the base color's.
+    fn of_map(&self, map: Map, maps: &IndexSet<Map>) -> Option<Output> {
+        let preset = self.settings.preset;
+        let label = preset.and_then(|preset| preset.suffixes.get(&map)).map_or(map.key(), String::as_str);
+        let mut output = self.whole(map.into(), &safe_name(label));
+        let mut packs = preset.iter().flat_map(|preset| &preset.packs).map(|pack| self.packed(pack));
         match (preset, map) {
-            _ if pack.is_some() => output = pack.unwrap_or(output),
-            (Some(_), Map::Alpha) if maps.contains(&Map::BaseColor) => continue,
+            _ if let Some(pack) = packs.find(|pack| pack.holds(map)) => output = pack,
+            (Some(_), Map::Alpha) if maps.contains(&Map::BaseColor) => return None,
             (Some(_), Map::BaseColor) if maps.contains(&Map::Alpha) => {
                 output.channels.push(Channel::Picture {
                     target: Map::Alpha.into(),
@@ -176,14 +211,55 @@ fn outputs(graph: &Graph, settings: &BakeSettings, maps: &IndexSet<Map>) -> Resu
             }
             _ => {}
         }
-        let is_optional = output.maps().all(|map| map.may_be_factor() && !settings.maps.contains(&map));
-        outputs.push(Output { is_optional, is_presets: preset.is_some(), ..output });
+        let is_optional = output.maps().all(|map| map.may_be_factor() && !self.settings.maps.contains(&map));
+        Some(Output { is_optional, is_presets: preset.is_some(), ..output })
     }
+
+    /// Four layers go into a file. Unreal takes a grey one for each.
+    fn of_splat(&self, Splat { name, layers }: &Splat) -> Vec<Output> {
+        let is_for_unreal = self.settings.preset.is_some_and(|preset| preset.engine == Some(Engine::Unreal));
+        let in_a_file = if is_for_unreal { 1 } else { 4 };
+        let file = |(number, own): (usize, &[Channel])| {
+            let label = if layers.len() > in_a_file { format!("{name}_{number}") } else { name.clone() };
+            let mut channels = own.to_vec();
+            channels.resize(own.len().max(in_a_file.min(3)), Channel::Constant(0.0));
+            Output { splat_layers: layers.clone(), ..self.output(name, &safe_name(&label), channels) }
+        };
+        layers.chunks(in_a_file).enumerate().map(file).collect()
+    }
+}
+
+fn is_called(role: &str, typed: &str) -> bool {
+    role.eq_ignore_ascii_case(typed.trim()) || typed.parse::<Map>().is_ok_and(|map| map.key() == role)
+}
+
+/// Refuses a size for what has no file of its own. A map that this material lacks may have one, for the sake of others.
+pub fn check_map_sizes(settings: &BakeSettings, outputs: &[Output]) -> Result<(), BakeError> {
+    let roles = || outputs.iter().map(|output| output.role.as_str());
+    let packs = || settings.preset.iter().flat_map(|preset| &preset.packs);
+    let is_known = |name: &str| roles().chain(packs().map(Pack::name)).any(|role| is_called(role, name));
+    for name in settings.map_sizes.keys().filter(|name| !is_known(name)) {
+        let reason = match name.parse::<Map>() {
+            Ok(map) => match outputs.iter().find(|output| output.is_presets && output.holds(map)) {
+                Some(Output { role, .. }) => format!("it lies in the file of {role}, so give the size to that"),
+                None => continue,
+            },
+            Err(_) => format!("there is no such map or pack; {}", advice(name, roles())),
+        };
+        return Err(BakeError::Request(format!("{name} cannot have a size of its own: {reason}")));
+    }
+    Ok(())
+}
+
+fn outputs(graph: &Graph, settings: &BakeSettings, maps: &IndexSet<Map>) -> Result<Vec<Output>, BakeError> {
+    let maker = Maker { graph, settings };
+    let mut outputs: Vec<_> = maps.iter().filter_map(|&map| maker.of_map(map, maps)).collect();
     for address in &settings.nodes {
-        let suffix = format!("{}_{}", safe_name(&address.node), safe_name(&address.socket));
-        outputs.push(Output::whole(stem(&suffix), address.clone().into(), format));
+        let label = format!("{}_{}", safe_name(&address.node), safe_name(&address.socket));
+        outputs.push(maker.whole(address.clone().into(), &label));
     }
-    outputs.extend(settings.packs.iter().map(packed));
+    outputs.extend(settings.packs.iter().map(|pack| maker.packed(pack)));
+    outputs.extend(settings.splats.iter().flat_map(|splat| maker.of_splat(splat)));
 
     let mut distinct: Vec<Output> = Vec::new();
     for output in outputs {

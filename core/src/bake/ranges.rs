@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Channel, Plan};
+use super::{Channel, HeightRange, Plan};
 use crate::compile::{Channels, Target};
 use crate::eval::Tile;
 use crate::material::{Content, Engine, Map, Span};
@@ -38,10 +38,10 @@ impl Range {
         }
     }
 
-    /// Whether cutting it off at 0 and 1 would change a 16-bit value.
-    fn would_clip(self) -> bool {
-        const ROUNDING: f32 = 1e-5;
-        self.low < -ROUNDING || self.high > 1.0 + ROUNDING
+    /// Whether cutting it off at the ends of another would change a 16-bit value.
+    fn passes(self, other: Self) -> bool {
+        let rounding = 1e-5 * (other.high - other.low);
+        self.low < other.low - rounding || self.high > other.high + rounding
     }
 }
 
@@ -74,6 +74,11 @@ impl Extent {
         self.0.map(|Range { low, high }| short((low + high) / 2.0))
     }
 
+    /// For that of [`Target::PartialAlpha`]: whether each point is solid or a hole.
+    pub fn is_of_mask(self) -> bool {
+        self.range().high < 0.01
+    }
+
     /// The picture's value, if an 8-bit file could not tell any two of its texels apart.
     pub fn constant(self) -> Option<[f32; 3]> {
         let is_level = |Range { low, high }: Range| low <= high && high - low < high.max(1.0) / 512.0;
@@ -92,10 +97,12 @@ pub enum Treatment {
     NodeOutput,
     /// A map in the user's own pack. It is cut off as an engine would, with a note.
     PackedMap,
+    /// A height whose range the user has fixed. It is cut off at that, with a note.
+    GivenRange(Range),
 }
 
 /// To six significant digits, which is as many as anyone types into an engine.
-fn short(number: f32) -> f32 {
+pub fn short(number: f32) -> f32 {
     format!("{number:.5e}").parse().unwrap_or(number)
 }
 
@@ -120,14 +127,19 @@ impl Treatment {
         match self {
             _ if found == Range::EMPTY => (None, None),
             Self::Height if low < 0.0 || high > 1.0 || would_band => stretched("a height"),
-            Self::NodeOutput if found.would_clip() => stretched("a value"),
+            Self::NodeOutput if found.passes(Range::UNIT) => stretched("a value"),
             Self::ScaledDown if high > 1.0 => {
                 let what = if *target == Map::Emission.into() { "a strength" } else { "a value" };
                 (Some(Range { low: 0.0, high }), Some(format!("{target}: white is {what} of {}", short(high))))
             }
-            Self::PackedMap if found.would_clip() => {
+            Self::PackedMap if found.passes(Range::UNIT) => {
                 let [low, high] = [low, high].map(short);
                 (None, Some(format!("{target}: it runs from {low} to {high}, and is cut off at 0 and 1 in the pack")))
+            }
+            Self::GivenRange(given) if found.passes(given) => {
+                let [low, high] = [low, high].map(short);
+                let cut = format!("is cut off at {} and {}", given.low, given.high);
+                (None, Some(format!("{target}: it runs from {low} to {high}, and {cut}; widen the height range")))
             }
             _ => (None, None),
         }
@@ -139,16 +151,24 @@ impl Plan {
     pub(super) fn fixed_ranges(&self) -> Ranges {
         // White is glTF's full level, which is Blender's 0.5.
         let specular = (Map::Specular.into(), Range { low: 0.0, high: 0.5 });
-        Ranges::from_iter((self.order.engine == Some(Engine::Gltf)).then_some(specular))
+        let mut ranges = Ranges::from_iter((self.order.engine == Some(Engine::Gltf)).then_some(specular));
+        if let Some(Treatment::GivenRange(range)) = self.treatment(&Map::Height.into()) {
+            ranges.insert(Map::Height.into(), range);
+        }
+        ranges
     }
 
     /// None if the target's values fit whatever they are, or are rightly cut off.
     pub(super) fn treatment(&self, target: &Target) -> Option<Treatment> {
         let holds = |channels: &[Channel]| channels.iter().any(|channel| channel.target() == Some(target));
+        let mut plain_outputs = self.order.outputs.iter().filter(|output| output.splat_layers.is_empty());
         let is_in_whole_numbers =
-            self.order.outputs.iter().any(|output| output.format.white().is_some() && holds(&output.channels));
+            plain_outputs.any(|output| output.format.white().is_some() && holds(&output.channels));
         match target {
             _ if !is_in_whole_numbers => None,
+            Target::Map(Map::Height) if let Some(HeightRange { low, high }) = self.settings.height_range => {
+                Some(Treatment::GivenRange(Range { low, high }))
+            }
             Target::Map(map) if map.content() == Content::Normal => None,
             Target::Map(map) => match map.definition().span {
                 Span::Any => Some(Treatment::Height),

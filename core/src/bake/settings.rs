@@ -4,30 +4,35 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Pack, Preset, Sets};
+use super::{BakeError, HeightRange, NameTemplate, Pack, Preset, Sampling, Sets, Splat, TilePlace, Tiles};
+use crate::files::{Refusal, Use};
 use crate::graph::{Address, Graph};
 use crate::limits;
 use crate::material::Map;
 
 /// How a map is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// PNG with 8 bits a channel.
+    #[default]
     Png,
     /// PNG with 16 bits a channel.
     Png16,
     /// OpenEXR with linear 32-bit floats, unclamped.
     Exr,
-    /// Bare 16-bit little-endian numbers, which the terrain tools of Unity and Unreal read.
+    /// Bare 16-bit little-endian numbers, which terrain tools read.
     Raw,
+    /// Block-compressed, with mipmaps: BC4 for grey, BC5 for normals and BC7 for the rest.
+    Dds,
 }
 
 impl Format {
     /// In the order of [`Format`].
-    const NAMES: [(Self, &str); 4] =
-        [(Self::Png, "png"), (Self::Png16, "png16"), (Self::Exr, "exr"), (Self::Raw, "raw")];
+    const NAMES: [(Self, &str); 5] =
+        [(Self::Png, "png"), (Self::Png16, "png16"), (Self::Exr, "exr"), (Self::Raw, "raw"), (Self::Dds, "dds")];
 
     pub(super) fn extension(self) -> &'static str {
         Self::NAMES[self as usize].1.trim_end_matches("16")
@@ -37,7 +42,7 @@ impl Format {
     pub(super) fn white(self) -> Option<f32> {
         match self {
             Self::Png => Some(255.0),
-            Self::Png16 | Self::Raw => Some(65535.0),
+            Self::Png16 | Self::Raw | Self::Dds => Some(65535.0),
             Self::Exr => None,
         }
     }
@@ -48,7 +53,7 @@ impl FromStr for Format {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let found = Self::NAMES.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        found.map(|(format, _)| format).ok_or("choose from: png, png16, exr, raw")
+        found.map(|(format, _)| format).ok_or("choose from: png, png16, exr, raw, dds")
     }
 }
 
@@ -59,7 +64,7 @@ impl fmt::Display for Format {
 }
 
 /// The width and height of a map, written `N` or `WxH`. A side of `2k` is 2048.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     width: u32,
     height: u32,
@@ -223,6 +228,7 @@ macro_rules! saved_as_text {
 }
 
 saved_as_text!(Address, Format, Frames, Map, Pack, &'static Preset, Samples, Sets, Size);
+saved_as_text!(HeightRange, NameTemplate, Sampling, Splat, TilePlace, Tiles);
 
 /// What to bake, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -230,8 +236,12 @@ saved_as_text!(Address, Format, Frames, Map, Pack, &'static Preset, Samples, Set
 pub struct BakeSettings {
     /// The folder, for a caller that is given none.
     pub out: Option<PathBuf>,
-    /// Of each map, or of each frame in a flipbook.
+    /// What the files are called.
+    pub name: Option<NameTemplate>,
+    /// Of each map, of each frame in a flipbook, or of each tile.
     pub size: Size,
+    /// For the maps and packs that have a size of their own, by their names.
+    pub map_sizes: IndexMap<String, Size>,
     /// In each texel.
     pub samples: Samples,
     /// Names and packs the maps as an engine wants them.
@@ -242,6 +252,8 @@ pub struct BakeSettings {
     pub nodes: Vec<Address>,
     /// Files whose channels are chosen one by one.
     pub packs: Vec<Pack>,
+    /// Files of weights, for the layers of a terrain.
+    pub splats: Vec<Splat>,
     /// For every file. Without one, height is a 16-bit PNG and the rest are 8-bit.
     pub format: Option<Format>,
     /// Hides the steps of 8 bits in fine grain.
@@ -266,12 +278,23 @@ pub struct BakeSettings {
     pub frames: Option<Frames>,
     /// Lays the frames out on one sheet. Without `frames`, it takes the whole animation.
     pub flipbook: bool,
+    /// Without one, it is fitted to the heights.
+    pub height_range: Option<HeightRange>,
+    /// Without one, it is vertices for tiles, for RAW, and for the PNG or DDS of a graph whose shape is the terrain.
+    pub sampling: Option<Sampling>,
+    /// Cuts the square into tiles that share their edges.
+    pub tiles: Option<Tiles>,
+    /// Writes just this one of them, with the values that it has among the rest.
+    pub only_tile: Option<TilePlace>,
 }
 
 impl BakeSettings {
     /// The settings that a graph remembers.
-    pub fn of(graph: &Graph) -> Result<Self, super::BakeError> {
-        Self::deserialize(&graph.bake).map_err(|error| super::BakeError::Request(format!("in \"bake\": {error}")))
+    pub fn of(graph: &Graph) -> Result<Self, BakeError> {
+        if let Some(file) = graph.preset_file() {
+            graph.origin.access.check(file, Use::Read).map_err(Refusal::from)?;
+        }
+        Self::deserialize(&graph.bake).map_err(|error| BakeError::Request(format!("in \"bake\": {error}")))
     }
 
     /// Has the graph remember those that differ from the defaults.

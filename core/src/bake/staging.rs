@@ -18,21 +18,13 @@ use crate::surface::{Domain, Footprint};
 pub struct Staging {
     pub subject: Arc<Subject>,
     pub arrangement: Arrangement,
-    /// For each texture set.
-    pub atlases: Vec<Atlas>,
     /// Each slot with each set that it has faces in.
     pub slots_in_sets: Vec<(u32, u32)>,
 }
 
 impl Staging {
     /// `graph` may name the detailed model. Faces stay stacked only if they agree in all of `targets`.
-    pub fn new(
-        prop: &Prop,
-        graph: &Graph,
-        settings: &BakeSettings,
-        targets: &[Target],
-        grid: Grid,
-    ) -> Result<Self, BakeError> {
+    pub fn new(prop: &Prop, graph: &Graph, settings: &BakeSettings, targets: &[Target]) -> Result<Self, BakeError> {
         for (name, reach) in [("ao", settings.ao_reach), ("high", settings.high_reach)] {
             if reach.is_some_and(|reach| !(reach >= 0.0 && reach.is_finite())) {
                 return Err(BakeError::Request(format!(
@@ -58,11 +50,15 @@ impl Staging {
         let subject = Arc::new(subject);
         let faces = subject.model().parts.iter().flat_map(|part| &part.faces);
         Ok(Self {
-            atlases: (0..arrangement.sets.len() as u32).map(|set| Atlas::new(subject.clone(), set, grid)).collect(),
             slots_in_sets: BTreeSet::from_iter(faces.map(|face| (face.slot, face.set))).into_iter().collect(),
             subject,
             arrangement,
         })
+    }
+
+    /// Each texture set, laid out on these texels.
+    pub fn atlases(&self, grid: Grid) -> Vec<Atlas> {
+        (0..self.arrangement.sets.len() as u32).map(|set| Atlas::new(self.subject.clone(), set, grid)).collect()
     }
 
     /// A number that stands for the UVs, if they are new.

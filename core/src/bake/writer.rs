@@ -3,24 +3,23 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::encode::{Encoder, Image};
-use super::engine::BakedSet;
-use super::factors::Survey;
+use super::group::SizeGroup;
 use super::held::{self, Held, Holding};
+use super::ledger::Ledger;
 use super::outputs::Output;
 use super::progress::Meter;
-use super::ranges::{Extent, Ranges};
+use super::quantize::Quantizer;
+use super::ranges::Extent;
 use super::sheet::Sheet;
-use super::{BakeError, Plan};
+use super::{BakeError, Channel, Plan};
 use crate::compile::{Channels, CompileError, Target};
-use crate::eval::cpu::Pool;
 use crate::eval::{Cancelled, Device, RasterCache, Region, Tile};
-use crate::files::{Destination, PendingFile};
+use crate::files::PendingFile;
 use crate::material::Map;
 use crate::mesh::Coat;
 use crate::painter::Painter;
@@ -33,7 +32,7 @@ struct PackedTile {
     outputs: Vec<Vec<u8>>,
     /// For each output.
     not_finite: Vec<u32>,
-    /// Of the plan's targets. They are empty for those that are not being watched.
+    /// Of the group's targets. They are empty for those that are not being watched.
     extents: Extents,
 }
 
@@ -41,7 +40,7 @@ struct PackedTile {
 struct Findings {
     /// For each output, how many samples were infinite or not a number.
     not_finite: Vec<u64>,
-    /// Of the plan's targets.
+    /// Of the group's targets.
     extents: Extents,
 }
 
@@ -81,199 +80,135 @@ pub fn writing(path: &Path) -> impl Fn(io::Error) -> BakeError {
     move |source| BakeError::Write { path: path.to_owned(), source }
 }
 
-/// A bake under way.
+/// Makes the images of one size.
 pub struct Writer<'a> {
-    pub plan: &'a Plan,
-    pub cache: &'a RasterCache,
+    plan: &'a Plan,
+    pub group: &'a SizeGroup,
+    device: &'a Device,
+    meter: &'a Meter<'a>,
+    cache: RasterCache,
     /// How many pictures have been begun, which the cache goes by.
-    pub turn: usize,
-    pub device: &'a Device,
-    pub meter: &'a Meter<'a>,
-    /// The targets whose range was found before any file was written.
-    pub measured: &'a [Target],
-    pub ranges: Ranges,
-    pub notes: IndexSet<String>,
-    /// The files that turned out not to be needed.
-    pub left_out: Vec<PathBuf>,
+    turn: usize,
+    /// The targets whose range is found before any file is written.
+    measured: Vec<Target>,
     /// The whole picture, if it has been made already.
-    pub held: Option<Held>,
+    held: Option<Held>,
 }
 
 impl<'a> Writer<'a> {
+    pub fn new(plan: &'a Plan, group: &'a SizeGroup, device: &'a Device, meter: &'a Meter<'a>) -> Self {
+        let cache = group.raster_cache(plan);
+        Self { plan, group, device, meter, cache, turn: 0, measured: group.measured(plan), held: None }
+    }
+
+    pub fn stages_run(&self) -> usize {
+        self.cache.runs()
+    }
+
     /// Runs the stages of the next picture.
-    fn prepare(&mut self, coats: &[Coat], set: usize) -> Result<Painter<'a>, BakeError> {
+    fn prepare(&mut self, coats: &[Coat], set: usize, ledger: &mut Ledger<'_>) -> Result<Painter<'a>, BakeError> {
         self.cache.begin_turn(self.turn);
         self.turn += 1;
-        let painter =
-            Painter::new(coats, self.plan.atlas(set), self.cache, self.device, &|| self.meter.is_cancelled())?;
-        self.notes.extend(painter.notes.iter().cloned());
+        let atlas = self.group.atlases.get(set);
+        let painter = Painter::new(coats, atlas, &self.cache, self.device, &|| self.meter.is_cancelled())?;
+        ledger.caution(painter.notes.iter().cloned());
         Ok(painter)
     }
 
-    fn note_not_finite(&mut self, place: &str, count: u64) {
-        self.notes.extend(
-            (count > 0).then(|| format!("{place}: {count} samples were infinite or not a number, and were taken as 0")),
-        );
+    /// Finds the ranges that have to be known before any file is written.
+    pub fn measure(&mut self, ledger: &mut Ledger<'_>) -> Result<Vec<(Target, Extent)>, BakeError> {
+        let found = if self.group.holding == Holding::Streams { self.scan(ledger)? } else { self.hold(ledger)? };
+        Ok(self.measured.iter().cloned().zip(found).collect())
     }
 
-    /// Finds the ranges of the measured targets over these frames.
-    pub fn measure(&mut self, frames: &IndexSet<u32>) -> Result<(), BakeError> {
-        let grid = self.plan.grid;
+    /// Evaluates the measured targets in every frame and every tile, whichever are to be written.
+    fn scan(&mut self, ledger: &mut Ledger<'_>) -> Result<Vec<Extent>, BakeError> {
+        let Self { plan, group, .. } = *self;
+        let frames = &group.measured_frames(plan);
         let mut found = vec![Extent::EMPTY; self.measured.len()];
         let mut previous = None;
-        for (set, &frame) in (0..self.plan.sets.len()).flat_map(|set| frames.iter().map(move |frame| (set, frame))) {
-            let coats = self.plan.compile_some(self.measured, frame, set)?;
+        for (set, &frame) in (0..plan.sets.len()).flat_map(|set| frames.iter().map(move |frame| (set, frame))) {
+            let coats = group.compile_some(plan, &self.measured, frame, set)?;
             if previous.replace((set, coats.clone())).is_some_and(|previous| previous.0 == set && previous.1 == coats) {
-                self.meter.count(self.plan.texels() as usize)?;
+                self.meter.count(group.texels() as usize * plan.settings.all_tiles().count())?;
                 self.turn += 1;
                 continue;
             }
-            let painter = self.prepare(&coats, set)?;
+            let painter = self.prepare(&coats, set, ledger)?;
             let ranges_in = |tile: Tile| {
                 self.meter.count(tile.region.area())?;
                 Ok(overall(&extents_in(&tile, &painter.channels, |_| true), self.measured.len()))
             };
-            for regions in grid.batches() {
-                for ranges in painter.tiles(&grid, &regions, &|| self.meter.is_cancelled(), ranges_in)? {
-                    widen(&mut found, &ranges);
+            for grid in plan.settings.all_tiles().map(|place| group.grid_of_tile(place)) {
+                for regions in grid.batches() {
+                    for ranges in painter.tiles(&grid, &regions, &|| self.meter.is_cancelled(), ranges_in)? {
+                        widen(&mut found, &ranges);
+                    }
                 }
             }
         }
-        self.treat(self.measured, &found);
-        Ok(())
+        Ok(found)
     }
 
-    /// Makes the bake's one picture, and finds the ranges of the measured targets in it.
-    pub fn hold(&mut self) -> Result<(), BakeError> {
-        let plan = self.plan;
-        let targets: Vec<_> = plan.targets.iter().map(|target| plan.holding.stand_in(target)).collect();
-        let painter = self.prepare(&plan.compile(&targets, plan.sheets[0].frames[0], 0)?, 0)?;
-        let measured: Vec<_> = self.measured.iter().map(|target| plan.channels_of(target, &painter.channels)).collect();
+    /// Makes the group's one picture, and finds the ranges of the measured targets in it.
+    fn hold(&mut self, ledger: &mut Ledger<'_>) -> Result<Vec<Extent>, BakeError> {
+        let Self { plan, group, .. } = *self;
+        let targets: Vec<_> = group.targets.iter().map(|target| group.holding.stand_in(target)).collect();
+        let painter = self.prepare(&group.compile(plan, &targets, plan.sheets[0].frames[0], 0)?, 0, ledger)?;
+        let measured: Vec<_> =
+            self.measured.iter().map(|target| group.channels_of(target, &painter.channels)).collect();
         let with_ranges = |tile: Tile| {
             self.meter.count(tile.region.area())?;
             Ok((overall(&extents_in(&tile, &measured, |_| true), measured.len()), tile))
         };
-        let regions: Vec<_> = plan.grid.batches().flatten().collect();
-        let painted = painter.tiles(&plan.grid, &regions, &|| self.meter.is_cancelled(), with_ranges)?;
+        let regions: Vec<_> = group.grid.batches().flatten().collect();
+        let painted = painter.tiles(&group.grid, &regions, &|| self.meter.is_cancelled(), with_ranges)?;
         let (ranges, mut tiles): (Vec<_>, Vec<_>) = painted.into_iter().unzip();
         let mut found = vec![Extent::EMPTY; measured.len()];
         ranges.iter().for_each(|ranges| widen(&mut found, ranges));
-        self.treat(self.measured, &found);
-        self.notes.extend(painter.trouble());
+        ledger.caution(painter.trouble());
 
         let mut channels = painter.channels;
-        let ao = plan.targets.iter().position(|target| *target == Map::Ao.into());
-        if let Some(ao) = ao.filter(|_| plan.holding == Holding::HoldsAndShades) {
-            held::shade(&mut tiles, &mut channels[ao], &plan.grid, plan.job.graph.seamless);
+        let ao = group.targets.iter().position(|target| *target == Map::Ao.into());
+        if let Some(ao) = ao.filter(|_| group.holding == Holding::HoldsAndShades) {
+            held::shade(&mut tiles, &mut channels[ao], &group.grid, plan.job.graph.seamless);
         }
         self.held = Some(Held { tiles: tiles.into(), channels });
-        Ok(())
+        Ok(found)
     }
 
-    fn painter_of(&mut self, frame: u32, set: usize) -> Result<Painter<'a>, BakeError> {
+    fn painter_of(&mut self, frame: u32, set: usize, ledger: &mut Ledger<'_>) -> Result<Painter<'a>, BakeError> {
         match &self.held {
             Some(Held { tiles, channels }) => Ok(Painter::of_finished(tiles.clone(), channels.clone())),
-            None => self.prepare(&self.plan.compile(&self.plan.targets, frame, set)?, set),
+            None => self.prepare(&self.group.compile(self.plan, &self.group.targets, frame, set)?, set, ledger),
         }
     }
 
-    /// Acts on the ranges that were found for these targets. Gives whether any is to be stored otherwise than it was.
-    fn treat(&mut self, targets: &[Target], found: &[Extent]) -> bool {
-        let before = self.ranges.len();
-        for (target, &found) in targets.iter().zip(found) {
-            let Some(treatment) = self.plan.treatment(target) else { continue };
-            if self.plan.may_leave_out(target) && found.constant().is_some() {
-                continue;
-            }
-            let (range, note) = treatment.apply(target, found.range());
-            self.ranges.extend(range.map(|range| (target.clone(), range)));
-            self.notes.extend(note);
-        }
-        self.ranges.len() > before
-    }
-
+    /// Writes its images of one set, and again if it turns out that some have to be stretched.
     pub fn write(
-        &mut self,
-        sheet: &Sheet,
-        folder: &Path,
-        destinations: &HashMap<&Path, &Destination>,
-    ) -> Result<(), BakeError> {
-        let plan = self.plan;
-        let create = |path: &PathBuf| {
-            let unclaimed = || io::Error::other("it appeared while the bake ran");
-            let destination = destinations.get(path.as_path()).ok_or_else(unclaimed);
-            destination.and_then(|destination| PendingFile::create(destination)).map_err(writing(path))
-        };
-        let mut images = Vec::new();
-        let mut sets = Vec::new();
-        for (number, set) in plan.sets.iter().enumerate() {
-            let paths: Vec<_> =
-                plan.order.outputs.iter().map(|output| folder.join(sheet.file_name(output, set))).collect();
-            let (files, extents) = self.write_set(sheet, number, &paths, &create)?;
-            let handles =
-                files.iter().zip(&paths).map(|(file, path)| file.handle().map(Arc::new).map_err(writing(path)));
-            let survey = |usage, extents: Vec<_>| Survey {
-                plan,
-                usage,
-                extents: plan.targets.iter().cloned().zip(extents).collect(),
-            };
-            let of_material = |material: usize| {
-                (
-                    material,
-                    survey(&plan.order.usages[material], extents.get(&(material as u32)).cloned().unwrap_or_default()),
-                )
-            };
-            sets.push(BakedSet {
-                images: handles.collect::<Result<_, _>>()?,
-                whole: survey(&plan.order.usage, overall(&extents, plan.targets.len())),
-                materials: plan.materials_in(number).into_iter().map(of_material).collect(),
-            });
-            images.push(files.into_iter().zip(paths));
-        }
-
-        let mut material_files = Vec::new();
-        let engine_files = plan.engine_files(sheet, folder);
-        for engine_file in &engine_files {
-            let file = create(&engine_file.path)?;
-            engine_file.write(plan, sheet, &sets, &self.ranges, &file).map_err(writing(&engine_file.path))?;
-            material_files.push(file);
-        }
-        let has_own_factors = engine_files.iter().any(|file| file.holds_factors());
-        let mut files = Vec::new();
-        for (set, images) in sets.iter().zip(images) {
-            self.notes.extend(set.whole.note_on_factors().filter(|_| !has_own_factors));
-            for (output, (image, path)) in plan.order.outputs.iter().zip(images) {
-                if set.needs(output, has_own_factors) { files.push(image) } else { self.left_out.push(path) }
-            }
-        }
-        files.extend(material_files);
-        PendingFile::commit_all(files).map_err(|(path, source)| BakeError::Write { path, source })
-    }
-
-    /// Writes the images of one set, and again if it turns out that some have to be stretched.
-    fn write_set(
         &mut self,
         sheet: &Sheet,
         set: usize,
         paths: &[PathBuf],
-        create: &dyn Fn(&PathBuf) -> Result<PendingFile, BakeError>,
+        create: &dyn Fn(&Path) -> Result<PendingFile, BakeError>,
+        ledger: &mut Ledger<'_>,
     ) -> Result<(Vec<PendingFile>, Extents), BakeError> {
-        let plan = self.plan;
-        let first_turn = self.turn;
+        let Self { plan, group, turn: first_turn, .. } = *self;
         loop {
             self.turn = first_turn;
-            let images = paths.iter().map(create).collect::<Result<Vec<_>, _>>()?;
-            let findings = self.encode(sheet, set, &images, paths)?;
-            for (output, count) in plan.order.outputs.iter().zip(findings.not_finite) {
-                self.note_not_finite(&sheet.file_name(output, &plan.sets[set]), count);
+            let images = paths.iter().map(|path| create(path)).collect::<Result<Vec<_>, _>>()?;
+            let findings = self.encode(sheet, set, &images, paths, ledger)?;
+            for (output, count) in group.outputs(plan).zip(findings.not_finite).filter(|(_, count)| *count > 0) {
+                let name = sheet.file_name(output, &plan.sets[set]);
+                ledger.caution([format!("{name}: {count} samples were infinite or not a number, and were taken as 0")]);
             }
-            let found = plan.targets.iter().cloned().zip(overall(&findings.extents, plan.targets.len()));
-            let (targets, found): (Vec<_>, Vec<_>) = found.filter(|(target, _)| self.is_unsettled(target)).unzip();
-            if !self.treat(&targets, &found) {
+            let found = group.targets.iter().cloned().zip(overall(&findings.extents, group.targets.len()));
+            let unsettled: Vec<_> = found.filter(|(target, _)| self.is_unsettled(target, ledger)).collect();
+            if !ledger.treat(unsettled) {
                 return Ok((images, findings.extents));
             }
             if self.held.is_none() {
-                self.meter.take_back(sheet.frames.len() as u64 * plan.texels());
+                self.meter.take_back(sheet.frames.len() as u64 * group.texels());
             }
         }
     }
@@ -285,73 +220,81 @@ impl<'a> Writer<'a> {
         set: usize,
         images: &[PendingFile],
         paths: &[PathBuf],
+        ledger: &mut Ledger<'_>,
     ) -> Result<Findings, BakeError> {
-        let plan = self.plan;
+        let Self { plan, group, .. } = *self;
         let mut encoders = Vec::new();
-        let mut findings = Findings { not_finite: vec![0; plan.order.outputs.len()], extents: Extents::new() };
-        for frames in sheet.frames.chunks(sheet.columns() as usize) {
-            let cells = frames.iter().map(|&frame| self.painter_of(frame, set)).collect::<Result<Vec<_>, _>>()?;
-            for ((output, file), path) in plan.order.outputs.iter().zip(images).zip(paths).skip(encoders.len()) {
-                let image = Image {
-                    format: output.format,
-                    size: sheet.size(&plan.grid),
-                    channels: output.channels.len(),
-                    is_srgb: plan.is_srgb(&output.channels[0], &cells[0].channels),
-                    is_small: plan.settings.smaller,
-                };
-                encoders.push(file.handle().and_then(|handle| Encoder::new(handle, image)).map_err(writing(path))?);
-            }
-            self.stream(&cells, sheet.columns(), (&mut encoders, paths), &mut findings)?;
+        for ((output, file), path) in group.outputs(plan).zip(images).zip(paths) {
+            let image = Image {
+                format: output.format,
+                size: sheet.size(output),
+                channels: output.channels.len(),
+                is_srgb: plan.stores_srgb(output),
+                is_small: plan.settings.smaller,
+                compression: plan.compression_of(output),
+            };
+            encoders.push(file.handle().and_then(|handle| Encoder::new(handle, image)).map_err(writing(path))?);
         }
-        encoders.into_iter().zip(paths).try_for_each(|(encoder, path)| encoder.finish().map_err(writing(path)))?;
+        let mut findings = Findings { not_finite: vec![0; encoders.len()], extents: Extents::new() };
+        for frames in sheet.frames.chunks(sheet.columns() as usize) {
+            let cells =
+                frames.iter().map(|&frame| self.painter_of(frame, set, ledger)).collect::<Result<Vec<_>, _>>()?;
+            self.stream(&cells, sheet, (&mut encoders, paths), &mut findings, ledger)?;
+        }
+
+        let extents = overall(&findings.extents, group.targets.len());
+        let partial_alpha = group.targets.iter().position(|target| *target == Target::PartialAlpha);
+        let is_mask = partial_alpha.is_some_and(|place| extents[place].is_of_mask());
+        for ((encoder, output), path) in encoders.into_iter().zip(group.outputs(plan)).zip(paths) {
+            self.meter.count(0)?;
+            let is_alpha = |channel: &Channel| is_mask && channel.target() == Some(&Map::Alpha.into());
+            encoder.finish(output.channels.iter().position(is_alpha)).map_err(writing(path))?;
+        }
         Ok(findings)
     }
 
-    /// Whether a target's range is still to be found as its files are written.
-    fn is_unsettled(&self, target: &Target) -> bool {
-        self.plan.treatment(target).is_some() && !self.measured.contains(target) && !self.ranges.contains_key(target)
+    fn is_unsettled(&self, target: &Target, ledger: &Ledger<'_>) -> bool {
+        ledger.is_unsettled(target) && !self.measured.contains(target)
     }
 
-    fn watches(&self, target: &Target) -> bool {
+    fn watches(&self, target: &Target, ledger: &Ledger<'_>) -> bool {
         let decides_files =
             matches!(target, Target::Map(map) if map.may_be_factor()) || *target == Target::PartialAlpha;
-        decides_files || self.is_unsettled(target)
+        decides_files || self.is_unsettled(target, ledger)
     }
 
     /// One row of a sheet. Columns that have no frame stay blank.
     fn stream(
         &mut self,
         cells: &[Painter<'_>],
-        columns: u32,
+        sheet: &Sheet,
         (encoders, paths): (&mut [Encoder], &[PathBuf]),
         findings: &mut Findings,
+        ledger: &mut Ledger<'_>,
     ) -> Result<(), BakeError> {
-        let plan = self.plan;
-        let quantizers = cells.iter().map(|cell| plan.quantizer(&cell.channels, cell.plane_count, &self.ranges));
+        let Self { plan, group, .. } = *self;
+        let grid = group.grid_of_tile(sheet.tile);
+        let quantizers = cells.iter().map(|cell| Quantizer::new(plan, group, cell, &ledger.ranges));
         let quantizers = quantizers.collect::<Result<Vec<_>, _>>().map_err(CompileError::from)?;
-        let pools: Vec<_> = quantizers.iter().map(Pool::new).collect();
-        let is_watched: Vec<_> = plan.targets.iter().map(|target| self.watches(target)).collect();
+        let is_watched: Vec<_> = group.targets.iter().map(|target| self.watches(target, ledger)).collect();
         let pack = |column: usize, tile: Tile| {
             let count = |output: &Output| {
-                let held = plan
-                    .targets
-                    .iter()
-                    .zip(&cells[column].channels)
-                    .filter(|(target, _)| output.channels.iter().any(|channel| channel.target() == Some(target)));
-                held.flat_map(|(_, channels)| channels.outputs).map(|plane| tile.not_finite[plane]).max().unwrap_or(0)
+                let planes =
+                    output.targets().flat_map(|target| group.channels_of(target, &cells[column].channels).outputs);
+                planes.map(|plane| tile.not_finite[plane]).max().unwrap_or(0)
             };
             PackedTile {
                 region: tile.region,
-                not_finite: plan.order.outputs.iter().map(count).collect(),
+                not_finite: group.outputs(plan).map(count).collect(),
                 extents: extents_in(&tile, &cells[column].channels, |target| is_watched[target]),
-                outputs: plan.pack(&pools[column], tile),
+                outputs: quantizers[column].pack(tile),
             }
         };
         let paint = |regions: &[Region]| {
             let mut tiles = Vec::new();
-            for column in 0..columns as usize {
+            for column in 0..sheet.columns() as usize {
                 tiles.extend(match cells.get(column) {
-                    Some(painter) => painter.tiles(&plan.grid, regions, &|| self.meter.is_cancelled(), |tile| {
+                    Some(painter) => painter.tiles(&grid, regions, &|| self.meter.is_cancelled(), |tile| {
                         let evaluated = if self.held.is_some() { 0 } else { tile.region.area() };
                         self.meter.count(evaluated).map(|()| pack(column, tile))
                     })?,
@@ -363,7 +306,7 @@ impl<'a> Writer<'a> {
         };
 
         let mut ready: Vec<PackedTile> = Vec::new();
-        for regions in plan.grid.batches().chain([Vec::new()]) {
+        for regions in grid.batches().chain([Vec::new()]) {
             let encode = |(index, encoder): (usize, &mut Encoder)| {
                 let tiles: Vec<_> = ready.iter().map(|tile| (tile.region, tile.outputs[index].as_slice())).collect();
                 tiles
@@ -383,7 +326,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        self.notes.extend(cells.iter().filter_map(Painter::trouble));
+        ledger.caution(cells.iter().filter_map(Painter::trouble));
         Ok(())
     }
 }

@@ -426,6 +426,7 @@ impl<'g, 'p> Lowering<'g, 'p> {
         }
         Ok(match node.declaration() {
             Some(declaration) if node.muted || declaration.role == Role::Reroute => self.pass_through(site, interface),
+            Some(_) if let Some(open) = self.open_value(site, interface) => vec![Some(open)],
             Some(declaration) => {
                 let inputs = if self.projects(site) {
                     self.projected_inputs(site, interface)?
@@ -494,6 +495,25 @@ impl<'g, 'p> Lowering<'g, 'p> {
         }
     }
 
+    /// What stands for an input or a setting that is exposed as one of the builder's open parameters.
+    fn open_parameter(&self, node: &Node, key: &str, kind: SocketType, value: &Value) -> Option<Signal<'p>> {
+        let key = node.exposed.get(key)?.key();
+        let is_triple = matches!(kind, SocketType::Vector | SocketType::Color);
+        let numbers = [0, 1, 2].map(|axis| {
+            let component = if is_triple { axis } else { 0 };
+            self.surface.builder.open_parameter(&key, component, value.components()[component])
+        });
+        Some(Signal::data(kind, Vector([numbers[0]?, numbers[1]?, numbers[2]?])).into_constant())
+    }
+
+    /// What a Value or Color node gives, if that is an open parameter.
+    fn open_value(&self, site: Site, interface: &Interface) -> Option<Signal<'p>> {
+        let node = self.node(site);
+        let ([], [output]) = (&interface.inputs[..], &interface.outputs[..]) else { return None };
+        let (_, value) = self.tree(site).exposable(node, node.exposed.contains_key("value").then_some("value")?)?;
+        self.open_parameter(node, "value", output.socket.kind, &value)
+    }
+
     pub fn inputs(&mut self, site: Site, interface: &Interface) -> Vec<Option<Signal<'p>>> {
         self.act_for(site);
         let node = self.node(site);
@@ -502,6 +522,9 @@ impl<'g, 'p> Lowering<'g, 'p> {
             let kind = port.socket.kind;
             if let Some(item) = port.value_in(node).as_text() {
                 return Signal::menu((builder, item.into()));
+            }
+            if let Some(open) = self.open_parameter(node, &port.key, kind, port.value_in(node)) {
+                return open;
             }
             let components = port.value_in(node).components();
             let parameter = |axis: usize| builder.parameter(components[axis]);

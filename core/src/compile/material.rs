@@ -155,8 +155,11 @@ impl<'p> Material<'p> {
     /// That of the marked node, or else of the Displacement. Only the plane and a projection's tile have any.
     fn openness_of_relief(&self, lowering: &mut Lowering<'_, 'p>) -> Result<Float<'p>, CompileError> {
         let open = lowering.surface.builder.literal(1.0);
-        if let Some(marked) = self.ao_node.filter(|_| lowering.surface.is_shader()) {
-            lowering.remark(Remark::Note, marked, "a shader has no whole picture to work on, so its ao is 1");
+        // As a picture, it would fix every parameter that shapes the height.
+        if lowering.surface.is_shader() {
+            let note = "a shader's ao is 1; bake the ao map, and use that beside it";
+            self.ao_node.into_iter().for_each(|marked| lowering.remark(Remark::Note, marked, note));
+            return Ok(open);
         }
         lowering.act_for(self.output);
         let outcome = match (lowering.surface.pictures(), self.ao_node, self.displacement) {

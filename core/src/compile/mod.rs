@@ -16,19 +16,19 @@ use lower::{FaultTracer, Lowering};
 use material::Material;
 use projection::Projecting;
 
-use crate::graph::{Address, Animation, Fault, Graph};
+use crate::graph::{Address, Animation, Fault, Graph, Projection};
 use crate::kernels::Real;
 use crate::limits;
 use crate::material::{Content, Map, Span, Volume};
 use crate::nodes::{Name, Remark, Signal, SocketType};
-use crate::program::{Axis, Builder, Float, Misfit, Pipeline, Resolve, TooComplex, Vector};
+use crate::program::{Axis, Builder, Control, Float, Misfit, Pipeline, Resolve, TooComplex, Vector};
 use crate::surface::{Clock, Domain, Footprint, Globals, Input, MapSizes, Source, Surface, seed_parameter};
 
 /// A picture to make.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Map(Map),
-    /// The height by which the surface is really moved, which a Bump has no part in.
+    /// The height by which the surface is really moved, on a plane that is 2 wide. A Bump has no part in it.
     Displacement,
     /// 0 where the alpha is 0 or 1, and 1 where it is a half.
     PartialAlpha,
@@ -241,6 +241,8 @@ struct Lowered<'g, 'p> {
     resolve: Vec<Resolve>,
     /// While there is one, the outputs are those of the tile.
     projecting: Option<Projecting<'p>>,
+    /// How many metres one unit of height is, on a plane that has been given a size.
+    metres_a_unit: Option<f32>,
     /// How many periodic functions the material has. They come first among the builder's.
     periodic_uses_in_material: usize,
 }
@@ -266,8 +268,8 @@ impl<'g> Request<'g> {
         let graph = self.graph;
         let Animation { frames, fps, loops } = graph.animation;
         let clock = Clock {
-            progress: builder.animated_parameter(graph.frame as f32 / frames as f32),
-            frame: builder.animated_parameter(graph.frame as f32),
+            progress: builder.animated_parameter(Control::Progress, graph.frame as f32 / frames as f32),
+            frame: builder.animated_parameter(Control::Frame, graph.frame as f32),
             frames_a_second: builder.parameter(fps),
         };
         builder.set_seed(seed_parameter(builder, graph.seed));
@@ -304,6 +306,8 @@ impl<'g> Request<'g> {
             channels: Vec::new(),
             resolve: Vec::new(),
             projecting,
+            metres_a_unit: (self.graph.size.filter(|_| matches!(self.setup.domain, Domain::Plane(_))))
+                .map(|size| size / Projection::USUAL_SIZE),
             periodic_uses_in_material: builder.periodic_use_count(),
         };
         for target in self.targets {
@@ -357,6 +361,9 @@ impl<'p> Lowered<'_, 'p> {
         };
         if let Some(projecting) = self.projecting.as_ref().filter(|_| target.is_stretched()) {
             values = values * projecting.scale;
+        }
+        if let Some(metres) = self.metres_a_unit.filter(|_| *target == Map::Height.into()) {
+            values = values * metres;
         }
         let outputs = match target {
             Target::Map(map) if map.is_of_model() => None,

@@ -16,32 +16,61 @@ pub struct Grid {
     pub extent: [f32; 2],
     /// Each texel is the mean of this many samples across by as many down.
     pub samples_across: u32,
+    /// Set if the texels are a terrain's vertices, and so lie on the edges of the rectangle and not half a texel inside.
+    pub terrain: Option<TerrainPart>,
+}
+
+/// One of the equal parts that a terrain is cut into. Neighbours have the row or column between them in common.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TerrainPart {
+    /// How many parts lie across and down.
+    pub counts: [u32; 2],
+    /// Its column, and its row from the top.
+    pub place: [u32; 2],
+    /// Whether the terrain's last vertices are its first again.
+    pub wraps: bool,
 }
 
 impl Grid {
     /// A picture of the whole UV square.
-    pub fn new(width: u32, height: u32, samples_across: u32) -> Self {
-        Self { width, height, origin: [0.0; 2], extent: [1.0; 2], samples_across }
+    pub const fn new(width: u32, height: u32, samples_across: u32) -> Self {
+        Self { width, height, origin: [0.0; 2], extent: [1.0; 2], samples_across, terrain: None }
     }
 
     /// The size of a texel in u and in v.
     pub fn texel(&self) -> [f32; 2] {
-        [self.extent[0] / self.width as f32, self.extent[1] / self.height as f32]
+        [0, 1].map(|axis| self.extent[axis] / self.texels_in_extent(axis) as f32)
+    }
+
+    fn texels_in_extent(&self, axis: usize) -> u32 {
+        let texels = [self.width, self.height][axis];
+        self.terrain.map_or(texels, |part| (texels - 1).max(1) * part.counts[axis])
     }
 
     /// The u of a column of samples, counted from the left. It may lie outside the picture.
     pub fn u(&self, column: i32) -> f32 {
-        self.coordinate(0, column, self.width)
+        self.coordinate(0, column)
     }
 
     /// The same for the v of a row, counted from the top.
     pub fn v(&self, row: i32) -> f32 {
-        self.coordinate(1, (self.height * self.samples_across) as i32 - 1 - row, self.height)
+        self.coordinate(1, (self.height * self.samples_across) as i32 - 1 - row)
     }
 
-    fn coordinate(&self, axis: usize, sample: i32, texels: u32) -> f32 {
-        let in_texels = (sample as f32 + 0.5) / self.samples_across as f32;
-        self.origin[axis] + in_texels / texels as f32 * self.extent[axis]
+    fn coordinate(&self, axis: usize, sample: i32) -> f32 {
+        let texels = self.texels_in_extent(axis);
+        let in_texels = |sample: i32| (sample as f32 + 0.5) / self.samples_across as f32;
+        let place = match self.terrain {
+            None => in_texels(sample),
+            // Samples are counted over the whole terrain, so that two parts get the same bits for the ones they share.
+            Some(TerrainPart { counts, place, wraps }) => {
+                let samples = texels * self.samples_across;
+                let parts_before = [place[0], counts[1] - 1 - place[1]][axis];
+                let sample = sample + (samples / counts[axis] * parts_before) as i32;
+                in_texels(if wraps { sample.rem_euclid(samples as i32) } else { sample }) - 0.5
+            }
+        };
+        self.origin[axis] + place / texels as f32 * self.extent[axis]
     }
 
     /// All the tiles, in batches of whole bands that are large enough to keep every thread busy.

@@ -17,5 +17,5 @@ pub use cancel::Cancelled;
 pub(crate) use cancel::StopCheck;
 pub(crate) use evaluator::on_all_threads;
 pub use evaluator::{Device, Evaluator};
-pub use grid::{Grid, Picture, Region, TILE, Tile};
+pub use grid::{Grid, Picture, Region, TILE, TerrainPart, Tile};
 pub use prepare::{Prepared, peak_memory, prepare, prepare_on_cpu, prepare_on_model};

@@ -1,7 +1,5 @@
 //! A material in forms other than images.
 
-#[cfg(feature = "gpu")]
-mod glsl;
 pub mod shader;
 pub mod terrain;
 
@@ -14,6 +12,15 @@ pub struct Exported<T> {
     pub notes: Vec<String>,
 }
 
+/// A file that goes beside an exported one.
+#[derive(Debug)]
+pub struct Companion {
+    pub name: String,
+    pub contents: Vec<u8>,
+    /// For a file that the user goes on to edit. One that is there already stays, if it has all of these in it.
+    pub stays_if_naming: Option<Vec<String>>,
+}
+
 /// Why a material cannot be exported.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -22,7 +29,7 @@ pub enum ExportError {
     #[error(transparent)]
     Bake(#[from] crate::bake::BakeError),
     #[error(
-        "its ramps, curves and images hold more than the limit of {} texels for a shader; bake the maps instead",
+        "its ramps, curves and noise tables hold more than the limit of {} entries for a shader; bake the maps instead",
         crate::limits::SHADER_TEXELS
     )]
     TooManyTexels,
@@ -36,6 +43,6 @@ pub enum ExportError {
     Image(#[from] image::ImageError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("cannot translate the shader to GLSL: {0}")]
+    #[error("cannot translate the shader: {0}")]
     Translation(String),
 }

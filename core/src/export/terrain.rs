@@ -7,17 +7,17 @@ use std::io::{self, BufReader, BufWriter, Seek};
 use glam::{Mat3, Vec2, Vec3};
 
 use super::{ExportError, Exported};
-use crate::bake::{BakeSettings, Size, bake, review, sample};
+use crate::bake::{BakeSettings, Sampling, Size, bake, review, sample};
 use crate::compile::{Target, default_maps};
 use crate::files::{Access, Scratch};
 use crate::geometry::gltf::Document;
 use crate::geometry::{Mesh, Shape, Vertex, Z_UP_FROM_Y_UP};
-use crate::graph::Graph;
+use crate::graph::{Graph, Projection};
 use crate::limits;
 use crate::material::Map;
 use crate::surface::Footprint;
 
-/// A sheet 2 units wide, with `quads` along each side.
+/// A sheet of the graph's size, with `quads` along each side.
 pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {
     if !default_maps(graph)?.contains(&Map::Height) {
         return Err(ExportError::Flat);
@@ -35,7 +35,7 @@ pub fn mesh(graph: &Graph, quads: u32) -> Result<Exported<Mesh>, ExportError> {
         return Err(ExportError::NotFinite);
     }
     for (vertex, [height, ..]) in mesh.vertices.iter_mut().zip(heights) {
-        vertex.position.z = height;
+        vertex.position = vertex.position.with_z(height) * (graph.width() / Projection::USUAL_SIZE);
         vertex.normal = Vec3::ZERO;
     }
     for triangle in &mesh.triangles {
@@ -66,7 +66,8 @@ pub fn obj(mesh: &Mesh) -> String {
 /// Binary glTF, with the maps that the `gltf` preset gives at `size`.
 pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Exported<Vec<u8>>, ExportError> {
     let scratch = Scratch::new()?;
-    let settings = BakeSettings { size, preset: "gltf".parse().ok(), ..BakeSettings::default() };
+    let sampling = Some(Sampling::Texels);
+    let settings = BakeSettings { size, preset: "gltf".parse().ok(), sampling, ..BakeSettings::default() };
     let report = bake(graph, &settings, scratch.path())?;
     let baked = report.files.iter().find(|path| path.extension().is_some_and(|extension| extension == "glb"));
     let baked = baked.ok_or(io::Error::from(io::ErrorKind::NotFound))?;
@@ -78,8 +79,7 @@ pub fn glb(graph: &Graph, mesh: Mesh, size: Size) -> Result<Exported<Vec<u8>>, E
     let mut contents = Vec::new();
     Document::of_mesh(&graph.name, &mesh).write(&mut contents, "noiseloom terrain", materials)?;
     // The heights are in the mesh, and the scales of the other maps are in the material.
-    let is_about_a_file = |note: &String| note.starts_with("height:") || note.contains(": white is a");
-    Ok(Exported { contents, notes: report.notes.into_iter().filter(|note| !is_about_a_file(note)).collect() })
+    Ok(Exported { contents, notes: report.cautions })
 }
 
 /// The normal map of the flat plane, turned into one for the sheet. The sheet has the larger slopes itself, and would

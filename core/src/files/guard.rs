@@ -88,6 +88,17 @@ impl Guard {
         Ok(destinations)
     }
 
+    /// Keeps later claims off files that are up to date, and so will not be written.
+    pub fn keep(&mut self, paths: &[PathBuf], owner: &str) -> Result<(), Refusal> {
+        let keys: Vec<_> = paths.iter().map(|path| claim_key(&resolve(path))).collect();
+        if let Some((path, owner)) = paths.iter().zip(&keys).find_map(|(path, key)| Some((path, self.claims.get(key)?)))
+        {
+            return Err(Refusal::Taken { path: path.clone(), owner: owner.clone() });
+        }
+        self.claims.extend(keys.into_iter().map(|key| (key, owner.to_owned())));
+        Ok(())
+    }
+
     /// [`Guard::claim`] for one file.
     pub fn claim_one(&mut self, path: &Path, access: &Access, owner: &str) -> Result<Destination, Refusal> {
         Ok(self.claim(&[path.to_owned()], access, owner)?.remove(0))

@@ -15,6 +15,11 @@ pub fn is_built_in(path: &Path) -> bool {
     path.to_str().is_some_and(|text| text.starts_with(LIBRARY_PREFIX))
 }
 
+/// Whether its extension says that it is a JSON file.
+pub fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
 /// Puts the home folder in place of a leading `~`, which a shell leaves alone in `--out=~/maps`.
 pub fn expand_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
@@ -71,4 +76,22 @@ pub fn safe_name(name: &str) -> String {
     let mut name: String = name.trim().trim_start_matches(['.', '/', '\\', '-']).chars().map(safe).collect();
     name.truncate(name.floor_char_boundary(LONGEST));
     if name.is_empty() { "material".to_owned() } else { name }
+}
+
+/// The name of a file that is called after some text of the user's.
+pub fn file_name(name: &str, extension: &str) -> String {
+    without_device_name(format!("{}.{extension}", safe_name(name)))
+}
+
+/// Windows takes `aux.glb` for a device, whatever follows the first dot. That becomes `aux_.glb`, on every system.
+pub fn without_device_name(mut file_name: String) -> String {
+    let end = file_name.find('.').unwrap_or(file_name.len());
+    let word = file_name[..end].trim_end().to_lowercase();
+    let is_port = |kind| {
+        word.strip_prefix(kind).is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
+    };
+    if ["aux", "con", "conin$", "conout$", "nul", "prn"].contains(&word.as_str()) || is_port("com") || is_port("lpt") {
+        file_name.insert(end, '_');
+    }
+    file_name
 }

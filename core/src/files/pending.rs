@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::{NamedTempFile, TempDir};
 
+use super::swap::{Move, all_or_none, patient_rename};
 use super::{Access, Destination, Guard, folder_of};
 
 /// Every temporary file and folder that exists. The lock is held while one is made or put in its place.
@@ -56,7 +57,7 @@ impl Scratch {
 pub struct PendingFile {
     temporary: NamedTempFile,
     destination: Destination,
-    listed: Listed,
+    _listed: Listed,
 }
 
 impl PendingFile {
@@ -70,15 +71,28 @@ impl PendingFile {
             temporary.as_file().set_permissions(old.permissions())?;
         }
         paths.push(temporary.path().to_owned());
-        Ok(Self { listed: Listed(temporary.path().to_owned()), temporary, destination: destination.clone() })
+        Ok(Self { _listed: Listed(temporary.path().to_owned()), temporary, destination: destination.clone() })
     }
 
     /// Puts a whole new file at the destination in one step, so that a failure leaves the old one as it was.
     pub fn replace(destination: &Destination, contents: &[u8]) -> io::Result<()> {
-        let mut pending = Self::create(destination)?;
-        pending.temporary.write_all(contents)?;
-        pending.temporary.as_file().sync_all()?;
-        Self::commit_all(vec![pending]).map_err(|(_, error)| error)
+        Self::replace_all([(destination, contents)]).map_err(|(_, error)| error)
+    }
+
+    /// The same for several, none of which is replaced before all are whole. An error comes with the file's path.
+    pub fn replace_all<'a>(
+        files: impl IntoIterator<Item = (&'a Destination, &'a [u8])>,
+    ) -> Result<(), (PathBuf, io::Error)> {
+        let fill = |destination: &Destination, contents: &[u8]| {
+            let mut pending = Self::create(destination)?;
+            pending.temporary.write_all(contents)?;
+            pending.temporary.as_file().sync_all()?;
+            Ok(pending)
+        };
+        let filled = files.into_iter().map(|(destination, contents)| {
+            fill(destination, contents).map_err(|error| (destination.path().to_owned(), error))
+        });
+        Self::commit_all(filled.collect::<Result<_, _>>()?)
     }
 
     /// A handle to write through.
@@ -88,14 +102,19 @@ impl PendingFile {
 
     /// Puts the files in their places, with no interrupt coming between them. An error comes with the file's path.
     pub fn commit_all(files: Vec<Self>) -> Result<(), (PathBuf, io::Error)> {
-        // Dropping a `Listed` takes the lock, so these must outlive it.
-        let (moves, _listed): (Vec<_>, Vec<_>) =
-            files.into_iter().map(|file| ((file.temporary, file.destination), file.listed)).unzip();
+        // Dropping a file takes this lock, so they must outlive it.
         let _lock = temporaries();
-        for (temporary, destination) in moves {
-            temporary.persist(&destination.resolved).map_err(|error| (destination.path().to_owned(), error.error))?;
-        }
-        Ok(())
+        let moves: Vec<_> =
+            files.iter().map(|file| Move { from: file.temporary.path(), to: &file.destination.resolved }).collect();
+        let each_by = |rename: fn(&Path, &Path) -> io::Result<()>| {
+            (0..).zip(&moves).try_for_each(|(number, step)| rename(step.from, step.to).map_err(|error| (number, error)))
+        };
+        let outcome = match moves.len() {
+            _ if !cfg!(windows) => each_by(|from, to| fs::rename(from, to)),
+            1 => each_by(patient_rename),
+            _ => all_or_none(&moves, &patient_rename),
+        };
+        outcome.map_err(|(number, error)| (files[number].destination.path().to_owned(), error))
     }
 }
 

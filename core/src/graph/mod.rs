@@ -45,6 +45,7 @@ pub use origin::Origin;
 pub use parameters::{Exposure, Parameter};
 pub use presets::{Presets, Section};
 pub use read::ReadError;
+pub(crate) use read::read_json;
 pub use reuse::{GroupSource, Part};
 pub use schema::schema;
 
@@ -86,7 +87,7 @@ pub struct Graph {
     pub shape: Shape,
     /// How it is laid on a model.
     pub projection: Projection,
-    /// How wide its tile is, in metres. Without one, that is 2 in a box projection, and the UV square by UV.
+    /// How wide its tile is, in metres. Without one, that is 2 on the plane and in a box projection, and the UV square by UV.
     pub size: Option<f32>,
     /// How it was last baked, as [`crate::bake::BakeSettings::of`] reads it.
     pub bake: Unread,
@@ -193,6 +194,11 @@ impl Graph {
     /// Whether a tile can be this many metres wide.
     pub fn is_sound_size(size: f32) -> bool {
         (1e-4..=1e6).contains(&size)
+    }
+
+    /// How wide the plane that it is baked on is, in metres.
+    pub fn width(&self) -> f32 {
+        self.size.unwrap_or(Projection::USUAL_SIZE)
     }
 
     /// Lays it on models in another way. A size that was meant for a box does not carry over to UVs.

@@ -25,6 +25,11 @@ pub struct Exposure {
 }
 
 impl Exposure {
+    /// That of its [`Parameter`].
+    pub fn key(&self) -> String {
+        key_of(&self.name)
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         let min = self.min.unwrap_or(f32::MIN);
         let max = self.max.unwrap_or(f32::MAX);

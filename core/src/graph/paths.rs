@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::GroupSource;
 use super::{Graph, Node, Origin};
-use crate::files::{self, DEFAULT_FOLDER, Grant, Use, anchor, expand_home, folder_of, is_built_in, relative_to};
+use crate::files::{
+    self, DEFAULT_FOLDER, Grant, Use, anchor, expand_home, folder_of, is_built_in, is_json, relative_to,
+};
 use crate::nodes::SettingKind;
 
 /// The key of the node's file setting, and its value.
@@ -41,8 +43,14 @@ impl Graph {
     /// Changes every path in the graph.
     #[doc(hidden)]
     pub fn map_paths(&mut self, change: impl Fn(&str) -> String) {
-        for (key, value) in self.bake.iter_mut().filter(|(key, _)| ["out", "mesh", "high"].contains(&key.as_str())) {
-            if let Some(path) = value.as_str().filter(|path| key == "out" || !is_built_in(Path::new(path))) {
+        for (key, value) in &mut self.bake {
+            let is_path = |text: &&str| match key.as_str() {
+                "out" => true,
+                "mesh" | "high" => !is_built_in(Path::new(text)),
+                "preset" => is_json(Path::new(text)),
+                _ => false,
+            };
+            if let Some(path) = value.as_str().filter(is_path) {
                 *value = change(path).into();
             }
         }
@@ -74,11 +82,17 @@ impl Graph {
         self.bake.get("high")?.as_str().map(Path::new)
     }
 
-    /// Every image and model file that the graph names, whether or not anything uses it.
+    /// The file of the engine preset that it remembers, unless that is a built-in one.
+    pub fn preset_file(&self) -> Option<&Path> {
+        self.bake.get("preset")?.as_str().map(Path::new).filter(|path| is_json(path))
+    }
+
+    /// Every image, model and preset file that the graph names, whether or not anything uses it.
     pub fn named_files(&self) -> impl Iterator<Item = &Path> {
         let nodes = self.trees().flat_map(|tree| tree.nodes.values());
         let images = nodes.filter_map(|node| path_setting(node)).map(|(_, path)| Path::new(path));
-        images.chain([self.model_file(), self.detail_file()].into_iter().flatten().filter(|path| !is_built_in(path)))
+        let for_baking = [self.model_file(), self.detail_file(), self.preset_file()];
+        images.chain(for_baking.into_iter().flatten().filter(|path| !is_built_in(path)))
     }
 
     /// The files that nothing made from the graph may replace: its own, and those that it names.

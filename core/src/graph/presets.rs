@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::parameters::key_of;
-use super::{EditError, Graph, advice};
+use super::{EditError, Graph, Parameter, advice};
 use crate::nodes::Value;
 
 /// For each name, the values by their parameters' keys.
@@ -64,13 +64,29 @@ impl Graph {
 
     /// Gives the parameters a preset's values. Those that it does not name stay as they are.
     pub fn apply_preset(&mut self, name: &str) -> Result<(), EditError> {
-        let Some((_, values)) = self.presets.iter().find(|(known, _)| key_of(known) == key_of(name)) else {
+        let Some(values) = self.preset_name(name).map(|name| &self.presets[name]) else {
             let advice = advice(name, self.presets.keys().map(String::as_str));
             return Err(EditError(format!("there is no preset {name:?}; {advice}")));
         };
         let mut values = values.clone();
         values.retain(|key, _| self.parameter(key).is_some());
         values.into_iter().try_for_each(|(key, value)| self.set(&key, value))
+    }
+
+    /// A preset's name as the graph spells it.
+    pub fn preset_name(&self, typed: &str) -> Option<&String> {
+        self.presets.keys().find(|known| key_of(known) == key_of(typed))
+    }
+
+    /// A sentence for each value of a preset that no parameter takes: it is misspelt, or its parameter is gone.
+    pub fn preset_notes(&self, name: &str) -> Vec<String> {
+        let known: Vec<_> = self.parameters().iter().map(Parameter::key).collect();
+        let keys = self.preset_name(name).into_iter().flat_map(|name| self.presets[name].keys());
+        let note = |key: &String| {
+            let advice = advice(key, known.iter().map(String::as_str));
+            format!("the preset {name:?} sets {key:?}, which is no parameter; {advice}")
+        };
+        keys.filter(|key| self.parameter(key).is_none()).map(note).collect()
     }
 
     /// The name of a preset whose values the parameters all have.

@@ -95,16 +95,7 @@ impl Graph {
     /// The paths in it may lead only into its own folder, until [`Origin::access`] allows more.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limits::FILE_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
-            return Err(ReadError::Encoding);
-        }
-        let mut graph = Self::from_json(&text)?;
+        let mut graph = Self::from_json(&read_text(path)?)?;
         graph.anchor_paths(path);
         graph.origin = Origin::of_file(path);
         if graph.name.is_empty() {
@@ -269,4 +260,20 @@ fn node(id: &str, json: Json) -> Result<Node, ReadError> {
         }
     }
     Ok(node)
+}
+
+/// The text of a file, in UTF-8 or in what its byte-order mark says.
+fn read_text(path: &Path) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed { Err(ReadError::Encoding) } else { Ok(text.into_owned()) }
+}
+
+/// Any other JSON file that a user has written, read as a graph's is.
+pub(crate) fn read_json(path: &Path) -> Result<Json, ReadError> {
+    Ok(json::parse(&read_text(path)?)?)
 }

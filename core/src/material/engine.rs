@@ -14,6 +14,9 @@ pub enum Engine {
     UnityUrp,
     UnityHdrp,
     Unreal,
+    OpenPbr,
+    /// UsdPreviewSurface.
+    Usd,
 }
 
 impl Engine {
@@ -24,6 +27,8 @@ impl Engine {
             Self::UnityUrp => "Unity URP",
             Self::UnityHdrp => "Unity HDRP",
             Self::Unreal => "Unreal",
+            Self::OpenPbr => "OpenPBR",
+            Self::Usd => "USD's preview surface",
         }
     }
 
@@ -33,11 +38,12 @@ impl Engine {
         match self {
             Self::Gltf => &[Subsurface],
             Self::Godot => &[SpecularTint, CoatNormal, Thickness, Absorption, ThinFilm, SubsurfaceRadius],
-            Self::UnityUrp => {
+            Self::UnityUrp | Self::Usd => {
                 &[Specular, SpecularTint, Ior, CoatNormal, Sheen, Transmission, Anisotropy, ThinFilm, Subsurface]
             }
             Self::UnityHdrp => &[Specular, SpecularTint, CoatRoughness, CoatNormal, Sheen],
             Self::Unreal => &[SpecularTint, Thickness, Absorption, ThinFilm, SheenRoughness],
+            Self::OpenPbr => &[Thickness, Absorption],
         }
     }
 
@@ -62,10 +68,11 @@ impl Engine {
             Self::Godot => {
                 with_godots_coat(with_sheen_as_rim(with_glass_as_alpha(self.with_plain_reflection(surface))))
             }
-            Self::UnityUrp | Self::UnityHdrp => {
+            Self::UnityUrp | Self::UnityHdrp | Self::Usd => {
                 with_sheen_in_base(with_glass_as_alpha(self.with_plain_reflection(surface)), 1.0)
             }
             Self::Unreal => with_glass_as_alpha(self.with_plain_reflection(surface)),
+            Self::OpenPbr => with_open_pbrs_anisotropy(with_metal_at_full_level(with_absorption_in_base(surface))),
         };
         // glTF folds no lobe into the others, so the maps of one that it lacks are left beside it, as the height is.
         let dropped = if self == Self::Gltf { &[] } else { self.lacking() };
@@ -175,6 +182,44 @@ fn with_godots_coat(surface: Principled<'_>) -> Principled<'_> {
     surface.with(Map::CoatRoughness, (roughness * roughness * 10.0).clamp(0.1, 1.0))
 }
 
+/// OpenPBR's glass has one color, which is either a tint or an absorption.
+fn with_absorption_in_base(surface: Principled<'_>) -> Principled<'_> {
+    if !surface.has(Map::Transmission) || !surface.has(Map::Absorption) {
+        return surface;
+    }
+    let color = surface.get(Map::BaseColor);
+    surface.with(Map::BaseColor, color + (through_glass(&surface, color) - color) * share_of_glass(&surface))
+}
+
+/// OpenPBR's specular weight dims a metal too, which Blender's level does not.
+fn with_metal_at_full_level(surface: Principled<'_>) -> Principled<'_> {
+    if !surface.has(Map::Specular) {
+        return surface;
+    }
+    let metallic = surface.number(Map::Metallic).saturate();
+    surface.with(Map::Specular, surface.number(Map::Specular).lerp(0.5, metallic))
+}
+
+/// Blender keeps the product of a highlight's two widths as it stretches it, and OpenPBR the sum of their squares.
+fn with_open_pbrs_anisotropy(surface: Principled<'_>) -> Principled<'_> {
+    if !surface.has(Map::Anisotropy) {
+        return surface;
+    }
+    let anisotropy = surface.number(Map::Anisotropy).saturate() * 0.9;
+    let aspect = anisotropy.one_minus();
+    let widening = ((aspect + aspect.lift(1.0) / aspect) * 0.5).sqrt().sqrt();
+    surface.with(Map::Anisotropy, anisotropy).with(Map::Roughness, surface.number(Map::Roughness) * widening)
+}
+
+fn share_of_glass<'p>(surface: &Principled<'p>) -> Float<'p> {
+    (surface.number(Map::Transmission) * surface.number(Map::Metallic).one_minus()).saturate()
+}
+
+/// What is left of light of this color.
+fn through_glass<'p>(surface: &Principled<'p>, color: Vector<'p>) -> Vector<'p> {
+    color * (surface.get(Map::Absorption) * -surface.number(Map::Thickness)).map(Float::exp)
+}
+
 /// These engines see through a surface as far as its alpha says, and tint by covering part of the view with its color.
 fn with_glass_as_alpha(surface: Principled<'_>) -> Principled<'_> {
     /// Clear glass has to cover this much, or it would lose its reflections too.
@@ -184,8 +229,8 @@ fn with_glass_as_alpha(surface: Principled<'_>) -> Principled<'_> {
         return surface;
     }
     let color = surface.get(Map::BaseColor).saturated();
-    let glass = (surface.number(Map::Transmission) * surface.number(Map::Metallic).one_minus()).saturate();
-    let passing = color * (surface.get(Map::Absorption) * -surface.number(Map::Thickness)).map(Float::exp);
+    let glass = share_of_glass(&surface);
+    let passing = through_glass(&surface, color);
     let clear = passing.least() * (1.0 - LEAST_COVER) * glass;
     let cover = color * glass.one_minus() + (passing - Vector::splat(passing.least())) * glass;
     (surface.with(Map::BaseColor, cover.map(|cover| cover / clear.one_minus()).saturated()))

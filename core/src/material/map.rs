@@ -108,7 +108,7 @@ channels! {
     Roughness("roughness", "Roughness"): Grey, 0.0, Unit, Even, ForAnySurface;
     /// The direction that the surface faces, in tangent space.
     Normal("normal", "Normal"): Normal, 0.0, Unit, Even, ForAnySurface;
-    /// How high the surface stands, on a plane that is 2 wide.
+    /// How high the surface stands, in metres.
     Height("height", "Height"): Grey, 0.0, Any, Even, IfUsed;
     /// The share of the sky that reaches the surface.
     Ao("ao", "Ambient Occlusion"): Grey, 1.0, Unit, Even, IfUsed;

@@ -11,7 +11,7 @@ use super::facts::{Axis, Facts, StepRule, Term, is_significant, step_rule};
 use super::joint_fit::{JointFit, PeriodicUse};
 use super::operation::{Code, InputSet, Operation, RasterId, Value};
 use super::pipeline::Recipe;
-use super::{Basic, Float, KernelUse, Table, Vector};
+use super::{Basic, Control, Float, KernelUse, Table, Vector};
 use crate::kernels::{Kernel, Scalar, Single};
 use crate::raster::Raster;
 
@@ -22,6 +22,8 @@ pub type Identity = (u32, u32);
 #[derive(Clone, Default)]
 pub(super) struct Bindings {
     pub parameters: Vec<f32>,
+    /// By the numbers of the parameters that have one.
+    pub controls: HashMap<u32, Control>,
     pub tables: Vec<Arc<Table>>,
     pub images: Vec<Arc<Raster>>,
 }
@@ -56,6 +58,8 @@ pub struct Builder {
     pub(super) is_naive: bool,
     /// See [`Builder::with_fixed_values`].
     fixes_values: bool,
+    /// See [`Builder::with_open_parameters`].
+    open_keys: Vec<String>,
 }
 
 /// A [`Table`] that the program can read.
@@ -65,7 +69,8 @@ pub struct TableId(pub(super) u32);
 impl Builder {
     /// A new builder like this one, whose periodic operations keep to `joint_fit`.
     pub fn again_with(&self, joint_fit: JointFit) -> Self {
-        Self { joint_fit, is_naive: self.is_naive, fixes_values: self.fixes_values, ..Self::default() }
+        let Self { is_naive, fixes_values, .. } = *self;
+        Self { joint_fit, is_naive, fixes_values, open_keys: self.open_keys.clone(), ..Self::default() }
     }
 
     /// A new builder in which the numbers of this one's parameters, tables and images mean the same.
@@ -77,6 +82,26 @@ impl Builder {
     /// rotation of 0 costs nothing. Only the time can still change.
     pub fn with_fixed_values() -> Self {
         Self { fixes_values: true, ..Self::default() }
+    }
+
+    /// The same, but for the graph's parameters that have these keys. Nothing is known of their values, so nothing that
+    /// is recorded can depend on what they happen to be.
+    pub fn with_open_parameters(open_keys: Vec<String>) -> Self {
+        Self { open_keys, ..Self::with_fixed_values() }
+    }
+
+    /// One number of the graph's parameter with this key, if that is open.
+    pub fn open_parameter(&self, key: &str, component: usize, value: f32) -> Option<Float<'_>> {
+        let control = Control::Open { parameter: self.open_keys.iter().position(|open| open == key)?, component };
+        let mut bindings = self.bindings.borrow_mut();
+        let known = bindings.controls.iter().find(|(_, other)| **other == control).map(|(&index, _)| index);
+        let index = known.unwrap_or_else(|| {
+            bindings.parameters.push(value);
+            bindings.parameters.len() as u32 - 1
+        });
+        bindings.controls.insert(index, control);
+        drop(bindings);
+        Some(self.record(Code::Parameter(index), &[], 0))
     }
 
     /// A builder that neither folds, simplifies, guards nor hoists.
@@ -120,8 +145,11 @@ impl Builder {
     }
 
     /// A [parameter](Builder::parameter) that changes from frame to frame.
-    pub fn animated_parameter(&self, value: f32) -> Float<'_> {
+    pub fn animated_parameter(&self, control: Control, value: f32) -> Float<'_> {
         let parameter = self.unfixed_parameter(value);
+        if let Some(Code::Parameter(index)) = self.code(parameter.value) {
+            self.bindings.borrow_mut().controls.insert(index, control);
+        }
         self.amend(parameter.value, |facts| facts.depends_on_time = true);
         parameter
     }
@@ -306,6 +334,9 @@ impl Builder {
         let bindings = self.bindings.borrow();
         match (code, arguments) {
             (Code::Literal(bits), _) => vec![f32::from_bits(bits)],
+            (Code::Parameter(index), _) if matches!(bindings.controls.get(&index), Some(Control::Open { .. })) => {
+                Vec::new()
+            }
             (Code::Parameter(index), _) => vec![bindings.parameters[index as usize]],
             (Code::Basic(basic), _) => vec![basic.dispatch(arguments).0],
             (Code::Fetch(table), [column, row]) => bindings.tables[table as usize].entry(column.0, row.0).to_vec(),

@@ -196,6 +196,19 @@ impl Table {
     }
 }
 
+/// What sets a parameter that is still free when the program runs, as it is in an exported shader.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Control {
+    Frame,
+    /// From 0 to 1 over the animation.
+    Progress,
+    /// One number of a graph's parameter, which is known by its place in [`Builder::with_open_parameters`].
+    Open {
+        parameter: usize,
+        component: usize,
+    },
+}
+
 /// A program with its values: everything that a back end needs.
 ///
 /// In a [`Pass`], `R` says where each raster will come from.
@@ -203,6 +216,8 @@ impl Table {
 pub struct Executable<R = Arc<Raster>> {
     pub program: Arc<Program>,
     pub parameters: Vec<f32>,
+    /// For each parameter.
+    pub controls: Vec<Option<Control>>,
     pub tables: Vec<Arc<Table>>,
     pub rasters: Vec<R>,
     /// For a picture with several samples a texel, in order.
@@ -215,6 +230,7 @@ impl<R> Executable<R> {
         Executable {
             program: self.program.clone(),
             parameters: self.parameters.clone(),
+            controls: self.controls.clone(),
             tables: self.tables.clone(),
             rasters: self.rasters.iter().map(replace).collect(),
             resolve: self.resolve.clone(),

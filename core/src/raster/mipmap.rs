@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Level;
-use super::level::{Sample, with_samples};
+use super::level::{Sample, Samples, with_samples};
 use crate::kernels::color::{linear_from_srgb, srgb_from_linear};
 
 /// The levels below `full`. Colors in sRGB are averaged as light is, so that fine stripes keep their brightness.
@@ -80,4 +80,16 @@ fn halved<T: Sample>(level: &Level, values: &[T], is_srgb: bool) -> Level {
         }
     });
     Level::new(size, channels, halved)
+}
+
+/// A 16-bit picture and then each of its mipmaps, with their sizes.
+pub fn with_mipmaps(size: [u32; 2], samples: Vec<u16>, is_srgb: bool) -> Vec<([u32; 2], Vec<u16>)> {
+    let channels = samples.len() / (size[0] as usize * size[1] as usize);
+    let full = Level::new(size, channels, samples);
+    let smaller = chain(&full, is_srgb);
+    let parts = |level: Level| match level.samples {
+        Samples::U16(samples) => ([level.width, level.height], samples),
+        _ => unreachable!("a mipmap has the depth of its picture"),
+    };
+    std::iter::once(full).chain(smaller).map(parts).collect()
 }

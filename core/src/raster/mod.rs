@@ -25,6 +25,7 @@ pub use drawing::{Alignment, Drawing, DrawingError, Lettering};
 pub use error::RasterError;
 pub use filter::{Filter, FilterRun, Resolution, Source, SurfaceFilter};
 pub use level::Level;
+pub use mipmap::with_mipmaps;
 pub use places::{Place, Places};
 pub use plane::Plane;
 

@@ -8,6 +8,7 @@ use super::volume::Volume;
 use super::{RenderError, ShownModel, Wrap, maps};
 use crate::compile::{self, Channels, Compiled, Setup, Target};
 use crate::eval::gpu::{Gpu, ProgramBindings, fill_planes};
+use crate::eval::wgsl::Host;
 use crate::eval::{Cancelled, Device, Grid, RasterCache, prepare};
 use crate::export::shader::solid_function;
 use crate::graph::Graph;
@@ -148,8 +149,8 @@ impl Recipe {
             }
             Form::Volume(_) => (include_str!("volume.wgsl").to_owned(), Volume::layout(gpu)),
             Form::Solid => {
-                let program =
-                    ProgramBindings::source(&self.compiled().pipeline.last.program) + &solid_function(self.compiled());
+                let program = ProgramBindings::source(&self.compiled().pipeline.last.program)
+                    + &solid_function(self.compiled(), Host::Buffers);
                 (
                     surface + &program + include_str!("solid.wgsl"),
                     ProgramBindings::layout(gpu, ShaderStages::VERTEX_FRAGMENT),

@@ -19,7 +19,7 @@ impl Domain {
         match self {
             Self::Plane(footprint) | Self::Mesh(footprint) => footprint,
             Self::Solid { least_filter_width } => {
-                Footprint { texel: [0.0; 2], least_filter_width, pictures: None, may_resample: false }
+                Footprint { texel: [0.0; 2], least_filter_width, pictures: None, is_shader: true, may_resample: false }
             }
         }
     }
@@ -46,8 +46,10 @@ pub struct Footprint {
     pub texel: [f32; 2],
     /// No Bump's Filter Width is taken as less than this, in texels. With 0, Bumps and images are as Cycles bakes them.
     pub least_filter_width: f32,
-    /// That of the pictures that filters work on. A shader has nowhere to keep any.
+    /// That of the pictures that filters work on, if there is anywhere to keep any.
     pub pictures: Option<Resolution>,
+    /// Whether the program is a shader, which is seen from any distance and not only as one picture.
+    pub is_shader: bool,
     /// Whether rasters may stand in for calls that would cost many times more.
     pub may_resample: bool,
 }
@@ -64,7 +66,7 @@ impl Footprint {
         // The steps are diagonal, so a width of √2 reaches one texel along each axis.
         let least_filter_width = std::f32::consts::SQRT_2 / samples_across as f32;
         let pictures = Some(Resolution { size, samples_across, is_draft: false });
-        Self { texel, least_filter_width, pictures, may_resample: true }
+        Self { texel, least_filter_width, pictures, is_shader: false, may_resample: true }
     }
 
     /// With one sample a texel a bake is as Cycles', and with more it is as good as can be.

@@ -68,7 +68,7 @@ pub struct Sampling<'p> {
 
 impl<'p> Sampling<'p> {
     fn new(builder: &'p Builder, footprint: Footprint) -> Self {
-        let filtered = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0);
+        let filtered = footprint.pictures.filter(|_| footprint.least_filter_width > 0.0 && !footprint.is_shader);
         let spacing = |samples_across: u32| footprint.texel.map(|side| builder.parameter(side / samples_across as f32));
         Self {
             least_filter_width: builder.parameter(footprint.least_filter_width),
@@ -187,9 +187,9 @@ impl<'p> Surface<'p> {
         self.is_mesh
     }
 
-    /// Whether the program is a function of one point alone, with no pictures to filter and no mesh to trace.
+    /// Whether the program is a function of one point alone, with no mesh to trace.
     pub fn is_shader(&self) -> bool {
-        self.pictures().is_none() && !self.is_mesh()
+        self.domain.sampling().is_shader && !self.is_mesh()
     }
 }
 

@@ -7,12 +7,12 @@ use crate::program::{Float, RasterId, Vector};
 use crate::raster::{Resolution, SurfaceFilter};
 
 pub(super) const NO_PICTURES: &str =
-    "it works on a whole picture in UV space, which a shader does not have; bake the maps, or mute the node";
+    "it works on a whole picture in UV space, which a solid shader does not have; leave out --solid, or mute the node";
 pub(super) const MODEL_IN_A_TILE: &str = "inside a projection it works on the tile, and cannot read the model; \
     make the graph solid, and put a Project node after the part that tiles";
 
 impl<'p> Surface<'p> {
-    /// The resolution of the plane's pictures. Any other surface has none, and nor has a shader.
+    /// The resolution of the plane's pictures. Any other surface has none.
     pub fn pictures(&self) -> Option<Resolution> {
         if let Domain::Plane(footprint) = self.domain { footprint.pictures } else { None }
     }

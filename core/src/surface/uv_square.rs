@@ -20,7 +20,7 @@ pub struct UvSquare<'s, 'p> {
 }
 
 impl<'p> Surface<'p> {
-    /// At the resolution of the bake. A shader has none.
+    /// At the resolution of the bake. A solid has none.
     pub fn uv_square(&self) -> Result<UvSquare<'_, 'p>, String> {
         let resolution = self.domain.footprint().and_then(|footprint| footprint.pictures).ok_or(NO_PICTURES)?;
         Ok(UvSquare { surface: self, resolution, has_own_size: false })

@@ -1,10 +1,13 @@
 //! The fields of the Bake dialog.
 
+use std::fmt::Display;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use eframe::egui::{self, Ui};
 use noiseloom_core::bake::{BakeSettings, Format, Preset, Samples, Sets};
 use noiseloom_core::files::LIBRARY_PREFIX;
+use noiseloom_core::geometry::Shape;
 use noiseloom_core::material::Map;
 
 use super::packing;
@@ -27,6 +30,9 @@ pub struct Form {
     pub high: String,
     ao_reach: String,
     uv: String,
+    name: String,
+    tiles: String,
+    height_range: String,
     /// No part of the graph, which may be baked on another machine next.
     pub uses_gpu: bool,
 }
@@ -40,6 +46,12 @@ fn shown(path: &Option<PathBuf>) -> String {
     path.iter().map(|path| path.display().to_string()).collect()
 }
 
+/// None for a field that is left empty.
+fn parsed<T: FromStr<Err: Display>>(label: &str, text: &str) -> Result<Option<T>, String> {
+    let typed = Some(text.trim()).filter(|text| !text.is_empty());
+    typed.map(str::parse).transpose().map_err(|error| format!("{label}: {error}"))
+}
+
 impl Form {
     pub fn new(settings: BakeSettings, uses_gpu: bool) -> Self {
         Self {
@@ -51,6 +63,9 @@ impl Form {
             high: shown(&settings.high),
             ao_reach: settings.ao_reach.iter().map(ToString::to_string).collect(),
             uv: settings.uv.clone().unwrap_or_default(),
+            name: settings.name.iter().map(ToString::to_string).collect(),
+            tiles: settings.tiles.iter().map(ToString::to_string).collect(),
+            height_range: settings.height_range.iter().map(ToString::to_string).collect(),
             chosen: settings,
             uses_gpu,
         }
@@ -66,10 +81,10 @@ impl Form {
         Ok(BakeSettings {
             size: self.size.parse().map_err(|error| format!("Size: {error}"))?,
             packs: packs.collect::<Result<_, _>>().map_err(|error| format!("Own packing: {error}"))?,
-            frames: typed(&self.frames)
-                .map(|frames| frames.parse())
-                .transpose()
-                .map_err(|error| format!("Frames: {error}"))?,
+            frames: parsed("Frames", &self.frames)?,
+            name: parsed("File names", &self.name)?,
+            tiles: parsed("Tiles", &self.tiles)?,
+            height_range: parsed("Heights", &self.height_range)?,
             out: path(&self.folder, &self.chosen.out, &|folder| files.resolve(folder)),
             mesh: path(&self.mesh, &self.chosen.mesh, &|mesh| {
                 if mesh.starts_with(LIBRARY_PREFIX) { mesh.into() } else { files.resolve(mesh) }
@@ -84,6 +99,10 @@ impl Form {
         })
     }
 
+    pub fn set_preset(&mut self, preset: &'static Preset) {
+        self.chosen.preset = Some(preset);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, default_maps: &[Map], has_gpu: bool, session: &mut Session) {
         labelled(ui, "Engine", |ui| {
             let label = |preset: Option<&'static Preset>| preset.map_or("Any: one file a map", |preset| &preset.label);
@@ -93,6 +112,9 @@ impl Form {
             let list = list.show_ui(ui, |ui| {
                 for preset in [None].into_iter().chain(Preset::all().iter().map(Some)) {
                     ui.selectable_value(&mut self.chosen.preset, preset, label(preset));
+                }
+                if ui.selectable_label(false, "From a file…").clicked() {
+                    session.request(Request::PickFile(Purpose::Preset));
                 }
             });
             list.response.accessible_name("Engine");
@@ -113,7 +135,8 @@ impl Form {
                 (None, "PNG", "8 bits, and 16 for height"),
                 (Some(Format::Png16), "16-bit PNG", "16 bits for every map"),
                 (Some(Format::Exr), "EXR", "Linear floats, unclamped"),
-                (Some(Format::Raw), "RAW", "Bare 16-bit numbers, for the terrain tools of Unity and Unreal"),
+                (Some(Format::Raw), "RAW", "Bare 16-bit numbers, for Unity's terrain"),
+                (Some(Format::Dds), "DDS", "Compressed for the GPU, with mipmaps"),
             ] {
                 ui.selectable_value(&mut self.chosen.format, format, name).on_hover_text(help);
             }
@@ -135,6 +158,10 @@ impl Form {
                 ui.checkbox(&mut self.chosen.flipbook, "Flipbook").on_hover_text("All the frames on one sheet");
             });
         }
+        let is_terrain = session.graph().shape == Shape::Terrain || self.chosen.format == Some(Format::Raw);
+        if is_terrain && !has_model || !self.tiles.is_empty() || !self.height_range.is_empty() {
+            self.terrain_fields(ui);
+        }
         if session.prop.is_none() {
             path_field(ui, "Model", &mut self.mesh, "a plane", Purpose::Model, session);
         }
@@ -142,6 +169,21 @@ impl Form {
             self.model_fields(ui, session);
         }
         path_field(ui, "Folder", &mut self.folder, "baked", Purpose::Folder, session);
+        labelled(ui, "File names", |ui| {
+            text(ui, &mut self.name, "File Names", "{name}_{map}", 0.0)
+                .on_hover_text("You can also use {seed}, {variant} and {size}");
+        });
+    }
+
+    fn terrain_fields(&mut self, ui: &mut Ui) {
+        labelled(ui, "Tiles", |ui| {
+            text(ui, &mut self.tiles, "Tiles", "one; or such as 4x4", 0.0)
+                .on_hover_text("Each has the size above, and they share their edges");
+        });
+        labelled(ui, "Heights", |ui| {
+            text(ui, &mut self.height_range, "Heights", "fitted; or in metres, such as 0..500", 0.0)
+                .on_hover_text("The heights that black and white stand for");
+        });
     }
 
     fn model_fields(&mut self, ui: &mut Ui, session: &mut Session) {
@@ -163,7 +205,7 @@ impl Form {
         let settings = &mut self.chosen;
         let chosen = if settings.maps.is_empty() { defaults.to_vec() } else { settings.maps.clone() };
         // On the command line a pack alone means no maps. Here the ticks say what is baked.
-        if !self.packs.is_empty() {
+        if !self.packs.is_empty() || !settings.splats.is_empty() {
             settings.maps.clone_from(&chosen);
         }
         // A lobe that the material lacks, or that is one number, needs no file.

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, RichText, Ui};
-use noiseloom_core::bake::{BakeError, BakeSettings, Plan, Report};
+use noiseloom_core::bake::{BakeError, BakeSettings, Plan, Preset, Report};
 use noiseloom_core::compile::{self, Target};
 use noiseloom_core::eval::{Cancelled, Device};
 use noiseloom_core::files::{DEFAULT_FOLDER, Grant, Use, is_built_in};
@@ -149,6 +149,11 @@ impl BakeDialog {
         }
     }
 
+    /// Takes a studio's own preset for the engine.
+    pub fn choose_preset(&mut self, file: &Path) {
+        self.failure = Preset::load(file).map(|preset| self.form.set_preset(preset)).err();
+    }
+
     /// Whether the form or the progress of a bake is on the screen.
     pub fn is_showing(&self) -> bool {
         self.is_open || self.progress.is_some()
@@ -213,7 +218,7 @@ impl BakeDialog {
                 self.progress = None;
                 self.planned = None;
                 match outcome {
-                    Ok((Report { files, notes }, time)) => {
+                    Ok((Report { files, notes, .. }, time)) => {
                         self.is_open = false;
                         let folder = files.first().and_then(|file| file.parent()).unwrap_or(Path::new(""));
                         let summary = format!(
@@ -294,7 +299,11 @@ fn remember(settings: &BakeSettings, session: &mut Session, files: &Files) {
     // The default folder lies in the graph's own, unless whoever sent the graph has put a link in its place.
     let is_default = |folder: &&Path| files.has_file() && *folder == files.resolve(DEFAULT_FOLDER);
     let new_folder = new_folder.filter(|folder| !is_default(folder));
-    for (path, usage) in [(new_folder, Use::Write), (new_model, Use::Read), (new_detail, Use::Read)] {
+    let new_preset =
+        settings.preset.and_then(|preset| preset.file.as_deref()).filter(|&file| Some(file) != before.preset_file());
+    for (path, usage) in
+        [(new_folder, Use::Write), (new_model, Use::Read), (new_detail, Use::Read), (new_preset, Use::Read)]
+    {
         if let Some(path) = path {
             files.permissions.grant(session, &Grant::new(path, usage));
         }

@@ -25,7 +25,6 @@ use opening::{Choice, Failure, Opening};
 use permissions::Permissions;
 use picker::Picker;
 use recovery::{Autosave, Orphan, Unsaved};
-pub use watch::Stamp;
 use watch::Watch;
 
 const RECENT_FILES: usize = 10;

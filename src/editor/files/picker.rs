@@ -23,6 +23,7 @@ impl Purpose {
             Self::Picture(_) => "Save PNG",
             Self::Export(_) => "Export the Material",
             Self::Part => "Add a Material as a Node",
+            Self::Preset => "Open an Engine Preset",
             Self::Folder => "Choose a Folder",
             Self::Environment => "Open a Panorama",
             Self::Model => "Open a Model",
@@ -47,7 +48,7 @@ impl Purpose {
 
     fn reads(&self) -> &'static [&'static str] {
         match self {
-            Self::Part => &["json"],
+            Self::Part | Self::Preset => &["json"],
             Self::Environment => &["hdr", "exr"],
             Self::Model | Self::DetailedModel => &["glb", "gltf", "obj"],
             Self::NodeFile(kind, _) => kind.extensions(),
@@ -57,8 +58,7 @@ impl Purpose {
     }
 
     pub(super) fn suggested_name(&self, stem: &str) -> String {
-        self.writes()
-            .map_or(String::new(), |extension| format!("{}.{extension}", noiseloom_core::files::safe_name(stem)))
+        self.writes().map_or(String::new(), |extension| noiseloom_core::files::file_name(stem, extension))
     }
 
     fn completed(&self, path: &Path) -> PathBuf {

@@ -12,9 +12,9 @@ use eframe::egui;
 use noiseloom_core::files::{self, Grant, Use};
 use noiseloom_core::graph::{Graph, Origin};
 
-use super::watch::Stamp;
 use crate::editor::session::Snapshot;
 use crate::editor::worker::{Turn, Worker};
+use noiseloom_core::files::Stamp;
 
 const GRAPH: &str = "graph.json";
 const RECORD: &str = "origin.json";

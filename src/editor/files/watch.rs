@@ -3,25 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
 
 use eframe::egui;
+use noiseloom_core::files::Stamp;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-
-/// What tells one version of a file from another.
-#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Stamp {
-    pub modified: SystemTime,
-    length: u64,
-}
-
-impl Stamp {
-    /// None if the file is not there.
-    pub fn of(path: &Path) -> Option<Self> {
-        let metadata = std::fs::metadata(path).ok()?;
-        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
-    }
-}
 
 pub struct Watch {
     context: egui::Context,

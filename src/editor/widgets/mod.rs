@@ -52,7 +52,7 @@ impl Tip<'_> {
         }
         response.on_hover_ui(|ui| {
             ui.label(egui::RichText::new(self.name).font(theme::bold(12.5)));
-            ui.label(self.help);
+            ui.label(super::commands::in_own_keys(ui.ctx(), self.help));
         })
     }
 }
@@ -209,12 +209,12 @@ impl Pen<'_> {
         picked
     }
 
-    /// Whether Backspace was pressed over the widget, which resets it.
+    /// Whether Backspace was pressed over the widget, which resets it. Nothing else then gets the key.
     fn is_reset(&self, response: &Response) -> bool {
         self.live
             && response.hovered()
             && !self.ui.ctx().text_edit_focused()
-            && self.ui.input(|input| input.key_pressed(egui::Key::Backspace))
+            && self.ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Backspace))
     }
 
     fn outline(&self, rect: Rect, color: Color32) {

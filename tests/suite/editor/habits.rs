@@ -296,6 +296,24 @@ fn numbers_are_typed_as_arithmetic_and_reset() {
 }
 
 #[test]
+fn on_a_mac_backspace_deletes_a_node_unless_it_resets_a_value_and_hints_say_cmd() {
+    use eframe::egui::os::OperatingSystem::{Mac, Windows};
+
+    for (system, key) in [(Windows, "Ctrl"), (Mac, "Cmd")] {
+        let mut user = user();
+        user.window.ctx.set_os(system);
+        user.select("noise");
+        assert!(user.sees(&format!("{key}+Shift+Click")));
+        user.point(user.at("Scale"));
+        user.press(NONE, Key::Backspace);
+        assert!(user.graph().nodes.contains_key("noise"));
+        user.point(user.nowhere());
+        user.press(NONE, Key::Backspace);
+        assert_eq!(user.graph().nodes.contains_key("noise"), system == Windows);
+    }
+}
+
+#[test]
 fn angles_are_typed_in_degrees_and_tab_goes_on() {
     let mut user = User::open(&Graph::new("m").with("m", Node::new("mapping").at([0.0; 2])));
     user.click("Rotation Y");

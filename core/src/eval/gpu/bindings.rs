@@ -30,7 +30,7 @@ pub struct ProgramBindings {
 impl ProgramBindings {
     /// The program's functions, and the declarations that they need.
     pub fn source(program: &Program) -> String {
-        wgsl::print(program, None) + include_str!("accessors.wgsl")
+        wgsl::print(program, wgsl::Host::Buffers).0 + include_str!("accessors.wgsl")
     }
 
     pub fn layout(gpu: &Gpu, stages: wgpu::ShaderStages) -> wgpu::BindGroupLayout {

@@ -1,8 +1,10 @@
 //! [`Lanes`] that print a kernel as a WGSL function. Loops stay loops, and nothing is remembered.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use super::recorder::{Expr, Recorder, Term};
+use super::{Host, TableRead};
 use crate::kernels::{Formula, Lanes, MAX_ROUNDS, Runner, Site};
 
 type Float<'r> = Expr<'r, f32>;
@@ -16,6 +18,9 @@ pub struct WgslLanes<'r> {
     pub step_count: usize,
     /// The table entries that have been read, by round and offset.
     pub entries: RefCell<Vec<((Term, usize), Entry<'r>)>>,
+    pub host: Host,
+    /// Each way in which the table has been read.
+    pub reads: RefCell<BTreeSet<TableRead>>,
 }
 
 impl Runner for &mut WgslLanes<'_> {
@@ -55,6 +60,13 @@ impl<'r, const N: usize> Variables<'r, N> {
 }
 
 impl<'r> WgslLanes<'r> {
+    /// `call` has a hole for `place`.
+    fn read_table(&self, read: TableRead, call: &str, place: Expr<'r, i32>) -> Entry<'r> {
+        self.reads.borrow_mut().insert(read);
+        let entry = self.recorder.define::<()>(call, &[place.term]);
+        std::array::from_fn(|channel| self.recorder.define(&format!("#[{channel}]"), &[entry.term]))
+    }
+
     fn open_loop(&self, count: i32) -> Expr<'r, i32> {
         let counter = self.recorder.name();
         self.recorder.statement("for (var # = 0i; # < #; #++) {", &[counter, counter, Term::Int(count), counter]);
@@ -89,8 +101,7 @@ impl<'r> Lanes for WgslLanes<'r> {
     }
 
     fn entry(&self, index: Self::Int) -> [Float<'r>; 4] {
-        let entry = self.recorder.define::<()>("table_entry(table, f32(#), 0.0)", &[index.term]);
-        std::array::from_fn(|channel| self.recorder.define(&format!("#[{channel}]"), &[entry.term]))
+        self.read_table(TableRead::Anywhere, "table_entry(table, f32(#), 0.0)", index)
     }
 
     fn entry_for_round(&self, round: Self::Round, stride: usize, offset: usize) -> [Float<'r>; 4] {
@@ -100,7 +111,13 @@ impl<'r> Lanes for WgslLanes<'r> {
         if let Some((_, entry)) = entries.iter().find(|(known, _)| *known == key) {
             return *entry;
         }
-        let entry = self.recorder.hoisted(round.term, || self.entry(round * stride as i32 + offset as i32));
+        let entry = self.recorder.hoisted(round.term, || match self.host {
+            Host::Buffers => self.entry(round * stride as i32 + offset as i32),
+            Host::Export => {
+                let call = format!("table_round_{stride}_{offset}(table, #)");
+                self.read_table(TableRead::EachRound { stride, offset }, &call, round)
+            }
+        });
         entries.push((key, entry));
         entry
     }

@@ -3,6 +3,7 @@
 mod lanes;
 mod recorder;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use indexmap::IndexMap;
@@ -15,39 +16,82 @@ use crate::program::{Action, Basic, Function, Instruction, KernelUse, Program, S
 
 /// The name of the function from the program's inputs to an array of its outputs.
 pub const ENTRY: &str = "evaluate";
+/// That of the one from its parameters to an array of its uniforms.
+pub const SETUP: &str = "set_up";
 
 /// A WGSL literal.
 pub fn float(value: f32) -> String {
     Term::Float(value).to_string()
 }
 
+/// What the printed functions are put into, which has to define those of these functions that they call.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Host {
+    /// A shader that reads buffers, and so serves for any values:
+    ///
+    /// - `uniform_value(index: u32) -> f32`
+    /// - `table_entry(table: u32, column: f32, row: f32) -> vec4f`
+    /// - `raster_texel(raster: u32, column: f32, row: f32, level: f32) -> vec4f`
+    /// - `raster_sample(raster: u32, wraps: bool, u: f32, v: f32) -> vec4f`, with the value first
+    Buffers,
+    /// An exported one. It calls [`SETUP`], and hands what that gives to [`ENTRY`] before the inputs.
+    ///
+    /// Each table and raster has functions of its own, which end in its number and do not take that: `table_entry_3`.
+    /// A kernel serves several tables, and calls those that a [`TableRead`] names.
+    Export,
+}
+
+/// A way in which a kernel reads its table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TableRead {
+    /// `table_entry`
+    Anywhere,
+    /// `table_round_STRIDE_OFFSET(table: u32, round: i32) -> vec4f`, for the entry at `round * stride + offset`.
+    EachRound { stride: usize, offset: usize },
+}
+
+/// For each way, the tables that are read in it.
+pub type TableReads = BTreeMap<TableRead, BTreeSet<u32>>;
+
+/// The type of what [`SETUP`] gives.
+pub fn type_of_uniforms(program: &Program) -> String {
+    format!("array<f32, {}>", program.setup.results.len().max(1))
+}
+
 /// The program's functions and kernels, [`ENTRY`] last.
-///
-/// The rest of the shader must define those of these functions that the program needs:
-///
-/// - `uniform_value(index: u32) -> f32`, unless the `uniforms` are given here to be written in as constants
-/// - `table_entry(table: u32, column: f32, row: f32) -> vec4f`
-/// - `raster_texel(raster: u32, column: f32, row: f32, level: f32) -> vec4f`
-/// - `raster_sample(raster: u32, wraps: bool, u: f32, v: f32) -> vec4f`, with the value first
-pub fn print(program: &Program, uniforms: Option<&[f32]>) -> String {
-    let mut printer = Printer { program, uniforms, kernels: IndexMap::new(), text: PRELUDE.to_owned() };
+pub fn print(program: &Program, host: Host) -> (String, TableReads) {
+    let mut printer =
+        Printer { program, host, kernels: IndexMap::new(), reads: TableReads::new(), text: PRELUDE.to_owned() };
+    let mut leading = String::new();
+    if host == Host::Export {
+        printer.function(SETUP, "", &program.setup);
+        leading = format!("uniforms: {}", type_of_uniforms(program));
+    }
     for (index, function) in program.functions.iter().enumerate() {
         let name = if index + 1 == program.functions.len() { ENTRY.to_owned() } else { format!("function_{index}") };
-        printer.function(&name, function);
+        printer.function(&name, &leading, function);
     }
-    printer.text
+    (printer.text, printer.reads)
 }
 
 struct Printer<'a> {
     program: &'a Program,
-    uniforms: Option<&'a [f32]>,
+    host: Host,
     /// Each kernel is printed once for each set of results that is asked of it.
-    kernels: IndexMap<(Kernel, usize, u32), String>,
+    kernels: IndexMap<(Kernel, usize, u32), PrintedKernel>,
+    reads: TableReads,
     text: String,
 }
 
+#[derive(Clone)]
+struct PrintedKernel {
+    name: String,
+    reads: BTreeSet<TableRead>,
+}
+
 impl Printer<'_> {
-    fn function(&mut self, name: &str, function: &Function) {
+    /// `leading` is a parameter that comes before its own, or nothing.
+    fn function(&mut self, name: &str, leading: &str, function: &Function) {
         let recorder = Recorder::default();
         let mut registers: Vec<Expr<f32>> =
             (0..function.register_count).map(|_| recorder.constant(recorder.name())).collect();
@@ -76,8 +120,23 @@ impl Printer<'_> {
                 }
             }
         }
-        let results: Vec<_> = function.results.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
-        self.write_function(name, "", &recorder, &arguments, &results);
+        let mut results: Vec<_> =
+            function.results.iter().map(|&slot| self.value(&recorder, &registers, slot)).collect();
+        // No array is empty.
+        results.resize(results.len().max(1), recorder.constant(Term::Float(0.0)));
+        self.write_function(name, leading, &recorder, &arguments, &results);
+    }
+
+    /// A call of one of the program's functions, with a hole for each argument.
+    fn call_of(&self, function: u32, argument_count: usize) -> String {
+        let uniforms = (self.host == Host::Export).then_some("uniforms");
+        let arguments = Vec::from_iter(uniforms.into_iter().chain(std::iter::repeat_n("#", argument_count)));
+        format!("function_{function}({})", arguments.join(", "))
+    }
+
+    /// The start of a call that reads a table or a raster.
+    fn reading(&self, accessor: &str, number: u32) -> String {
+        if self.host == Host::Export { format!("{accessor}_{number}(") } else { format!("{accessor}({number}u, ") }
     }
 
     /// Records the same call for each list of arguments, and gives the name of each one's results. A driver inlines every
@@ -87,7 +146,7 @@ impl Printer<'_> {
         // GLSL ES has no arrays of arrays.
         let results: Vec<_> = (0..count).map(|_| recorder.name()).collect();
         for &results in &results {
-            recorder.statement(&format!("var # = array<f32, {}>();", call.results.len()), &[results]);
+            recorder.statement(&format!("var # = {};", zeros(call.results.len())), &[results]);
         }
         let turn = recorder.name();
         recorder.statement(&format!("for (var # = 0i; # < {count}i; #++) {{"), &[turn; 3]);
@@ -115,19 +174,22 @@ impl Printer<'_> {
         match instruction.action {
             Action::Basic(_) => unreachable!("a basic operation is printed as an expression"),
             Action::Kernel(used) => {
-                let name = self.kernel(used, arguments.len(), instruction.wanted());
+                let PrintedKernel { name, reads } = self.kernel(used, arguments.len(), instruction.wanted());
+                reads.into_iter().for_each(|read| self.reads.entry(read).or_default().extend(used.table));
                 call(format!("{name}({}u, ", used.table.unwrap_or(0)))
             }
-            Action::Fetch { table } => call(format!("table_entry({table}u, ")),
-            Action::Texel { raster } => call(format!("raster_texel({raster}u, ")),
-            Action::Sample { raster, wraps } => call(format!("raster_sample({raster}u, {wraps}, ")),
-            Action::Call { function } | Action::CallBeside { function } => call(format!("function_{function}(")),
+            Action::Fetch { table } => call(self.reading("table_entry", table)),
+            Action::Texel { raster } => call(self.reading("raster_texel", raster)),
+            Action::Sample { raster, wraps } => call(format!("{}{wraps}, ", self.reading("raster_sample", raster))),
+            Action::Call { function } | Action::CallBeside { function } => {
+                recorder.define::<()>(&self.call_of(function, arguments.len()), arguments).term
+            }
             Action::GuardedCall { function } => {
                 let (guard, arguments) = arguments.split_at(1);
                 let results = recorder.name();
-                recorder.statement(&format!("var # = array<f32, {result_count}>();"), &[results]);
+                recorder.statement(&format!("var # = {};", zeros(result_count)), &[results]);
                 recorder.statement("if # != 0.0 {", guard);
-                let assignment = format!("# = function_{function}({});", holes(arguments.len()));
+                let assignment = format!("# = {};", self.call_of(function, arguments.len()));
                 recorder.statement(&assignment, &[&[results], arguments].concat());
                 recorder.statement("}", &[]);
                 results
@@ -137,8 +199,9 @@ impl Printer<'_> {
                 let (start, invariants) = arguments[1..].split_at(result_count);
                 let state = recorder.name();
                 let counter = recorder.name();
-                let declaration = format!("var # = array<f32, {result_count}>({});", holes(result_count));
-                recorder.statement(&declaration, &[&[state], start].concat());
+                recorder.statement(&format!("var # = {};", zeros(result_count)), &[state]);
+                let assignment = format!("# = array<f32, {result_count}>({});", holes(result_count));
+                recorder.statement(&assignment, &[&[state], start].concat());
                 recorder.statement(&format!("for (var # = 0i; # < {most_rounds}i; #++) {{"), &[counter; 3]);
                 let round = recorder.define::<f32>("f32(#)", &[counter]).term;
                 recorder.statement("if !(# < #) { break; }", &[round, count]);
@@ -146,7 +209,7 @@ impl Printer<'_> {
                     (0..result_count).map(|slot| recorder.define::<f32>(&format!("#[{slot}]"), &[state]).term);
                 let terms: Vec<_> =
                     [state, round].into_iter().chain(carried).chain(invariants.iter().copied()).collect();
-                recorder.statement(&format!("# = function_{function}({});", holes(terms.len() - 1)), &terms);
+                recorder.statement(&format!("# = {};", self.call_of(function, terms.len() - 1)), &terms);
                 recorder.statement("}", &[]);
                 state
             }
@@ -154,13 +217,13 @@ impl Printer<'_> {
     }
 
     fn value<'r>(&self, recorder: &'r Recorder, registers: &[Expr<'r, f32>], slot: Slot) -> Expr<'r, f32> {
-        match (slot, self.uniforms) {
+        match (slot, self.host) {
             (Slot::Register(index), _) => registers[index as usize],
             (Slot::Literal(index), _) => {
                 recorder.constant(Term::Float(f32::from_bits(self.program.literals[index as usize])))
             }
-            (Slot::Uniform(index), Some(values)) => recorder.constant(Term::Float(values[index as usize])),
-            (Slot::Uniform(index), None) => recorder.define(&format!("uniform_value({index}u)"), &[]),
+            (Slot::Uniform(index), Host::Export) => recorder.define(&format!("uniforms[{index}]"), &[]),
+            (Slot::Uniform(index), Host::Buffers) => recorder.define(&format!("uniform_value({index}u)"), &[]),
         }
     }
 
@@ -169,9 +232,9 @@ impl Printer<'_> {
         KernelUse { kernel, step_count, .. }: KernelUse,
         argument_count: usize,
         wanted: u32,
-    ) -> String {
-        if let Some(name) = self.kernels.get(&(kernel, step_count, wanted)) {
-            return name.clone();
+    ) -> PrintedKernel {
+        if let Some(printed) = self.kernels.get(&(kernel, step_count, wanted)) {
+            return printed.clone();
         }
         let description = format!("{kernel:?}").to_lowercase();
         let family = description.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or("kernel");
@@ -186,34 +249,33 @@ impl Printer<'_> {
             wanted,
             step_count,
             entries: Default::default(),
+            host: self.host,
+            reads: Default::default(),
         };
         kernel.dispatch(&mut lanes);
         let results: Vec<_> = (0..)
             .zip(lanes.results)
             .map(|(part, result)| if wanted >> part & 1 == 1 { result } else { zero })
             .collect();
-        self.write_function(&name, "table: u32, ", &recorder, &lanes.arguments, &results);
-        self.kernels.insert((kernel, step_count, wanted), name.clone());
-        name
+        self.write_function(&name, "table: u32", &recorder, &lanes.arguments, &results);
+        let printed = PrintedKernel { name, reads: lanes.reads.into_inner() };
+        self.kernels.insert((kernel, step_count, wanted), printed.clone());
+        printed
     }
 
     fn write_function(
         &mut self,
         name: &str,
-        first_parameters: &str,
+        leading: &str,
         recorder: &Recorder,
         arguments: &[Expr<f32>],
         results: &[Expr<f32>],
     ) {
         let array = format!("array<f32, {}>", results.len());
         recorder.statement(&format!("return {array}({});", holes(results.len())), &terms(results));
-        let parameters: Vec<_> = arguments.iter().map(|argument| format!("{}: f32", argument.term)).collect();
-        let _ = write!(
-            self.text,
-            "\nfn {name}({first_parameters}{}) -> {array} {{\n{}}}\n",
-            parameters.join(", "),
-            recorder.body()
-        );
+        let own = arguments.iter().map(|argument| format!("{}: f32", argument.term));
+        let parameters: Vec<_> = (!leading.is_empty()).then(|| leading.to_owned()).into_iter().chain(own).collect();
+        let _ = write!(self.text, "\nfn {name}({}) -> {array} {{\n{}}}\n", parameters.join(", "), recorder.body());
     }
 }
 
@@ -232,6 +294,11 @@ fn basic_result<'r>(basic: Basic, arguments: &[Expr<'r, f32>]) -> Expr<'r, f32> 
         Basic::SafeDiv => arguments[1].equals(0.0).select(0.0, arguments[0].divide_exactly(arguments[1])),
         _ => basic.dispatch(arguments),
     }
+}
+
+/// They are spelt out, since not every HLSL compiler takes what naga makes of an empty constructor.
+fn zeros(count: usize) -> String {
+    format!("array<f32, {count}>({})", vec!["0.0"; count].join(", "))
 }
 
 fn holes(count: usize) -> String {

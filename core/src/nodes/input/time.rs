@@ -1,8 +1,5 @@
 //! The frame being baked.
 
-use crate::nodes::Context;
-use crate::surface::Clock;
-
 node! {
     /// The time of the frame being shown or baked. Drive the W of a 4D texture with it, and the pattern evolves in place.
     time("Time", Input).animated().alias("Frame").alias("Animation");
@@ -15,7 +12,7 @@ node! {
         progress: float();
     }
     |cx| {
-        let clock = clock(cx);
+        let clock = cx.surface.globals.clock;
         (clock.frame / clock.frames_a_second, clock.frame, clock.progress)
     }
 }
@@ -30,14 +27,7 @@ node! {
         frame: float();
     }
     |cx| {
-        let clock = clock(cx);
+        let clock = cx.surface.globals.clock;
         (clock.frame / clock.frames_a_second, clock.frame)
     }
-}
-
-fn clock<'p>(cx: &Context<'_, 'p>) -> Clock<'p> {
-    if cx.surface.is_shader() {
-        cx.note("a shader takes no time, so it shows one frame");
-    }
-    cx.surface.globals.clock
 }

@@ -52,6 +52,7 @@ pub(super) fn schedule(
     Ok(Executable {
         program: Arc::new(Program { literals: literals.into_iter().collect(), setup, functions }),
         parameters: parameters.values().map(|&number| bindings.parameters[number as usize]).collect(),
+        controls: parameters.values().map(|number| bindings.controls.get(number).copied()).collect(),
         tables: tables.iter().map(|&table| bindings.tables[table as usize].clone()).collect(),
         rasters: rasters.into_iter().collect(),
         resolve: Vec::new(),

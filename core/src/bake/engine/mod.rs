@@ -1,29 +1,39 @@
 //! The files that make a material of the maps, for the engines whose formats are open.
 //!
-//! A preset has its own written anew. One that an earlier bake left in the folder is brought up to date whenever a map
-//! of it is replaced, so that the two never disagree.
+//! A preset has its own written anew, though a `.tres` keeps what was set in Godot. One that an earlier bake left in the
+//! folder is brought up to date whenever a map of it is replaced, so that the two never disagree.
+
+mod blocks;
+mod description;
+mod gltf;
+mod mtlx;
+mod tres;
+mod usda;
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glam::Vec2;
 use indexmap::IndexMap;
 
 use super::factors::Survey;
+use super::naming::FileName;
 use super::outputs::{Order, Output, names_nothing};
 use super::preset::MaterialFile;
 use super::ranges::Ranges;
 use super::sheet::Sheet;
 use super::staging::Staging;
-use super::textures::{Description, Image, Textures};
-use super::{BakeError, BakeSettings, Format, Plan, gltf, tres};
+use super::{BakeError, BakeSettings, Format, Plan};
 use crate::compile::Usage;
 use crate::files::{Access, PendingFile, safe_name};
 use crate::geometry::gltf::{Document, Dressing, GlbMaterial, generator_of};
-use crate::geometry::{Shape, Slot};
+use crate::geometry::{Mesh, Shape, Slot};
 use crate::material::Map;
 use crate::mesh::TextureSet;
+use blocks::{MARK, Material};
+use description::{Description, Image, Textures};
 
 /// What a baked `.glb` says made it.
 const GENERATOR: &str = "noiseloom";
@@ -37,7 +47,7 @@ pub struct EngineFile {
     kind: MaterialFile,
     pub path: PathBuf,
     purpose: Purpose,
-    /// The one material that a `.tres` holds, and its set. A `.glb` holds them all.
+    /// The one material that a `.tres` holds, and its set. The other kinds hold them all.
     material: usize,
     set: usize,
 }
@@ -112,10 +122,11 @@ impl Plan {
     /// The material files of a kind that would be written anew.
     fn files_of_kind(&self, kind: MaterialFile, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
         let file = |set: usize, texture_set: &TextureSet, material: usize, suffix: &str| {
-            let path = folder.join(sheet.name(&safe_name(&self.job.graph.name), texture_set, suffix, kind.extension()));
+            let name = FileName { stem: self.settings.material_name(&self.job.graph), suffix: suffix.to_owned() };
+            let path = folder.join(sheet.name(&name, texture_set, kind.extension()));
             EngineFile { kind, path, purpose: Purpose::Material, material, set }
         };
-        if kind == MaterialFile::Glb {
+        if kind != MaterialFile::Tres {
             return vec![file(0, &TextureSet::default(), 0, "")];
         }
         let mut files = Vec::new();
@@ -136,13 +147,16 @@ impl Plan {
     }
 
     fn is_earlier(&self, file: &EngineFile) -> bool {
-        let is_baked_tres = |text: String| tres::is_baked(&text, &safe_name(&self.job.graph.name));
+        let text = || std::fs::read_to_string(&file.path).unwrap_or_default();
         file.path.is_file()
             && match file.kind {
                 MaterialFile::Glb => {
                     generator_of(&file.path).is_some_and(|text| text.split(ATLAS_MARK).next() == Some(GENERATOR))
                 }
-                MaterialFile::Tres => std::fs::read_to_string(&file.path).is_ok_and(is_baked_tres),
+                MaterialFile::Tres => {
+                    tres::is_baked(&text(), &self.settings.image_name(&self.job.graph, "", self.settings.size).stem)
+                }
+                MaterialFile::Mtlx | MaterialFile::Usda => text().contains(MARK),
             }
     }
 
@@ -155,7 +169,7 @@ impl Plan {
     pub(super) fn is_for_another_engine(&self, kind: MaterialFile) -> bool {
         let Usage { maps, factors } = &self.order.usage;
         let has_lobes = !factors.is_empty() || maps.iter().any(|map| map.may_be_factor());
-        has_lobes && self.order.engine != kind.preset().map(|preset| preset.engine)
+        has_lobes && self.order.engine != kind.engine()
     }
 
     pub(super) fn engine_files(&self, sheet: &Sheet, folder: &Path) -> Vec<EngineFile> {
@@ -187,19 +201,27 @@ impl Plan {
         let BakeSettings { preset, format, .. } = self.settings;
         let has_other_files = self.is_for_viewing
             || matches!(format, Some(Format::Exr | Format::Raw))
-            || preset.is_some_and(|preset| !preset.prefix.is_empty());
+            || preset.is_some_and(|preset| !preset.prefix.is_empty() && preset.material.is_none());
         let has_earlier = |kind: &MaterialFile| self.sheets.iter().any(|sheet| self.has_earlier(*kind, sheet, folder));
-        let earlier = MaterialFile::ALL.into_iter().find(has_earlier);
+        let can_refer_to_them = |kind: &MaterialFile| format != Some(Format::Dds) || *kind == MaterialFile::Tres;
+        let earlier = MaterialFile::ALL.into_iter().filter(can_refer_to_them).find(has_earlier);
         let bakes_maps = names_nothing(&self.settings) || !self.settings.maps.is_empty();
         let Some(earlier) = earlier.filter(|_| bakes_maps && !has_other_files) else { return Ok(None) };
 
         let preset = preset.filter(|preset| preset.material.is_some()).or(earlier.preset());
-        let engine = self.order.engine.or(preset.map(|preset| preset.engine));
+        let engine = self.order.engine.or(preset.and_then(|preset| preset.engine));
         let mut maps = self.settings.maps.clone();
         if maps.contains(&Map::Alpha) {
             maps.push(Map::BaseColor);
         }
-        let needed = BakeSettings { preset, format, maps, ..BakeSettings::default() };
+        let needed = BakeSettings {
+            preset,
+            maps,
+            nodes: Vec::new(),
+            packs: Vec::new(),
+            splats: Vec::new(),
+            ..self.settings.clone()
+        };
         let needed = Order::with_lobes(&self.job, &needed, engine, true)?;
         let own = Order::new(&self.job, &self.settings, engine)?;
         let mut outputs = own.outputs.clone();
@@ -212,7 +234,37 @@ impl Plan {
         }
         let completed = Order { outputs, ..needed };
         let is_complete = completed == own && engine == self.order.engine;
-        (!is_complete).then(|| Self::of(self.job.clone(), &self.settings, completed)).transpose()
+        let plan = (!is_complete).then(|| Self::of(self.job.clone(), &self.settings, completed)).transpose()?;
+        Ok(plan.map(|plan| if self.is_strict { plan.strict() } else { plan }))
+    }
+
+    /// How wide and how deep the part of the plane that one image shows is, in metres.
+    fn tile_size(&self) -> Vec2 {
+        self.job.graph.width() / Vec2::from(self.settings.tile_counts().map(|count| count as f32))
+    }
+
+    /// That part as a mesh, in its place among the other tiles.
+    fn plane(&self, sheet: &Sheet) -> Mesh {
+        let size = self.tile_size();
+        let from_top_left = (Vec2::from(sheet.tile.map(|place| place as f32)) + 0.5) * size;
+        let centre = (from_top_left - self.job.graph.width() / 2.0) * Vec2::new(1.0, -1.0);
+        // Where the texels are vertices, the outermost have their centres on the edges.
+        let grid = self.groups.first().map(|group| group.grid).filter(|grid| grid.terrain.is_some());
+        let inset = grid.map_or(Vec2::ZERO, |grid| 0.5 / Vec2::new(grid.width as f32, grid.height as f32));
+        let mut mesh = Shape::Plane.mesh(1);
+        for vertex in &mut mesh.vertices {
+            vertex.position = (centre + (vertex.uv - 0.5) * size).extend(0.0);
+            vertex.uv = inset + vertex.uv * (1.0 - 2.0 * inset);
+        }
+        mesh
+    }
+
+    /// What the material that a slot has in a set is called.
+    fn name_of_slot(&self, staging: &Staging, slot: u32, set: u32) -> String {
+        let is_split = staging.slots_in_sets.iter().filter(|(other, _)| *other == slot).count() > 1;
+        let graph = &self.job.materials()[self.job.material_of(slot)];
+        let slot = &staging.subject.model().slots[slot as usize];
+        material_name(slot, &graph.name, is_split.then_some(&self.sets[set as usize]))
     }
 }
 
@@ -238,44 +290,75 @@ impl EngineFile {
                     gltf::describe(glb, &description(set, material), &sets[set].images);
                 }
             };
-            return self.write_glb(plan, &describe, file.handle()?);
+            return self.write_glb(plan, sheet, &describe, file.handle()?);
         }
-        let file_name = |image: Image| sheet.file_name(&plan.order.outputs[image], &plan.sets[self.set]);
-        let old =
-            if self.purpose == Purpose::Update { std::fs::read_to_string(&self.path)? } else { tres::EMPTY.to_owned() };
-        file.handle()?.write_all(tres::described(&old, &description(self.set, self.material), file_name).as_bytes())
+        let file_names = |set: usize| {
+            Vec::from_iter(plan.order.outputs.iter().map(|output| sheet.file_name(output, &plan.sets[set])))
+        };
+        let is_update = self.purpose == Purpose::Update;
+        let builds_on_old = is_update || self.kind == MaterialFile::Tres && plan.is_earlier(self);
+        let old = builds_on_old.then(|| std::fs::read_to_string(&self.path)).transpose()?;
+        if self.kind == MaterialFile::Tres {
+            let names = file_names(self.set);
+            let baked = description(self.set, self.material);
+            let old = old.unwrap_or(tres::EMPTY.to_owned());
+            let old = if is_update { old } else { tres::without_lost_maps(&old, &baked) };
+            let text = tres::described(&old, &baked, |image: Image| names[image].clone());
+            return file.handle()?.write_all(text.as_bytes());
+        }
+
+        let named: Vec<_> = match &plan.staging {
+            None => vec![(plan.job.graph.name.clone(), 0, 0)],
+            Some(staging) => (staging.slots_in_sets.iter())
+                .map(|&(slot, set)| (plan.name_of_slot(staging, slot, set), set as usize, plan.job.material_of(slot)))
+                .collect(),
+        };
+        let mut materials = Vec::new();
+        for (name, set, material) in named {
+            materials.push(Material::new(&name, &materials, description(set, material), file_names(set)));
+        }
+        let text = match (self.kind, old) {
+            (MaterialFile::Mtlx, Some(old)) => blocks::replaced(&old, materials.iter().flat_map(mtlx::image_blocks)),
+            (MaterialFile::Mtlx, None) => mtlx::document(&materials),
+            (_, Some(old)) => blocks::replaced(&old, usda::image_blocks(&plan.job.graph.name, &materials)),
+            (_, None) => {
+                let meshes = plan.staging.as_ref().map_or_else(|| usda::of_plane(&plan.plane(sheet)), usda::of_model);
+                usda::document(&plan.job.graph.name, &materials, &meshes)
+            }
+        };
+        file.handle()?.write_all(text.as_bytes())
     }
 
     /// `describe` puts into a glTF material what the bake knows of one material in one set.
-    fn write_glb(&self, plan: &Plan, describe: &dyn Fn(&mut GlbMaterial, usize, usize), out: File) -> io::Result<()> {
+    fn write_glb(
+        &self,
+        plan: &Plan,
+        sheet: &Sheet,
+        describe: &dyn Fn(&mut GlbMaterial, usize, usize),
+        out: File,
+    ) -> io::Result<()> {
         let generator = &if self.purpose == Purpose::Model { GENERATOR_OF_MODELS.to_owned() } else { plan.generator() };
         let name = &plan.job.graph.name;
         let earlier = (self.purpose == Purpose::Update).then(|| Document::read(&self.path, &Access::NOWHERE));
         let earlier = earlier.transpose().map_err(io::Error::other)?.map(|(document, _)| document);
         let mut materials = earlier.as_ref().map_or(Ok(Vec::new()), Document::materials)?;
 
-        let Some((staging, prop)) = plan.staging.as_ref().zip(plan.job.prop.as_ref()) else {
+        let Some(staging) = &plan.staging else {
             materials.resize_with(materials.len().max(1), || GlbMaterial::new(name));
             materials.iter_mut().for_each(|material| describe(material, 0, 0));
             return earlier
-                .unwrap_or_else(|| Document::of_mesh(name, &Shape::Plane.mesh(1)))
+                .unwrap_or_else(|| Document::of_mesh(name, &plan.plane(sheet)))
                 .write(out, generator, materials);
         };
         let model = staging.subject.model();
         let uv_map = model.gltf_uv_map(plan.settings.uv.as_deref().unwrap_or_default());
         let mut dressed = Vec::new();
         for &(slot, set) in &staging.slots_in_sets {
-            let is_split = staging.slots_in_sets.iter().filter(|(other, _)| *other == slot).count() > 1;
-            let graph = prop.graph_of(slot as usize);
-            let name = material_name(
-                &model.slots[slot as usize],
-                &prop.graphs()[graph].name,
-                is_split.then_some(&plan.sets[set as usize]),
-            );
+            let name = plan.name_of_slot(staging, slot, set);
             let old =
                 materials.iter().position(|old| old.json["name"] == name).map(|place| materials.swap_remove(place));
             let mut material = old.unwrap_or_else(|| model.plain_material(slot as usize, &name));
-            describe(&mut material, set as usize, graph);
+            describe(&mut material, set as usize, plan.job.material_of(slot));
             material.read_uvs(uv_map);
             dressed.push(material);
         }

@@ -2,26 +2,46 @@
 
 use std::path::Path;
 
-use super::textures::{Coverage, Description, Image, Slots};
+use super::description::{Coverage, Description, Image, Slots};
 use crate::material::Map;
 
 const MATERIAL_TYPE: &str = r#"type="ORMMaterial3D""#;
 const RESOURCE_HEADING: &str = "[resource]";
 /// It lists the properties that the last bake set for its lobes, so that the next can take them away and leave the user's.
 const LOBE_PROPERTIES: &str = "metadata/noiseloom_lobes";
+/// What the last bake chose for `transparency`, so that the next can tell that from the user's choice.
+const OWN_TRANSPARENCY: &str = "metadata/noiseloom_transparency";
 /// Values of `transparency`.
 const ALPHA_BLEND: &str = "1";
 const ALPHA_SCISSOR: &str = "2";
 
+/// The slots that only some materials fill: how the name of each one's file usually ends, and its other properties.
+const OPTIONAL_SLOTS: [(&str, &str, &[&str]); 2] = [
+    ("emission_texture", "_emission", &["emission_enabled", "emission_energy_multiplier"]),
+    ("heightmap_texture", "_height", &["heightmap_enabled", "heightmap_deep_parallax", "heightmap_scale"]),
+];
+
 /// A material with no textures.
 pub const EMPTY: &str = "[gd_resource type=\"ORMMaterial3D\" format=3]\n\n\n[resource]\n";
 
-/// Whether this is a material of the maps that are baked under `name`.
+/// Whether this is a material of the maps whose names start with `name`.
 pub fn is_baked(text: &str, name: &str) -> bool {
     let material = Material::parse(text);
-    let is_own_map =
-        |line: &String| attribute(line, "path").is_some_and(|path| stem(path).starts_with(&format!("{name}_")));
+    let is_own_map = |line: &String| attribute(line, "path").is_some_and(|path| stem(path).starts_with(name));
     material.head.first().is_some_and(|line| line.contains(MATERIAL_TYPE)) && material.head.iter().any(is_own_map)
+}
+
+/// The material without the maps that an earlier bake gave it, and that a whole bake no longer has.
+pub fn without_lost_maps(text: &str, baked: &Description) -> String {
+    let mut material = Material::parse(text);
+    let images = [baked.textures.emission, baked.textures.height];
+    for ((key, ending, others), image) in OPTIONAL_SLOTS.into_iter().zip(images) {
+        let path = material.heading_of(key).and_then(|heading| attribute(&material.head[heading], "path"));
+        if image.is_none() && (material.has_baked(key) || path.is_some_and(|path| stem(path).ends_with(ending))) {
+            others.iter().chain([&key]).for_each(|key| material.remove_property(key));
+        }
+    }
+    material.text()
 }
 
 /// The material with what the bake knows. `file_name` gives that of an image, which lies beside it and must be a safe one.
@@ -31,11 +51,7 @@ pub fn described(text: &str, baked: &Description, file_name: impl Fn(Image) -> S
     if let Some(file) = textures.base_color.map(&file_name)
         && material.use_texture("albedo_texture", &file, &[])
     {
-        match (baked.coverage, material.property("transparency")) {
-            (Coverage::Mask, None) => material.set_property("transparency", ALPHA_SCISSOR),
-            (Coverage::Blend, None | Some(ALPHA_SCISSOR)) => material.set_property("transparency", ALPHA_BLEND),
-            _ => {}
-        }
+        material.set_transparency(baked.coverage);
     }
     if let Some(file) = textures.orm.map(&file_name) {
         material.use_texture("orm_texture", &file, &["metallic = 1.0", "ao_enabled = true"]);
@@ -58,10 +74,13 @@ pub fn described(text: &str, baked: &Description, file_name: impl Fn(Image) -> S
         // Godot counts it in hundredths of a tile.
         material.set_property("heightmap_scale", &format!("{:?}", baked.relief * 100.0));
     }
+    if let Some(size) = baked.size {
+        material.set_property("metadata/size_in_metres", &format!("Vector2({}, {})", size.x, size.y));
+    }
     if let Some(lobes) = &baked.lobes {
         material.replace_lobes(&lobe_properties(lobes), file_name);
     }
-    [material.head, vec![RESOURCE_HEADING.to_owned()], material.properties].concat().join("\n") + "\n"
+    material.text()
 }
 
 enum Property {
@@ -137,6 +156,23 @@ impl Material {
         Self { head, properties: lines.collect() }
     }
 
+    fn text(self) -> String {
+        [self.head, vec![RESOURCE_HEADING.to_owned()], self.properties].concat().join("\n") + "\n"
+    }
+
+    /// Which line of the head names the texture in a slot.
+    fn heading_of(&self, key: &str) -> Option<usize> {
+        let reference = self.property(key)?;
+        let is_referred_to =
+            |line: &String| attribute(line, "id").is_some_and(|id| reference.contains(&format!("\"{id}\"")));
+        self.head.iter().position(is_referred_to)
+    }
+
+    /// Whether a slot still has the id that a bake gave it. Godot gives another to a texture that the user picks.
+    fn has_baked(&self, key: &str) -> bool {
+        self.property(key) == Some(&format!(r#"ExtResource("{}")"#, key.trim_end_matches("_texture")))
+    }
+
     fn property(&self, key: &str) -> Option<&str> {
         self.properties.iter().find_map(|line| line.strip_prefix(key)?.strip_prefix(" = "))
     }
@@ -157,6 +193,22 @@ impl Material {
         let is_its_heading =
             |line: &str| attribute(line, "id").is_some_and(|id| value == format!("ExtResource(\"{id}\")"));
         self.head.retain(|line| is_still_used || !is_its_heading(line));
+    }
+
+    fn set_transparency(&mut self, coverage: Coverage) {
+        let is_own = self.property("transparency") == self.property(OWN_TRANSPARENCY);
+        let mode = match coverage {
+            Coverage::Mask if is_own || self.property("transparency").is_none() => Some(ALPHA_SCISSOR),
+            Coverage::Blend if matches!(self.property("transparency"), None | Some(ALPHA_SCISSOR)) => Some(ALPHA_BLEND),
+            Coverage::Opaque if is_own => None,
+            _ => return,
+        };
+        for key in ["transparency", OWN_TRANSPARENCY] {
+            match mode {
+                Some(mode) => self.set_property(key, mode),
+                None => self.remove_property(key),
+            }
+        }
     }
 
     fn replace_lobes(&mut self, properties: &[(&str, Property)], file_name: impl Fn(Image) -> String) {
@@ -180,7 +232,7 @@ impl Material {
     /// A slot that the user has given a texture of their own is left alone, and then the result is false.
     fn use_texture(&mut self, key: &str, file: &str, settings: &[&str]) -> bool {
         let slot = key.trim_end_matches("_texture");
-        let Some(reference) = self.property(key).map(str::to_owned) else {
+        if self.property(key).is_none() {
             let heading = format!(r#"[ext_resource type="Texture2D" path="{file}" id="{slot}"]"#);
             let last_heading = self.head.iter().rposition(|line| line.starts_with("[ext_resource"));
             self.head.insert(last_heading.map_or(2, |last| last + 1).min(self.head.len()), heading);
@@ -189,12 +241,11 @@ impl Material {
             }
             self.set_property(key, &format!(r#"ExtResource("{slot}")"#));
             return true;
-        };
-        let is_referred_to =
-            |line: &&mut String| attribute(line, "id").is_some_and(|id| reference.contains(&format!("\"{id}\"")));
-        let Some(heading) = self.head.iter_mut().find(is_referred_to) else { return false };
+        }
+        let is_baked = self.has_baked(key);
+        let Some(heading) = self.heading_of(key).map(|line| &mut self.head[line]) else { return false };
         let path = attribute(heading, "path").unwrap_or_default();
-        if stem(path) != stem(file) {
+        if stem(path) != stem(file) && !is_baked {
             return false;
         }
         if !path.ends_with(file) {

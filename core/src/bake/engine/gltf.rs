@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::textures::{Coverage, Description, Image, Slots};
+use super::description::{Coverage, Description, Image, Slots};
 use crate::geometry::gltf::GlbMaterial;
 use crate::material::Map;
 
