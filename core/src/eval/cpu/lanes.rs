@@ -40,6 +40,17 @@ fn distance_squared<S: Simd, const D: usize>(point: [Floats<S>; D], other: &[Blo
 }
 
 impl Remembered {
+    /// For this many new sites, any of which can be the nearest.
+    #[inline(always)]
+    fn make_room(&mut self, count: usize) {
+        if self.sites.len() != count {
+            self.sites.resize(count, Default::default());
+            // That of a larger window can be just as long as this one's whole list.
+            self.shortlist.clear();
+        }
+        self.list_all();
+    }
+
     #[inline(always)]
     fn list_all(&mut self) {
         if self.shortlist.len() != self.sites.len() {
@@ -304,7 +315,7 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
         let remembered = &mut cache[entry];
         if stale {
             let side = high - low + 1;
-            remembered.sites.resize(side.pow(D as u32) as usize, Default::default());
+            remembered.make_room(side.pow(D as u32) as usize);
             for (number, known) in (0..).zip(&mut remembered.sites) {
                 let offset = each![axis < D => self.float((number / side.pow(axis as u32) % side + low) as f32)];
                 let Site { position, payload } = site(self, offset);
@@ -312,7 +323,6 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
                     known[i] = if i < 4 { payload[i].store() } else { position[i - 4].store() };
                 }
             }
-            remembered.list_all();
         }
         let is_sought = self.sought.is_some();
         if let Some(point) = self.sought.take() {
@@ -331,5 +341,19 @@ impl<S: Simd> Lanes for SimdLanes<'_, S> {
     #[inline(always)]
     fn seek_nearest<const D: usize>(&mut self, point: [Floats<S>; D]) {
         self.sought = Some(each![axis < 4 => point[axis % D]]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Remembered;
+
+    #[test]
+    fn a_window_in_2d_does_not_inherit_a_shortlist_of_nine_from_one_in_3d() {
+        let mut remembered = Remembered::default();
+        remembered.make_room(27);
+        remembered.shortlist.retain(|place| place % 3 == 0);
+        remembered.make_room(9);
+        assert_eq!(remembered.shortlist, Vec::from_iter(0..9));
     }
 }
