@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use noiseloom_core::files::{Destination, Grant, Guard, RememberedGrants, Use, data_folder};
+use noiseloom_core::files::{Guard, RememberedGrants, data_folder};
 use noiseloom_core::geometry::Model;
 use noiseloom_core::graph::{Graph, Projection};
 
@@ -95,22 +95,4 @@ impl GraphArguments {
         guard.protect(graphs.iter().flat_map(Graph::input_files));
         Ok(())
     }
-}
-
-/// Where a command that makes one file of a graph writes it: to `out`, or else to `default` in the working folder.
-/// `inputs` are what it reads beside the graph's own files.
-pub fn destination(
-    file: &Path,
-    graph: &Graph,
-    out: Option<&Path>,
-    default: &str,
-    inputs: Vec<PathBuf>,
-) -> Result<Destination, Failed> {
-    let mut access = graph.origin.access.clone();
-    if let Some(out) = out {
-        access.grant(Grant::new(out, Use::Write));
-    }
-    let mut guard = Guard::default();
-    guard.protect(graph.input_files().into_iter().chain(inputs));
-    guard.claim_one(out.unwrap_or(Path::new(default)), &access, &graph.name).map_err(|refusal| fail(file, refusal))
 }

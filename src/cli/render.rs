@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use noiseloom_core::bake::{BakeError, Size, review};
 use noiseloom_core::compile::Target;
 use noiseloom_core::eval::gpu::Gpu;
-use noiseloom_core::files::{Destination, Grant, Use, expand_home, file_name};
+use noiseloom_core::files::{Destination, Grant, Guard, Use, expand_home, file_name};
 use noiseloom_core::geometry::Shape;
 use noiseloom_core::graph::Graph;
 use noiseloom_core::limits;
@@ -13,7 +13,6 @@ use noiseloom_core::material::Map;
 use noiseloom_core::render::{Environment, Scene, Wrap, render};
 use noiseloom_core::surface::{Domain, Footprint};
 
-use super::graph::destination;
 use super::{Failed, GraphArguments, fail, path, tell_notes, write};
 
 #[derive(clap::Args)]
@@ -180,4 +179,22 @@ pub fn write_picture(destination: &Destination, picture: image::DynamicImage) ->
     };
     encoded.map_err(|error| fail(path, error))?;
     write(destination, &bytes)
+}
+
+/// Where the picture goes: to `out`, or else to `default` in the working folder.
+/// `inputs` are what is read beside the graph's own files.
+fn destination(
+    file: &Path,
+    graph: &Graph,
+    out: Option<&Path>,
+    default: &str,
+    inputs: Vec<PathBuf>,
+) -> Result<Destination, Failed> {
+    let mut access = graph.origin.access.clone();
+    if let Some(out) = out {
+        access.grant(Grant::new(out, Use::Write));
+    }
+    let mut guard = Guard::default();
+    guard.protect(graph.input_files().into_iter().chain(inputs));
+    guard.claim_one(out.unwrap_or(Path::new(default)), &access, &graph.name).map_err(|refusal| fail(file, refusal))
 }

@@ -112,6 +112,7 @@ impl<'a> Trial<'a> {
     }
 
     /// What the graph gives as it is.
+    #[cfg(feature = "gpu")]
     pub fn own_values(&self) -> Option<Values> {
         self.values(&compiled(self.graph, self.rough, Vec::new())?, &|_| None)
     }
