@@ -7,6 +7,7 @@ use glam::{DVec2, UVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
+use super::lattice::CurvatureCache;
 use super::layout::{BLOCK, Hit, Layout};
 use super::palette::{Paint, PlaneSource};
 use super::rays::Dither;
@@ -79,7 +80,7 @@ impl Atlas {
         }
         let fillers: Vec<_> =
             leaders.into_iter().flatten().filter_map(|texel| self.layout.filler(region, texel)).collect();
-        self.add(&palette.paints, &fillers, region, None, &mut sums);
+        self.add(&palette.paints, &fillers, region, None, &CurvatureCache::default(), &mut sums);
 
         let mut tile = blend(&palette.paints, sums, region, palette.plane_count);
         for plane in tile.values.chunks_mut(region.area()) {
@@ -137,11 +138,12 @@ impl Atlas {
         let mut sums = Vec::from_iter(paints.iter().map(|_| None));
         let across = self.grid.samples_across;
         let shade = TileShade::new(&self.subject, &self.layout, self.grid, region);
+        let curvatures = CurvatureCache::default();
         let mut stop = StopCheck::new(cancelled);
         for sample in 0..across * across {
             stop.check()?;
             let within = (UVec2::new(sample % across, sample / across).as_dvec2() + 0.5) / f64::from(across);
-            self.add(paints, &self.layout.hits(region, within), region, Some((sample, &shade)), &mut sums);
+            self.add(paints, &self.layout.hits(region, within), region, Some((sample, &shade)), &curvatures, &mut sums);
         }
         Ok(sums)
     }
@@ -154,6 +156,7 @@ impl Atlas {
         hits: &[Hit],
         region: Region,
         sample: Option<(u32, &TileShade<'_>)>,
+        curvatures: &CurvatureCache,
         sums: &mut [Option<Sums>],
     ) {
         let (sample, shade) = sample.unzip();
@@ -172,6 +175,7 @@ impl Atlas {
                 usual_texel_length: self.texel_length,
                 recall: &|trace, find| self.recall(trace, hash((region.x, region.y, sample, &paint.slots)), find),
                 tile: shade.map(|shade| (shade, &texels[..])),
+                curvatures,
             };
             let values = paint.evaluator.samples(&batch.values_of(&paint.inputs), texels.len());
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::lattice::{CurvatureCache, Lattice};
 use super::neighbourhood::{bevel, curvature};
 use super::point::Point;
 use super::rays::{self, Dither, Fan};
@@ -28,6 +29,7 @@ pub struct Batch<'a> {
     pub recall: Recall<'a>,
     /// If they are samples of a tile: its shade, and the texel of each.
     pub tile: Option<(&'a TileShade<'a>, &'a [u32])>,
+    pub curvatures: &'a CurvatureCache,
 }
 
 /// Gives what a trace has found for the very same points before, or else has the function find it.
@@ -195,10 +197,26 @@ impl<'a> Supplier<'a> {
                 })
                 .collect(),
             TraceKind::Bevel => each.map(|((sample, reach), dither)| bevel(sample.shown, reach, dither)).collect(),
-            TraceKind::Curvature => {
-                each.map(|((sample, reach), dither)| Vec3::X * curvature(sample.shown, reach, dither)).collect()
-            }
+            TraceKind::Curvature => self.curvatures(trace, &reaches).into_iter().map(|bend| Vec3::X * bend).collect(),
         }
+    }
+
+    /// From a triangle's lattice where it has one, and elsewhere from each point's own neighbourhood.
+    fn curvatures(&self, trace: &Trace, reaches: &[f32]) -> Vec<f32> {
+        let exact = |number: usize| curvature(self.sample(number).shown, reaches[number], (self.batch.dither)(number));
+        let (&Reach::Fixed(radius), None) = (&trace.reach, &self.shown) else {
+            return (0..reaches.len()).map(exact).collect();
+        };
+        let lattice_of = |&first: &usize| {
+            let point = &self.points[first];
+            Lattice::for_curvature(point, radius, point.texel_length(self.batch.texel)?)
+        };
+        let of_faces: Vec<_> = self.faces.iter().map(lattice_of).collect();
+        let value = |(number, &face): (usize, &u32)| match of_faces[face as usize] {
+            Some(lattice) => self.batch.curvatures.at(&self.points[number], radius, lattice),
+            None => exact(number),
+        };
+        self.face_of_point.iter().enumerate().map(value).collect()
     }
 
     /// From the tile's shade where that is smooth, and elsewhere from each point's own rays.

@@ -5,6 +5,7 @@ mod batch;
 mod body;
 mod detail;
 mod gutter;
+mod lattice;
 mod layout;
 mod neighbourhood;
 mod packet;

@@ -123,6 +123,12 @@ fn sample_triangle(
     let up = normal.cross(across);
     let at_foot = gradients.map(|gradient| gradient.dot(foot - a));
     let slopes = gradients.map(|gradient| Vec2::new(gradient.dot(across), gradient.dot(up)));
+    // The box round a long, slanting triangle takes in many discs that lie wholly beyond one of its sides.
+    let of_first = (1.0 - at_foot[0] - at_foot[1], slopes[0] + slopes[1]);
+    let sides = [of_first, (at_foot[0], slopes[0]), (at_foot[1], slopes[1])];
+    if sides.iter().any(|(weight, slope)| weight + slope.length() < 0.0) {
+        return;
+    }
     for &(place, share) in spiral {
         let [u, v] = [0, 1].map(|corner| at_foot[corner] + slopes[corner].dot(place));
         // One test for all three sides is far easier to predict than three.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::batch::Batch;
+use super::lattice::CurvatureCache;
 use super::rays::Dither;
 use super::{Atlas, Spot, Subject};
 use crate::compile::{Channels, Compiled};
@@ -135,6 +136,7 @@ impl Palette {
                 dither: &|place| Dither::new([seeds[numbers[place]], 0], 0, 1),
                 subject,
                 tile: None,
+                curvatures: &CurvatureCache::default(),
                 texel: Vec2::ZERO,
                 usual_texel_length: subject.facts().texel_length,
                 recall: &|_, find| find().into(),

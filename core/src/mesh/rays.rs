@@ -19,6 +19,9 @@ pub struct Dither {
 }
 
 impl Dither {
+    /// The whole spiral, not turned.
+    pub const NONE: Self = Self { turn: 0.5, sample: 0, samples: 1 };
+
     pub fn new([x, y]: [u32; 2], sample: u32, samples: u32) -> Self {
         let turn = (f64::from(x) * 0.754_877_666 + f64::from(y) * 0.569_840_291).fract() as f32;
         Self { turn, sample, samples }
