@@ -91,7 +91,7 @@ impl Scene {
             Shape::Cube => (Vec2::new(-122.0, 26.0), 1.72),
             Shape::Cylinder => (Vec2::new(-90.0, 24.0), 1.48),
             Shape::Plane => (Vec2::new(-90.0, 78.0), 1.0),
-            Shape::Terrain => (Vec2::new(-106.0, 36.0), 1.33),
+            Shape::Terrain => (Vec2::new(-106.0, 36.0), 1.43),
         }
     }
 
