@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use noiseloom_core::files::{Access, LIBRARY_PREFIX, SHELF_PREFIX, Use, file_name};
+use noiseloom_core::files::{Access, LIBRARY_PREFIX, SHELF_PREFIX, Stamp, Use, file_name, is_json};
 use noiseloom_core::graph::{Graph, Group, Part};
 use noiseloom_core::nodes::title_case;
 
 use super::canvas::place_the_unplaced;
 use crate::library;
-use noiseloom_core::files::Stamp;
 
 /// The category of everything on the user's shelf.
 pub const OWN_CATEGORY: &str = "My Shelf";
@@ -80,7 +79,7 @@ impl Shelf {
     pub fn items(&mut self) -> Vec<Arc<Item>> {
         let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
         let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
-        files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
+        files.retain(|file| is_json(file));
         files.sort();
         BUILT_IN.iter().cloned().chain(files.iter().filter_map(|file| self.of_file(file).ok())).collect()
     }

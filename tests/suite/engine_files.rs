@@ -47,6 +47,26 @@ fn a_whole_bake_takes_from_a_tres_what_the_material_has_lost() {
 }
 
 #[test]
+fn what_the_user_has_put_in_place_of_a_bakes_choice_stays() {
+    let (whole, _) = whole_and_partial("godot");
+    let veiled = bsdf().input("emission_color", [1.0; 3]).input("emission_strength", 4.0).input("alpha", 0.5);
+    let folder = tempfile::tempdir().unwrap();
+    let tres = bake(&material(veiled.clone()), &whole, folder.path()).unwrap().files.pop().unwrap();
+    let edits = [
+        ("\ntransparency = 1\n", "\ntransparency = 2\n"),
+        ("m_emission.png", "painted_emission.png"),
+        ("m_normal.png", "sculpted.png"),
+    ];
+    let edited = edits.iter().fold(fs::read_to_string(&tres).unwrap(), |text, (old, new)| text.replace(old, new));
+    fs::write(&tres, edited).unwrap();
+    for graph in [material(veiled), material(bsdf())] {
+        bake(&graph, &whole, folder.path()).unwrap();
+        let text = fs::read_to_string(&tres).unwrap();
+        assert!(edits.iter().all(|(_, new)| text.contains(new)) && text.contains("emission_enabled"), "{text}");
+    }
+}
+
+#[test]
 fn a_glb_is_as_a_whole_bake_would_leave_it() {
     let (whole, partials) = whole_and_partial("gltf");
     let changed = glowing([0.0, 1.0, 0.0], 40.0);

@@ -301,9 +301,8 @@ impl EngineFile {
         if self.kind == MaterialFile::Tres {
             let names = file_names(self.set);
             let baked = description(self.set, self.material);
-            let old = old.unwrap_or(tres::EMPTY.to_owned());
-            let old = if is_update { old } else { tres::without_lost_maps(&old, &baked) };
-            let text = tres::described(&old, &baked, |image: Image| names[image].clone());
+            let old = old.as_deref().unwrap_or(tres::EMPTY);
+            let text = tres::described(old, &baked, !is_update, |image: Image| names[image].clone());
             return file.handle()?.write_all(text.as_bytes());
         }
 

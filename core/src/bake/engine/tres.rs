@@ -2,24 +2,25 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
+
 use super::description::{Coverage, Description, Image, Slots};
 use crate::material::Map;
 
 const MATERIAL_TYPE: &str = r#"type="ORMMaterial3D""#;
 const RESOURCE_HEADING: &str = "[resource]";
-/// It lists the properties that the last bake set for its lobes, so that the next can take them away and leave the user's.
-const LOBE_PROPERTIES: &str = "metadata/noiseloom_lobes";
-/// What the last bake chose for `transparency`, so that the next can tell that from the user's choice.
-const OWN_TRANSPARENCY: &str = "metadata/noiseloom_transparency";
+/// It lists what the last bake set, so that the next can tell that from what the user has. See [`Material::own`].
+const OWN_PROPERTIES: &str = "metadata/noiseloom";
+const TRANSPARENCY: &str = "transparency";
 /// Values of `transparency`.
 const ALPHA_BLEND: &str = "1";
 const ALPHA_SCISSOR: &str = "2";
 
-/// The slots that only some materials fill: how the name of each one's file usually ends, and its other properties.
-const OPTIONAL_SLOTS: [(&str, &str, &[&str]); 2] = [
-    ("emission_texture", "_emission", &["emission_enabled", "emission_energy_multiplier"]),
-    ("heightmap_texture", "_height", &["heightmap_enabled", "heightmap_deep_parallax", "heightmap_scale"]),
-];
+/// The slots that only some materials fill, each with the properties that go when it does.
+const EMISSION: [&str; 3] = ["emission_texture", "emission_enabled", "emission_energy_multiplier"];
+const HEIGHT: [&str; 4] = ["heightmap_texture", "heightmap_enabled", "heightmap_deep_parallax", "heightmap_scale"];
+/// How the names of the lobes' properties start.
+const LOBES: [&str; 6] = ["metallic_specular", "clearcoat", "anisotropy", "rim", "refraction", "subsurf_scatter"];
 
 /// A material with no textures.
 pub const EMPTY: &str = "[gd_resource type=\"ORMMaterial3D\" format=3]\n\n\n[resource]\n";
@@ -31,21 +32,9 @@ pub fn is_baked(text: &str, name: &str) -> bool {
     material.head.first().is_some_and(|line| line.contains(MATERIAL_TYPE)) && material.head.iter().any(is_own_map)
 }
 
-/// The material without the maps that an earlier bake gave it, and that a whole bake no longer has.
-pub fn without_lost_maps(text: &str, baked: &Description) -> String {
-    let mut material = Material::parse(text);
-    let images = [baked.textures.emission, baked.textures.height];
-    for ((key, ending, others), image) in OPTIONAL_SLOTS.into_iter().zip(images) {
-        let path = material.heading_of(key).and_then(|heading| attribute(&material.head[heading], "path"));
-        if image.is_none() && (material.has_baked(key) || path.is_some_and(|path| stem(path).ends_with(ending))) {
-            others.iter().chain([&key]).for_each(|key| material.remove_property(key));
-        }
-    }
-    material.text()
-}
-
-/// The material with what the bake knows. `file_name` gives that of an image, which lies beside it and must be a safe one.
-pub fn described(text: &str, baked: &Description, file_name: impl Fn(Image) -> String) -> String {
+/// The material with what the bake knows. A whole bake also takes away the maps that an earlier one gave it, and that it
+/// no longer has. `file_name` gives that of an image, which lies beside it and must be a safe one.
+pub fn described(text: &str, baked: &Description, is_whole: bool, file_name: impl Fn(Image) -> String) -> String {
     let mut material = Material::parse(text);
     let textures = &baked.textures;
     if let Some(file) = textures.base_color.map(&file_name)
@@ -73,6 +62,11 @@ pub fn described(text: &str, baked: &Description, file_name: impl Fn(Image) -> S
     {
         // Godot counts it in hundredths of a tile.
         material.set_property("heightmap_scale", &format!("{:?}", baked.relief * 100.0));
+    }
+    for (properties, image) in [(&EMISSION[..], textures.emission), (&HEIGHT[..], textures.height)] {
+        if is_whole && image.is_none() && material.is_own(properties[0]) {
+            properties.iter().for_each(|key| material.remove_property(key));
+        }
     }
     if let Some(size) = baked.size {
         material.set_property("metadata/size_in_metres", &format!("Vector2({}, {})", size.x, size.y));
@@ -139,6 +133,19 @@ fn attribute<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     line.split_once(&format!(" {key}=\""))?.1.split('"').next()
 }
 
+fn texture_heading(file: &str, id: &str) -> String {
+    format!(r#"[ext_resource type="Texture2D" path="{file}" id="{id}"]"#)
+}
+
+/// The id that a bake gives to the texture of a slot.
+fn id_for(key: &str) -> &str {
+    key.trim_end_matches("_texture")
+}
+
+fn reference_for(key: &str) -> String {
+    format!(r#"ExtResource("{}")"#, id_for(key))
+}
+
 fn stem(path: &str) -> &str {
     Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
@@ -147,17 +154,60 @@ struct Material {
     /// The lines before the properties, among them one for each texture.
     head: Vec<String>,
     properties: Vec<String>,
+    /// The properties that a bake set, each with its [`Material::mark_of`] at that time.
+    own: IndexMap<String, String>,
 }
 
 impl Material {
     fn parse(text: &str) -> Self {
         let mut lines = text.lines().map(str::to_owned);
         let head = lines.by_ref().take_while(|line| line != RESOURCE_HEADING).collect();
-        Self { head, properties: lines.collect() }
+        let mut material = Self { head, properties: lines.collect(), own: IndexMap::new() };
+        match material.property(OWN_PROPERTIES) {
+            Some(list) => {
+                let entries = list.trim_matches('"').split('/').filter_map(|entry| entry.split_once('='));
+                material.own = entries.map(|(key, mark)| (key.to_owned(), mark.to_owned())).collect();
+            }
+            // Version 0.1.0 kept no list. Its textures are known by their ids, since Godot gives others to the user's.
+            None => {
+                for key in [EMISSION[0], HEIGHT[0]] {
+                    if material.property(key) == Some(&reference_for(key)) {
+                        material.claim(key);
+                    }
+                }
+            }
+        }
+        material
     }
 
-    fn text(self) -> String {
+    fn text(mut self) -> String {
+        // No file name has a slash in it.
+        let list = Vec::from_iter(self.own.iter().map(|(key, mark)| format!("{key}={mark}"))).join("/");
+        self.set_property(OWN_PROPERTIES, &format!("\"{list}\""));
         [self.head, vec![RESOURCE_HEADING.to_owned()], self.properties].concat().join("\n") + "\n"
+    }
+
+    /// What changes when the user changes a property, and not when Godot saves it again: the stem of a texture's file,
+    /// or a mode. A number has none, since Godot rounds it.
+    fn mark_of(&self, key: &str) -> Option<&str> {
+        let value = self.property(key)?;
+        match self.heading_of(key) {
+            Some(heading) => attribute(&self.head[heading], "path").map(stem),
+            None if value.contains('.') => Some(""),
+            None => Some(value),
+        }
+    }
+
+    /// Records that a property is the bake's, as it now stands.
+    fn claim(&mut self, key: &str) {
+        if let Some(mark) = self.mark_of(key) {
+            self.own.insert(key.to_owned(), mark.to_owned());
+        }
+    }
+
+    /// Whether a property is still as a bake left it.
+    fn is_own(&self, key: &str) -> bool {
+        self.mark_of(key).is_some_and(|mark| self.own.get(key).is_some_and(|recorded| recorded == mark))
     }
 
     /// Which line of the head names the texture in a slot.
@@ -166,11 +216,6 @@ impl Material {
         let is_referred_to =
             |line: &String| attribute(line, "id").is_some_and(|id| reference.contains(&format!("\"{id}\"")));
         self.head.iter().position(is_referred_to)
-    }
-
-    /// Whether a slot still has the id that a bake gave it. Godot gives another to a texture that the user picks.
-    fn has_baked(&self, key: &str) -> bool {
-        self.property(key) == Some(&format!(r#"ExtResource("{}")"#, key.trim_end_matches("_texture")))
     }
 
     fn property(&self, key: &str) -> Option<&str> {
@@ -187,6 +232,7 @@ impl Material {
 
     /// Removes a property, and the heading of the texture that only it refers to.
     fn remove_property(&mut self, key: &str) {
+        self.own.shift_remove(key);
         let Some(value) = self.property(key).map(str::to_owned) else { return };
         self.properties.retain(|line| line.split_once(" = ").is_none_or(|(other, _)| other != key));
         let is_still_used = self.properties.iter().any(|line| line.ends_with(&value));
@@ -196,62 +242,57 @@ impl Material {
     }
 
     fn set_transparency(&mut self, coverage: Coverage) {
-        let is_own = self.property("transparency") == self.property(OWN_TRANSPARENCY);
-        let mode = match coverage {
-            Coverage::Mask if is_own || self.property("transparency").is_none() => Some(ALPHA_SCISSOR),
-            Coverage::Blend if matches!(self.property("transparency"), None | Some(ALPHA_SCISSOR)) => Some(ALPHA_BLEND),
-            Coverage::Opaque if is_own => None,
-            _ => return,
-        };
-        for key in ["transparency", OWN_TRANSPARENCY] {
-            match mode {
-                Some(mode) => self.set_property(key, mode),
-                None => self.remove_property(key),
-            }
+        if self.property(TRANSPARENCY).is_some() && !self.is_own(TRANSPARENCY) {
+            return;
         }
+        match coverage {
+            Coverage::Mask => self.set_property(TRANSPARENCY, ALPHA_SCISSOR),
+            Coverage::Blend => self.set_property(TRANSPARENCY, ALPHA_BLEND),
+            Coverage::Opaque => self.remove_property(TRANSPARENCY),
+        }
+        self.claim(TRANSPARENCY);
     }
 
     fn replace_lobes(&mut self, properties: &[(&str, Property)], file_name: impl Fn(Image) -> String) {
-        let keys: Vec<_> = properties.iter().map(|(key, _)| *key).collect();
-        let earlier = self.property(LOBE_PROPERTIES).unwrap_or_default().trim_matches('"').to_owned();
-        earlier.split(' ').filter(|key| !keys.contains(key)).for_each(|key| self.remove_property(key));
+        let is_of_a_lobe = |key: &str| LOBES.iter().any(|start| key.starts_with(start));
+        let is_lost = |key: &&String| is_of_a_lobe(key) && properties.iter().all(|(kept, _)| kept != key);
+        let lost = Vec::from_iter(self.own.keys().filter(is_lost).filter(|key| self.is_own(key)).cloned());
+        lost.iter().for_each(|key| self.remove_property(key));
         for (key, property) in properties {
             match property {
                 Property::On => self.set_property(key, "true"),
                 Property::Number(number) => self.set_property(key, &format!("{number:?}")),
-                Property::Texture(image) => drop(self.use_texture(key, &file_name(*image), &[])),
+                Property::Texture(image) if self.use_texture(key, &file_name(*image), &[]) => {}
+                Property::Texture(_) => continue,
             }
-        }
-        match keys.is_empty() {
-            true => self.remove_property(LOBE_PROPERTIES),
-            false => self.set_property(LOBE_PROPERTIES, &format!("\"{}\"", keys.join(" "))),
+            self.claim(key);
         }
     }
 
     /// Points a slot at the file. An empty slot also gets the `settings` that switch it on.
     /// A slot that the user has given a texture of their own is left alone, and then the result is false.
     fn use_texture(&mut self, key: &str, file: &str, settings: &[&str]) -> bool {
-        let slot = key.trim_end_matches("_texture");
         if self.property(key).is_none() {
-            let heading = format!(r#"[ext_resource type="Texture2D" path="{file}" id="{slot}"]"#);
+            let heading = texture_heading(file, id_for(key));
             let last_heading = self.head.iter().rposition(|line| line.starts_with("[ext_resource"));
             self.head.insert(last_heading.map_or(2, |last| last + 1).min(self.head.len()), heading);
             for (key, value) in settings.iter().filter_map(|setting| setting.split_once(" = ")) {
                 self.set_property(key, value);
             }
-            self.set_property(key, &format!(r#"ExtResource("{slot}")"#));
+            self.set_property(key, &reference_for(key));
+            self.claim(key);
             return true;
         }
-        let is_baked = self.has_baked(key);
+        let is_own = self.is_own(key);
         let Some(heading) = self.heading_of(key).map(|line| &mut self.head[line]) else { return false };
         let path = attribute(heading, "path").unwrap_or_default();
-        if stem(path) != stem(file) && !is_baked {
+        if stem(path) != stem(file) && !is_own {
             return false;
         }
         if !path.ends_with(file) {
-            let id = attribute(heading, "id").unwrap_or_default();
-            *heading = format!(r#"[ext_resource type="Texture2D" path="{file}" id="{id}"]"#);
+            *heading = texture_heading(file, attribute(heading, "id").unwrap_or_default());
         }
+        self.claim(key);
         true
     }
 }
