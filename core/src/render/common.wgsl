@@ -6,6 +6,8 @@ struct View {
     clip_from_world: mat4x4f,
     environment_from_world: mat4x4f,
     eye: vec3f,
+    // How many of the shape's quads lie across a tile.
+    quads: f32,
     sun: vec3f,
     sun_strength: f32,
     // Generated coordinates are position * generated_scale + generated_offset.

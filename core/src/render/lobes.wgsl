@@ -137,6 +137,12 @@ fn base_light(at: Shading, material: Material) -> vec3f {
         + material.base_color * entering * (1.0 - material.metallic) * body;
 }
 
+// The light in a hollow, as a share of that in the open. What its walls hide, they give back in part, again and again.
+fn light_in_hollow(material: Material) -> vec3f {
+    let hidden = 1.0 - saturate(material.ao);
+    return material.ao / max(1.0 - material.base_color * hidden, vec3f(0.05));
+}
+
 fn environment_light(at: Shading, material: Material) -> vec3f {
     var light = base_light(at, material);
     if material.coat > 0.0 {
@@ -150,5 +156,5 @@ fn environment_light(at: Shading, material: Material) -> vec3f {
         // Fibres throw most of the light back toward where it came from.
         light = light * (1.0 - greatest(fuzz)) + fuzz * scattered_light(at, normalize(at.normal + at.to_eye));
     }
-    return light * material.ao;
+    return light * light_in_hollow(material);
 }

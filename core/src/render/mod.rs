@@ -72,7 +72,7 @@ pub fn render(
         &RasterCache::default(),
         &|| false,
     )?;
-    let mut renderer = Renderer::new(gpu.clone())?;
+    let mut renderer = Renderer::new(gpu.clone())?.for_stills_of(width.max(height));
     let mut film = Film::new(width, height);
     (0..PASSES).try_for_each(|_| renderer.expose(&mut film, &material, scene))?;
     Ok(film.develop())

@@ -20,6 +20,9 @@ const PIXELS_AT_ONCE: u32 = 1 << 19;
 /// How far a relief throws its shadow at most, in tiles.
 const SHADOW_REACH: f32 = 0.12;
 
+/// Across a tile. Shadows are cast by the relief at this size too.
+const MOST_QUADS: u32 = 512;
+
 /// `View` in `common.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -27,7 +30,7 @@ struct View {
     clip_from_world: Mat4,
     environment_from_world: Mat4,
     eye: Vec3,
-    padding: f32,
+    quads: f32,
     sun: Vec3,
     sun_strength: f32,
     generated_scale: Vec3,
@@ -58,6 +61,8 @@ struct Geometry {
 pub struct Renderer {
     gpu: Arc<Gpu>,
     view: wgpu::Buffer,
+    /// Across a tile of a shape that is displaced.
+    quads: u32,
     light: Option<(Environment, (wgpu::BindGroup, KeyLight))>,
     model: Option<(Subject, Geometry)>,
     /// For baked maps, and for a volume.
@@ -69,6 +74,7 @@ impl Renderer {
     pub fn new(gpu: Arc<Gpu>) -> Result<Self, RenderError> {
         let view = gpu.checked(|| Ok(gpu.buffer(size_of::<View>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST)))?;
         Ok(Self {
+            quads: if gpu.is_hardware() { 400 } else { 220 },
             gpu,
             view,
             light: None,
@@ -76,6 +82,11 @@ impl Renderer {
             fixed_pipelines: ShaderCache::default(),
             solid_pipelines: ShaderCache::default(),
         })
+    }
+
+    /// For a picture that may take its time: shapes get a quad to every two pixels, up to a limit.
+    pub fn for_stills_of(self, side: u32) -> Self {
+        Self { quads: (side / 2).clamp(self.quads, MOST_QUADS), ..self }
     }
 
     /// How many shaders have been compiled for graphs that are evaluated in 3D.
@@ -98,10 +109,10 @@ impl Renderer {
             None => (scene.environment.clone(), self.bind_light(scene.environment.panorama()?)?),
         };
         let quads = match scene.shape {
+            _ if scene.model.is_some() => MOST_QUADS,
             _ if !material.recipe.displaces() => 64,
-            Shape::Terrain => 512,
-            _ if gpu.is_hardware() => 400,
-            _ => 220,
+            Shape::Terrain => MOST_QUADS,
+            _ => self.quads,
         };
         let key = (scene.shape, quads, scene.model.clone());
         let mesh = || {
@@ -119,7 +130,7 @@ impl Renderer {
             gpu.queue.write_buffer(
                 &self.view,
                 0,
-                bytemuck::bytes_of(&view(scene, film, model, *key_light, casts_shadows)),
+                bytemuck::bytes_of(&view(scene, film, model, quads, *key_light, casts_shadows)),
             );
             draw(&gpu, film, |pass| {
                 pass.set_pipeline(&pipeline);
@@ -185,7 +196,7 @@ impl Geometry {
     }
 }
 
-fn view(scene: &Scene, film: &Film, model: &Geometry, key: KeyLight, casts_shadows: bool) -> View {
+fn view(scene: &Scene, film: &Film, model: &Geometry, quads: u32, key: KeyLight, casts_shadows: bool) -> View {
     let size = Vec2::new(film.width as f32, film.height as f32);
     let clip_from_world = scene.clip_from_world(size.x / size.y);
     let TextureSpace { centre, half_size } = model.texture_space;
@@ -193,7 +204,7 @@ fn view(scene: &Scene, film: &Film, model: &Geometry, key: KeyLight, casts_shado
         clip_from_world: Mat4::from_translation((film.jitter() * 2.0 / size).extend(0.0)) * clip_from_world,
         environment_from_world: scene.environment_from_world(),
         eye: scene.eye(),
-        padding: 0.0,
+        quads: quads as f32,
         sun: scene.sun(),
         sun_strength: if scene.shape == Shape::Terrain && scene.model.is_none() { 6.5 } else { 0.0 },
         generated_scale: 0.5 / half_size,

@@ -13,6 +13,10 @@ fn height_at(point: Point) -> f32 {
     return material_at(point).height;
 }
 
+fn height_at_corner(point: Point) -> f32 {
+    return height_at(point);
+}
+
 // A terrain's long shadows would take the whole graph again at each of many steps.
 fn sunlight_at(point: Point) -> f32 {
     return 1.0;

@@ -29,7 +29,7 @@ struct Point {
 @vertex
 fn place(corner: Corner) -> Point {
     var point = Point(vec4f(0.0), corner.tangent, corner.position, corner.normal, corner.tile_length / view.tiling, corner.uv * view.tiling, corner.position, corner.freedom);
-    point.displaced += corner.normal * height_at(point) * view.displacement * corner.freedom;
+    point.displaced += corner.normal * height_at_corner(point) * view.displacement * corner.freedom;
     point.pixel = view.clip_from_world * vec4f(point.displaced, 1.0);
     return point;
 }

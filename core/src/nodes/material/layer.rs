@@ -98,15 +98,18 @@ impl<'p> Layering<'_, 'p> {
         const BROADEST: f32 = 0.05;
 
         let cx = self.cx;
-        let Cover { rank, share } = self.cover()?;
+        let ground = self.relief_of(self.below);
+        // Several filters read the ground. As a picture, it is evaluated once for them all.
+        let picture_of_ground = self.blurred(ground, 0.0)?;
+        let Cover { rank, share } = self.cover(picture_of_ground)?;
         let mask = covered(rank.grainy, share, self.softness);
         let depth = (rank.smooth - share.one_minus() + self.softness * 0.5) / (self.softness + SHOULDER);
         let bulge = depth.saturate().one_minus();
         let bulge = (bulge * bulge).one_minus().max(share.floor()).min(mask);
 
-        let ground = self.relief_of(self.below);
         let own = self.relief_of(self.above);
-        let bed = self.bed(ground, smoothing)? - self.blurred(own, BROADEST)? * (share * share).one_minus();
+        let bed = if smoothing == 0.0 { ground } else { self.bed(picture_of_ground, smoothing)? };
+        let bed = bed - self.blurred(own, BROADEST)? * (share * share).one_minus();
         let rise = (bed + thickness + own - ground).only_where(mask);
 
         // The normals are mixed as the heights are, and then tilted by the slopes that the mixing itself adds.
@@ -130,9 +133,6 @@ impl<'p> Layering<'_, 'p> {
 
     /// What the layer lies on: the ground with its fine hollows filled.
     fn bed(&self, ground: Float<'p>, smoothing: f32) -> Result<Float<'p>, String> {
-        if smoothing == 0.0 {
-            return Ok(ground);
-        }
         self.blurred(ground.max(self.blurred(ground, smoothing)?), smoothing / 2.0)
     }
 
@@ -141,9 +141,8 @@ impl<'p> Layering<'_, 'p> {
         material.turned(&|normal| normal - slope * normal.dot(flat), &|brushing| brushing)
     }
 
-    fn cover(&self) -> Result<Cover<'p>, String> {
+    fn cover(&self, ground: Float<'p>) -> Result<Cover<'p>, String> {
         let share = self.mask.map_or(self.amount, |mask| self.amount * mask.saturate());
-        let ground = self.relief_of(self.below);
         match (self.mode, self.mask) {
             (Settling::Mask, Some(mask)) => {
                 // Black stays bare and white stays covered, and only the edge between is broken up.
