@@ -3,11 +3,11 @@
 #![no_main]
 
 use noiseloom::bake::BakeSettings;
-use noiseloom_core::compile::{self, Target};
-use noiseloom_core::surface::{Domain, Footprint};
-use noiseloom_core::material::Map;
-use noiseloom_core::eval::wgsl;
 use noiseloom::graph::{Address, Graph};
+use noiseloom_core::compile::{self, Target};
+use noiseloom_core::eval::wgsl;
+use noiseloom_core::material::Map;
+use noiseloom_core::surface::{Domain, Footprint};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An Image Texture would read whatever file the text names.

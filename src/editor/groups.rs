@@ -8,7 +8,7 @@ use super::Editor;
 use super::controls::value_widget;
 use super::rows::labelled;
 use super::theme::{self, Icon};
-use super::widgets::{FIELD, Pen, Tip, text_field};
+use super::widgets::{FIELD, Pen, Tip, paragraph_field, text_field};
 
 impl Editor {
     /// Enters the active node if it is a selected group, and otherwise leaves the group being edited.
@@ -80,7 +80,7 @@ impl Editor {
         }
         let mut edited = group.clone();
         let field =
-            |ui: &mut Ui| text_field(ui, "Group Description", Id::unique("group description"), &group.description, "");
+            |ui: &mut Ui| paragraph_field(ui, "Group Description", Id::unique("group description"), &group.description);
         edited.description =
             labelled(ui, "Description", field).map_or(edited.description, |text| text.trim().to_owned());
         for side in [Side::Input, Side::Output] {

@@ -7,7 +7,7 @@ use noiseloom_core::nodes::{Name, Role, title_case};
 use super::controls::{Control, Subject};
 use super::rows::{NAME_SHARE, SCALE, field, labelled};
 use super::theme::{self, Icon};
-use super::widgets::{Number, Pen, Tip, text_field};
+use super::widgets::{Number, Pen, Tip, paragraph_field, text_field};
 use super::{Editor, exposing};
 
 impl Editor {
@@ -39,9 +39,9 @@ impl Editor {
             self.session.edit(|tree| tree.graph.name = name.trim().to_owned());
         }
         let description = self.session.graph().description.clone();
-        if let Some(text) =
-            labelled(ui, "Description", |ui| text_field(ui, "Description", Id::unique("description"), &description, ""))
-        {
+        if let Some(text) = labelled(ui, "Description", |ui| {
+            paragraph_field(ui, "Description", Id::unique("description"), &description)
+        }) {
             self.session.edit(|tree| tree.graph.description = text.trim().to_owned());
         }
         let mut seamless = self.session.graph().seamless;

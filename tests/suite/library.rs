@@ -1,6 +1,7 @@
 //! Every material of the library.
 
 use noiseloom::Map;
+use noiseloom::bake::BakeSettings;
 use noiseloom::graph::Graph;
 use noiseloom::library::{self, GALLERY_COLUMNS};
 use noiseloom_core::compile::{self, Target};
@@ -10,6 +11,7 @@ use noiseloom_core::nodes::{Remark, Role};
 use noiseloom_core::program::Executable;
 use noiseloom_core::surface::Footprint;
 
+use crate::baking::{baked, settings};
 use crate::command_line::noiseloom;
 use crate::gpu::{disagreement, own_gpu};
 use crate::support::{compiled, greatest_difference, in_repository, picture, ready};
@@ -36,13 +38,14 @@ fn values(graph: &Graph, origin: [f32; 2]) -> Vec<f32> {
 
 #[test]
 fn each_is_sound_described_and_laid_out_in_frames() {
-    assert!(library::names().len() >= 30);
+    assert!(library::names().len() >= 60);
     for (name, graph) in library::names().zip(materials()) {
         assert_eq!((graph.name.as_str(), graph.faults()), (name, Vec::new()));
         let remarks = noiseloom_core::compile::remarks(&graph);
         assert_eq!([remarks.of_kind(Remark::Note), remarks.of_kind(Remark::Failure)].concat(), [], "{name}");
         assert!(in_repository(&format!("graphs/thumbnails/{name}.jpg")).is_file(), "render the thumbnail of {name}");
         assert!(!graph.description.is_empty() && graph.parameters().len() >= 2, "{name}");
+        assert!(graph.nodes.len() <= 30, "{name} would read better with more of its nodes in groups");
         assert!(graph.nodes.values().any(|node| node.role() == Some(Role::Frame) && node.label.is_some()), "{name}");
     }
     let (width, height) = image::image_dimensions(in_repository("docs/images/gallery.jpg")).unwrap();
@@ -106,31 +109,21 @@ fn none_that_tiles_shows_a_seam() {
 
 #[test]
 fn each_parameter_changes_its_material() {
+    let on_a_model = |graph: &Graph| {
+        let settings = BakeSettings { mesh: Some("library:flange".into()), ..settings(24, 24) };
+        baked(graph, &settings)
+    };
     for graph in materials() {
-        let before = values(&graph, [0.0; 2]);
+        let on_the_plane = values(&graph, [0.0; 2]);
         for parameter in graph.parameters() {
             let ([value, ..], slider) = (parameter.value.components(), &parameter.socket.slider);
             let farther = if value - slider.start() > slider.end() - value { *slider.start() } else { *slider.end() };
+            let other = if parameter.value.as_number().is_some() { farther.into() } else { [farther; 3].into() };
             let mut changed = graph.clone();
-            changed
-                .set(
-                    &parameter.key(),
-                    if parameter.value.as_number().is_some() { farther.into() } else { [farther; 3].into() },
-                )
-                .unwrap();
-            let on_mesh = |graph: &Graph| {
-                crate::baking::baked(
-                    graph,
-                    &noiseloom::bake::BakeSettings {
-                        mesh: Some("library:flange".into()),
-                        ..crate::baking::settings(24, 24)
-                    },
-                )
-            };
-            let differs = match graph.bake.contains_key("mesh") {
-                true => on_mesh(&graph) != on_mesh(&changed),
-                false => greatest_difference(&before, &values(&changed, [0.0; 2])) > 0.004,
-            };
+            changed.set(&parameter.key(), other).unwrap();
+            // Wear at the edges and rust in the crevices show only on a model.
+            let differs = greatest_difference(&on_the_plane, &values(&changed, [0.0; 2])) > 0.004
+                || on_a_model(&graph) != on_a_model(&changed);
             assert!(differs, "{} of {}", parameter.key(), graph.name);
         }
     }
@@ -148,16 +141,25 @@ fn assert_same_on_the_gpu(materials: impl Iterator<Item = Graph>, maps: &[Map]) 
     assert_eq!(materials.filter_map(differs).collect::<Vec<_>>(), []);
 }
 
-#[test]
-fn each_is_the_same_on_the_gpu() {
-    assert_same_on_the_gpu(materials(), &[Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission]);
+const PLAIN_MAPS: [Map; 5] = [Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission];
+
+fn named<const N: usize>(names: [&str; N]) -> impl Iterator<Item = Graph> {
+    names.into_iter().map(|name| library::material(name).unwrap())
 }
 
-/// A normal takes a software adapter several times as long to compile, so these stand for the ways of making one.
+/// These stand for pieces, scattering, filters, layered shaders and time.
 #[test]
-fn normals_are_the_same_on_the_gpu() {
-    let names = ["rust", "brick_wall", "cobbles", "fallen_leaves", "sand"];
-    assert_same_on_the_gpu(names.into_iter().map(|name| library::material(name).unwrap()), &[Map::Normal]);
+fn the_smaller_ones_are_the_same_on_the_gpu() {
+    assert_same_on_the_gpu(named(["carbon_fibre", "clouds", "fabric", "rust", "stained_glass", "wicker"]), &PLAIN_MAPS);
+    assert_same_on_the_gpu(named(["car_paint", "velvet"]), &[Map::Normal]);
+}
+
+#[test]
+#[ignore = "a software adapter takes many minutes to compile them all"]
+fn each_is_the_same_on_the_gpu() {
+    assert_same_on_the_gpu(materials(), &PLAIN_MAPS);
+    // A normal takes several times as long, so these stand for the ways of making one.
+    assert_same_on_the_gpu(named(["rust", "brick_wall", "cobbles", "fallen_leaves", "sand"]), &[Map::Normal]);
 }
 
 #[test]
@@ -166,7 +168,7 @@ fn the_command_line_lists_and_bakes_them_anywhere() {
     assert_eq!(noiseloom(folder.path(), "library").stdout.lines().count(), library::names().len());
     assert_eq!(
         noiseloom(folder.path(), "bake library:rust --size 4 --set rust_amount=0.3 --seed 5").stdout.lines().count(),
-        4
+        5
     );
     assert!(noiseloom(folder.path(), "bake library:rsut").stderr.contains(r#"did you mean "rust"?"#));
 }

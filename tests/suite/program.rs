@@ -63,12 +63,12 @@ fn work_that_is_the_same_for_every_sample_is_hoisted() {
 
 #[test]
 fn dragging_values_and_stops_leaves_the_program_as_it_was() {
-    let mut graph = Graph::load(in_repository("graphs/rust.json")).unwrap();
+    let mut graph = Graph::load(in_repository("blender/checks/graphs/rust.json")).unwrap();
     let maps = Map::ALL.map(Target::from);
     let before = compiled(&graph, &maps, 8).executable;
     let mut tree = graph.edit(None);
-    tree.set_input(&"patches.distortion".into(), 0.0.into()).unwrap();
-    tree.set_input(&"patches.detail".into(), 1.0.into()).unwrap();
+    tree.set_input(&"noise.distortion".into(), 0.0.into()).unwrap();
+    tree.set_input(&"noise.detail".into(), 1.0.into()).unwrap();
     tree.set_input(&"bsdf.emission_strength".into(), 2.0.into()).unwrap();
     tree.set_setting("mask", "stops", vec![Stop { position: 0.3, color: [1.0; 4] }].into()).unwrap();
     let after = compiled(&graph, &maps, 64).executable;

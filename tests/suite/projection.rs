@@ -1,13 +1,25 @@
 //! Laying a tile on a model, and filters on one.
 
-use noiseloom::Map;
+use glam::Vec3;
+use image::{Rgb, Rgb32FImage};
 use noiseloom::bake::{BakeSettings, Format};
 use noiseloom::graph::{Graph, Node, Projection};
+use noiseloom::{Map, library};
 
 use crate::baking::{baked, bsdf, material, settings};
 use crate::mesh::{PLANE, onto};
 use crate::models::{Baked, block, quad};
 use crate::support::assert_close;
+
+/// The ways to the right and up, for someone who looks at each side of a box from outside.
+const SIDES: [(Vec3, Vec3); 6] = [
+    (Vec3::Y, Vec3::Z),
+    (Vec3::NEG_Y, Vec3::Z),
+    (Vec3::NEG_X, Vec3::Z),
+    (Vec3::X, Vec3::Z),
+    (Vec3::X, Vec3::Y),
+    (Vec3::X, Vec3::NEG_Y),
+];
 
 /// Tiling relief, with a filter in its color.
 fn tile() -> Graph {
@@ -41,9 +53,7 @@ fn assert_shows_the_tile(graph: &Graph, obj: &str, height_scale: f32) {
 #[test]
 fn each_side_of_a_box_shows_the_tile_upright_and_unmirrored() {
     const WHOLE: Option<[[f32; 2]; 2]> = Some([[0.0, 0.0], [1.0, 1.0]]);
-    // The ways to the right and up, for someone who looks at each side from outside.
-    let [x, y, z] = [glam::Vec3::X, glam::Vec3::Y, glam::Vec3::Z];
-    for (right, up) in [(y, z), (-y, z), (-x, z), (x, z), (x, y), (x, -y)] {
+    for (right, up) in SIDES {
         let corners =
             [-right - up, right - up, right + up, up - right].map(|corner| (corner * 0.25 + right.cross(up)).into());
         let side = quad("Side", corners, WHOLE);
@@ -81,13 +91,46 @@ fn a_slope_is_the_same_whichever_way_its_island_is_turned() {
     assert_close(&[plain[0], plain[1], turned[0], turned[1]], &[-tilt, 0.0, 0.0, -tilt], 1e-3);
 }
 
+/// A cube of this side, whose faces each fill one square of a row of six in UV space, upright as seen from outside.
+fn cube_in_a_row(side: f32) -> String {
+    let face = |(number, (right, up)): (usize, (Vec3, Vec3))| {
+        let corners = [-right - up, right - up, right + up, up - right];
+        let corners = corners.map(|corner| ((corner + right.cross(up)) * side / 2.0).into());
+        let uvs = [[number as f32 / 6.0, 0.0], [(number + 1) as f32 / 6.0, 1.0]];
+        quad("Side", corners, Some(uvs))
+    };
+    SIDES.into_iter().enumerate().map(face).collect()
+}
+
 #[test]
-fn every_tiling_material_of_the_library_goes_on_a_model_from_three_sides() {
-    for name in noiseloom::library::names() {
-        let graph = noiseloom::library::material(name).unwrap();
+fn each_tiling_material_of_the_library_is_whole_on_each_side_of_a_cube() {
+    const SIDE: u32 = 32;
+
+    let colors = |across| BakeSettings {
+        maps: vec![Map::BaseColor],
+        format: Some(Format::Exr),
+        samples: "1".parse().unwrap(),
+        ..settings(across * SIDE, SIDE)
+    };
+    // It leaves out the rim, where some materials wear.
+    let difference = |tile: &Rgb32FImage, other: &dyn Fn(u32, u32) -> Rgb<f32>| {
+        let inside = tile.enumerate_pixels().filter(|(x, y, _)| [x, y].iter().all(|at| (4..SIDE - 4).contains(at)));
+        inside.map(|(x, y, own)| Vec3::from(own.0).distance(other(x, y).0.into())).sum::<f32>()
+    };
+    for name in library::names() {
+        let graph = library::material(name).unwrap();
         assert_eq!(graph.projection == Projection::Box && graph.size.is_some(), graph.seamless, "{name}");
-        let on_model = BakeSettings { mesh: Some("library:flange".into()), ..settings(8, 8) };
-        assert!(!graph.seamless || noiseloom::bake::Plan::new(&graph, &on_model).is_ok(), "{name}");
+        let Some(size) = graph.size.filter(|_| graph.seamless) else { continue };
+        let tile = baked(&graph, &colors(1)).remove(0).into_rgb32f();
+        let cube = onto(&cube_in_a_row(size), &graph, colors(6)).remove(0);
+        let unrelated = difference(&tile, &|x, y| tile[(y, SIDE - 1 - x)]);
+        for face in 0..6 {
+            let found = difference(&tile, &|x, y| cube[(face * SIDE + x, y)]);
+            assert!(
+                found < unrelated / 2.0,
+                "{name}: face {face} differs by {found}, and a turned tile by {unrelated}"
+            );
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use noiseloom::graph::{Graph, Node, Port, schema};
 use noiseloom_core::nodes::{Category, NodeType, SettingKind, Value, registry};
 
 use crate::baking::{baked, settings};
+use crate::command_line::noiseloom;
 use crate::node_pictures::picture_of;
 use crate::support::{every_mode, in_repository};
 
@@ -95,6 +96,15 @@ fn no_key_of_version_1_has_disappeared() {
             let mut in_modes = modes.iter().filter(|node| node.kind == plain.kind).chain([&plain]);
             assert!(in_modes.any(|node| has(node, key)), "{kind} has lost its {side} {key}");
         }
+    }
+}
+
+/// Each line of the file has a material of 0.1.0, and its parameters as `--set` takes them, at each end of their ranges.
+#[test]
+fn the_library_still_takes_each_parameter_of_version_1() {
+    let folder = tempfile::tempdir().unwrap();
+    for line in std::fs::read_to_string(in_repository("tests/fixtures/version_1_parameters.txt")).unwrap().lines() {
+        noiseloom(folder.path(), &format!("check library:{}", line.replace(' ', " --set "))).assert_succeeded();
     }
 }
 

@@ -115,9 +115,9 @@ fn what_feeds_a_filter_keeps_its_value_and_the_picture_goes_beside_the_shader() 
 #[test]
 fn a_godot_material_that_the_user_has_changed_is_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let arguments = "export library:hex_tiles --to gdshader --size 16";
+    let arguments = "export library:rusty_bolts --to gdshader --size 16";
     noiseloom(folder.path(), arguments).assert_succeeded();
-    let path = folder.path().join("hex_tiles_shader.tres");
+    let path = folder.path().join("rusty_bolts_shader.tres");
     let changed = std::fs::read_to_string(&path).unwrap() + "shader_parameter/uv_scale = Vector2(3, 3)\n";
     std::fs::write(&path, &changed).unwrap();
     noiseloom(folder.path(), arguments).assert_succeeded();

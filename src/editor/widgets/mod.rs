@@ -21,7 +21,7 @@ pub use curve::{CURVE_HEIGHT, CurveEditor};
 pub use histogram::{HISTOGRAM_HEIGHT, Histogram, MarkedHistogram, Marker};
 pub use number::{Number, is_about_to_type, shorten};
 pub use ramp::{RAMP_HEIGHT, RampEdit, RampEditor};
-pub use text::{Lines, focus_text, keep_focus, text_field};
+pub use text::{Lines, focus_text, keep_focus, paragraph_field, text_field};
 
 use super::theme::{self, Icon};
 use noiseloom_core::nodes::ChoiceInfo;

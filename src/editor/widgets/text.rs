@@ -71,6 +71,11 @@ pub fn text_field(ui: &mut Ui, name: &str, id: Id, current: &str, hint: &str) ->
     field_of(Lines::One, ui, name, id, current, hint)
 }
 
+/// A [`text_field`] that wraps, for a sentence or two.
+pub fn paragraph_field(ui: &mut Ui, name: &str, id: Id, current: &str) -> Option<String> {
+    field_of(Lines::Several, ui, name, id, current, "")
+}
+
 fn field_of(lines: Lines, ui: &mut Ui, name: &str, id: Id, current: &str, hint: &str) -> Option<String> {
     let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
     let field = match lines {

@@ -20,12 +20,12 @@ fn has_card(user: &User, title: &str) -> bool {
 #[test]
 fn cards_are_found_by_category_and_by_any_word_about_them() {
     let mut user = browsing();
-    assert!(has_card(&user, "Marble") && !has_card(&user, "Leaks"));
+    assert!(has_card(&user, "Ashlar") && !has_card(&user, "Leaks"));
     user.click("Metal");
     assert!(has_card(&user, "Rust") && !has_card(&user, "Marble"));
     user.click("Grunge");
     assert!(has_card(&user, "Leaks") && !has_card(&user, "Rust"));
-    user.send(Event::Text("VEINS polished".into()));
+    user.send(Event::Text("VEINS polish".into()));
     user.window.run_steps(2);
     assert!(has_card(&user, "Marble") && !has_card(&user, "Leaks"));
 }
