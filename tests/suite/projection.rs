@@ -1,7 +1,6 @@
 //! Laying a tile on a model, and filters on one.
 
-use glam::Vec3;
-use image::{Rgb, Rgb32FImage};
+use glam::{Vec2, Vec3};
 use noiseloom::bake::{BakeSettings, Format};
 use noiseloom::graph::{Graph, Node, Projection};
 use noiseloom::{Map, library};
@@ -91,47 +90,48 @@ fn a_slope_is_the_same_whichever_way_its_island_is_turned() {
     assert_close(&[plain[0], plain[1], turned[0], turned[1]], &[-tilt, 0.0, 0.0, -tilt], 1e-3);
 }
 
-/// A cube of this side, whose faces each fill one square of a row of six in UV space, upright as seen from outside.
-fn cube_in_a_row(side: f32) -> String {
-    let face = |(number, (right, up)): (usize, (Vec3, Vec3))| {
+/// A cube of this side. Each face fills one of three by three squares of UV space, from the top left, and stands upright in it.
+fn cube_on_a_grid(side: f32) -> String {
+    let face = |(number, (right, up)): (u8, (Vec3, Vec3))| {
         let corners = [-right - up, right - up, right + up, up - right];
         let corners = corners.map(|corner| ((corner + right.cross(up)) * side / 2.0).into());
-        let uvs = [[number as f32 / 6.0, 0.0], [(number + 1) as f32 / 6.0, 1.0]];
-        quad("Side", corners, Some(uvs))
+        let start = Vec2::new(f32::from(number % 3), f32::from(2 - number / 3));
+        quad("Side", corners, Some([start, start + 1.0].map(|corner| (corner / 3.0).into())))
     };
-    SIDES.into_iter().enumerate().map(face).collect()
+    (0..).zip(SIDES).map(face).collect()
 }
 
 #[test]
 fn each_tiling_material_of_the_library_is_whole_on_each_side_of_a_cube() {
-    const SIDE: u32 = 32;
+    /// In a projection, a filter's pictures are never smaller than this.
+    const FACE: u32 = 64;
+    /// Some materials wear at the cube's edges, so this many texels are left out there.
+    const RIM: u32 = 8;
 
-    let colors = |across| BakeSettings {
+    let colors = |side| BakeSettings {
         maps: vec![Map::BaseColor],
         format: Some(Format::Exr),
         samples: "1".parse().unwrap(),
-        ..settings(across * SIDE, SIDE)
+        ..settings(side, side)
     };
-    // It leaves out the rim, where some materials wear.
-    let difference = |tile: &Rgb32FImage, other: &dyn Fn(u32, u32) -> Rgb<f32>| {
-        let inside = tile.enumerate_pixels().filter(|(x, y, _)| [x, y].iter().all(|at| (4..SIDE - 4).contains(at)));
-        inside.map(|(x, y, own)| Vec3::from(own.0).distance(other(x, y).0.into())).sum::<f32>()
-    };
+    let inside: Vec<_> = (RIM..FACE - RIM).flat_map(|x| (RIM..FACE - RIM).map(move |y| (x, y))).collect();
+    let mut spoilt = Vec::new();
     for name in library::names() {
         let graph = library::material(name).unwrap();
         assert_eq!(graph.projection == Projection::Box && graph.size.is_some(), graph.seamless, "{name}");
         let Some(size) = graph.size.filter(|_| graph.seamless) else { continue };
-        let tile = baked(&graph, &colors(1)).remove(0).into_rgb32f();
-        let cube = onto(&cube_in_a_row(size), &graph, colors(6)).remove(0);
-        let unrelated = difference(&tile, &|x, y| tile[(y, SIDE - 1 - x)]);
+        let tile = baked(&graph, &colors(FACE)).remove(0).into_rgb32f();
+        let cube = onto(&cube_on_a_grid(size), &graph, colors(3 * FACE)).remove(0);
         for face in 0..6 {
-            let found = difference(&tile, &|x, y| cube[(face * SIDE + x, y)]);
-            assert!(
-                found < unrelated / 2.0,
-                "{name}: face {face} differs by {found}, and a turned tile by {unrelated}"
-            );
+            let differs = |&&(x, y): &&(u32, u32)| {
+                let on_cube = Vec3::from(cube[(face % 3 * FACE + x, face / 3 * FACE + y)].0);
+                !on_cube.abs_diff_eq(tile[(x, y)].0.into(), 0.005)
+            };
+            let differing = inside.iter().filter(differs).count();
+            spoilt.extend((differing > inside.len() / 20).then_some((name, face, differing)));
         }
     }
+    assert_eq!(spoilt, []);
 }
 
 /// White on the upper half of a model, through a filter.

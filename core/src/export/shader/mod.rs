@@ -1,6 +1,7 @@
 //! A material as a shader function, with the textures that it reads.
 
 mod controls;
+mod draft;
 mod entry;
 #[cfg(feature = "gpu")]
 mod godot;
@@ -11,13 +12,11 @@ mod textures;
 #[cfg(feature = "gpu")]
 mod translate;
 
-use std::fmt::Write;
-
 pub use entry::solid_function;
 
 use super::{Companion, ExportError, Exported};
 use crate::bake::{BakeError, review};
-use crate::compile::{Compiled, Review, Setup, Target};
+use crate::compile::{Review, Setup, Target};
 use crate::eval::{Device, RasterCache, peak_memory, prepare, wgsl};
 use crate::files::{safe_name, without_device_name};
 use crate::graph::Graph;
@@ -25,7 +24,8 @@ use crate::material::{self, Map};
 use crate::memory;
 use crate::program::Control;
 use crate::surface::{Domain, Footprint};
-use controls::{Trial, Uniform};
+use controls::Trial;
+use draft::Draft;
 
 /// What the function is written in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,19 +62,6 @@ impl Language {
 pub struct Shader {
     pub source: String,
     pub companions: Vec<Companion>,
-}
-
-/// A shader in WGSL, with what is needed to put it into any language.
-struct Draft<'a> {
-    /// It declares the textures, and not the uniforms.
-    wgsl: String,
-    prefix: String,
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only Godot's shader reads it"))]
-    compiled: &'a Compiled,
-    uniforms: Vec<Uniform>,
-    follows_time: bool,
-    is_solid: bool,
-    texture_files: Vec<String>,
 }
 
 /// The source of `NAME_material` and `NAME_material_with`, which give a `NAME_Material`.
@@ -137,43 +124,21 @@ pub fn export(
         texture_files,
     };
 
-    let Draft { wgsl, prefix, .. } = &draft;
-    let code = match language {
-        Language::Wgsl => {
-            format!(
-                "{wgsl}\n@group({}) @binding(0) var<uniform> {prefix}_uniforms: {prefix}_Parameters;\n",
-                textures::GROUP
-            )
-        }
+    let source = match language {
+        Language::Wgsl => draft.in_wgsl(),
         #[cfg(feature = "gpu")]
-        Language::Glsl => {
-            // In GLSL ES a fragment shader's integers may otherwise have 16 bits, and the hashes need 32.
-            const PRECISION: &str = "precision highp float;\nprecision highp int;\n";
-            let functions =
-                translate::to_glsl(wgsl, prefix, is_solid, |name| format!("uniform highp sampler2D {name};"))?;
-            // Vulkan takes uniforms only in a block, and WebGL will not draw with a block that is left unbound.
-            format!(
-                "{PRECISION}\n{functions}\n#ifndef VULKAN\nuniform {prefix}_Parameters {prefix}_uniforms;\n#endif\n"
-            )
-        }
+        Language::Glsl => draft.in_glsl()?,
         #[cfg(feature = "gpu")]
-        Language::Hlsl => {
-            let functions = translate::to_hlsl(wgsl, prefix)?;
-            format!("{functions}\ncbuffer {prefix}_Uniforms {{\n    {prefix}_Parameters {prefix}_uniforms;\n}};\n")
-        }
+        Language::Hlsl => draft.in_hlsl()?,
         #[cfg(feature = "gpu")]
         Language::Godot => {
             let quoted_name = file_name.replace('\\', "\\\\").replace('"', "\\\"");
-            companions.extend(godot::companions(
-                &draft,
-                &quoted_name,
-                without_device_name(format!("{stem}_shader.tres")),
-            ));
-            let source = format!("// Made by noiseloom.\n\n{}", godot::shader(&draft, trial.own_values())?);
-            return Ok(Exported { contents: Shader { source, companions }, notes });
+            let material_name = without_device_name(format!("{stem}_shader.tres"));
+            companions.extend(godot::companions(&draft, &quoted_name, material_name));
+            format!("// Made by noiseloom.\n\n{}", godot::shader(&draft, trial.own_values())?)
         }
     };
-    Ok(Exported { contents: Shader { source: instructions(&draft) + &code, companions }, notes })
+    Ok(Exported { contents: Shader { source, companions }, notes })
 }
 
 /// What the shader is compiled for, unless a fault stands in the way. It gets pictures only if it cannot do without.
@@ -197,31 +162,6 @@ fn reviewed(graph: &Graph, domain: Domain, language: Language) -> Result<(Setup,
         review_on(Footprint { pictures: None, ..footprint }.into()).or_else(|_| review_on(footprint.into()))?;
     review.note_seams(graph, &maps)?;
     Ok((setup, review))
-}
-
-/// The comment at the top of the file.
-fn instructions(Draft { prefix, uniforms, follows_time, is_solid, texture_files, .. }: &Draft<'_>) -> String {
-    let arguments = if *is_solid { "position, normal, tangent, uv, pixel" } else { "uv" };
-    let mut text = format!(
-        "// Made by noiseloom. Colors are linear, and the normal is in tangent space.
-//
-// {prefix}_material({arguments}) gives the material as it was exported.
-// {prefix}_material_with({arguments}, {prefix}_uniforms) takes its parameters from the uniforms:
-//   time: in seconds{}
-",
-        if *follows_time { "" } else { ", which this material does not follow" }
-    );
-    for uniform @ Uniform { name, value, .. } in uniforms {
-        let value = if uniform.is_triple() { format!("{value:?}") } else { value[0].to_string() };
-        let _ = writeln!(text, "//   {name}: {value} as exported");
-    }
-    if !texture_files.is_empty() {
-        text += "//\n// Load these as plain data: not as sRGB, uncompressed, and with their alpha as it is.\n";
-    }
-    for (number, file) in texture_files.iter().enumerate() {
-        let _ = writeln!(text, "//   {prefix}_texture_{number}: {file:?}");
-    }
-    text + "\n"
 }
 
 /// An entry of a table, as a literal.
