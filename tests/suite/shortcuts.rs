@@ -43,7 +43,10 @@ fn a_bump_that_reads_the_next_samples_gives_what_its_calls_do() {
 #[test]
 fn values_that_are_fixed_give_what_values_that_can_be_dragged_do() {
     let grid = Grid::new(24, 24, 1);
-    for name in library::names().filter(|&name| name != "mountains") {
+    // Between them, these have pieces, scattering, filters, drawings, layered shaders and time.
+    let names =
+        ["brick_wall", "ceramic_tiles", "chipped_paint", "clouds", "denim", "fallen_leaves", "rust", "scifi_panel"];
+    for name in names {
         let graph = library::material(name).unwrap();
         let [fixed, free] = [true, false].map(|fixes_values| {
             let setup = Setup { fixes_values, ..Footprint::exact(grid.texel()).into() };

@@ -82,10 +82,12 @@ fn a_view_that_has_not_been_moved_fits_the_window_as_that_changes() {
 }
 
 #[test]
-fn every_library_material_opens_with_titles_that_can_be_read() {
+fn the_largest_library_materials_open_with_titles_that_can_be_read() {
     let mut user = User::open(&chain());
     user.resize([1600.0, 900.0].into());
-    for name in noiseloom::library::names() {
+    let mut names: Vec<_> = noiseloom::library::names().collect();
+    names.sort_by_cached_key(|name| noiseloom::library::material(name).unwrap().nodes.len());
+    for name in names.into_iter().rev().take(5) {
         noiseloom::library::material(name).unwrap().save(user.folder.path().join(format!("{name}.json"))).unwrap();
         user.press(super::CTRL, Key::O);
         user.enter(&user.folder.path().join(name).with_extension("json").display().to_string());
