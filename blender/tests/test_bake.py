@@ -79,7 +79,9 @@ def test_bake_says_why_it_failed_and_adds_nothing(crate):
 
 
 def test_a_cancelled_run_writes_nothing(tmp_path):
-    bake = program.Run(["bake", "library:rust", "--size=32768", "--progress", "--out=."], tmp_path)
+    # With a height map, no file would be opened until its range had been measured.
+    arguments = ["bake", "library:rust", "--size=32768", "--maps=base_color", "--progress", "--out=."]
+    bake = program.Run(arguments, tmp_path)
     while not bake.is_done() and not any(tmp_path.iterdir()):
         time.sleep(0.01)
     bake.cancel()

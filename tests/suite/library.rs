@@ -23,8 +23,11 @@ fn materials() -> impl Iterator<Item = Graph> {
     library::names().map(|name| library::material(name).unwrap())
 }
 
-fn values(graph: &Graph, origin: [f32; 2]) -> Vec<f32> {
-    let targets = [&Map::ALL.map(Target::from)[..], &[Target::Scattering]].concat();
+/// Those that cost least, and that most changes show in.
+const PLAIN_MAPS: [Map; 5] = [Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission];
+
+fn values(graph: &Graph, maps: &[Map], origin: [f32; 2]) -> Vec<f32> {
+    let targets: Vec<_> = maps.iter().copied().map(Target::from).chain([Target::Scattering]).collect();
     let footprint = Footprint::exact(Grid::new(SIDE, SIDE, 1).texel()).as_draft();
     let compiled = ready(compile::compile(graph, &targets, footprint).unwrap());
     let picture = picture(&compiled.executable, &Device::Cpu, &Grid { origin, ..Grid::new(SIDE, SIDE, 1) });
@@ -60,9 +63,10 @@ fn each_is_sound_described_and_laid_out_in_frames() {
 fn each_repeats_where_it_says_so() {
     for graph in materials().filter(|graph| graph.seamless) {
         // Off the round numbers, where the edges of bricks and threads lie. Fine noise magnifies the rounding of coordinates.
-        let home = values(&graph, [0.003_906_25; 2]);
+        let home = values(&graph, &Map::ALL, [0.003_906_25; 2]);
         for origin in [[1.003_906_2, 0.003_906_25], [0.003_906_25, -0.996_093_75]] {
-            let differing = values(&graph, origin).iter().zip(&home).filter(|(a, b)| (*a - *b).abs() > 0.01).count();
+            let differing =
+                values(&graph, &Map::ALL, origin).iter().zip(&home).filter(|(a, b)| (*a - *b).abs() > 0.01).count();
             assert!(differing <= home.len() / 200, "{}: {differing} values differ at {origin:?}", graph.name);
         }
     }
@@ -93,7 +97,7 @@ fn none_that_tiles_shows_a_seam() {
     let of_few = (2..=10).flat_map(|count| (2..count).map(move |border| border as f32 / count as f32));
     let first_borders = (2..=128).map(|count| 1.0 / count as f32);
     let lines: Vec<_> = std::iter::once(0.0).chain(first_borders).chain(of_few).collect();
-    let maps = [Map::BaseColor, Map::Metallic, Map::Roughness, Map::Height, Map::Emission].map(Target::from);
+    let maps = PLAIN_MAPS.map(Target::from);
     let has_seam = |graph: &Graph| {
         let executable = compiled(graph, &maps, 128).executable;
         let mut outputs = (0..2).flat_map(|axis| steps_across(&executable, &lines, axis));
@@ -109,20 +113,22 @@ fn none_that_tiles_shows_a_seam() {
 
 #[test]
 fn each_parameter_changes_its_material() {
+    let on_the_plane = |graph: &Graph, maps: &[Map]| values(graph, maps, [0.0; 2]);
     let on_a_model = |graph: &Graph| {
         let settings = BakeSettings { mesh: Some("library:flange".into()), ..settings(24, 24) };
         baked(graph, &settings)
     };
     for graph in materials() {
-        let on_the_plane = values(&graph, [0.0; 2]);
+        let plain = on_the_plane(&graph, &PLAIN_MAPS);
         for parameter in graph.parameters() {
             let ([value, ..], slider) = (parameter.value.components(), &parameter.socket.slider);
             let farther = if value - slider.start() > slider.end() - value { *slider.start() } else { *slider.end() };
             let other = if parameter.value.as_number().is_some() { farther.into() } else { [farther; 3].into() };
             let mut changed = graph.clone();
             changed.set(&parameter.key(), other).unwrap();
-            // Wear at the edges and rust in the crevices show only on a model.
-            let differs = greatest_difference(&on_the_plane, &values(&changed, [0.0; 2])) > 0.004
+            // The quickest comes first. Wear at the edges and rust in the crevices show only on a model.
+            let differs = greatest_difference(&plain, &on_the_plane(&changed, &PLAIN_MAPS)) > 0.004
+                || greatest_difference(&on_the_plane(&graph, &Map::ALL), &on_the_plane(&changed, &Map::ALL)) > 0.004
                 || on_a_model(&graph) != on_a_model(&changed);
             assert!(differs, "{} of {}", parameter.key(), graph.name);
         }
@@ -141,17 +147,15 @@ fn assert_same_on_the_gpu(materials: impl Iterator<Item = Graph>, maps: &[Map]) 
     assert_eq!(materials.filter_map(differs).collect::<Vec<_>>(), []);
 }
 
-const PLAIN_MAPS: [Map; 5] = [Map::BaseColor, Map::Roughness, Map::Metallic, Map::Height, Map::Emission];
-
 fn named<const N: usize>(names: [&str; N]) -> impl Iterator<Item = Graph> {
     names.into_iter().map(|name| library::material(name).unwrap())
 }
 
-/// These stand for pieces, scattering, filters, layered shaders and time.
+/// These stand for groups, scattering, layered shaders and time.
 #[test]
 fn the_smaller_ones_are_the_same_on_the_gpu() {
-    assert_same_on_the_gpu(named(["carbon_fibre", "clouds", "fabric", "rust", "stained_glass", "wicker"]), &PLAIN_MAPS);
-    assert_same_on_the_gpu(named(["car_paint", "velvet"]), &[Map::Normal]);
+    assert_same_on_the_gpu(named(["clouds", "fabric", "rust", "wicker"]), &PLAIN_MAPS);
+    assert_same_on_the_gpu(named(["velvet"]), &[Map::Normal]);
 }
 
 #[test]

@@ -9,7 +9,6 @@ use noiseloom::graph::{Graph, Node, Port, schema};
 use noiseloom_core::nodes::{Category, NodeType, SettingKind, Value, registry};
 
 use crate::baking::{baked, settings};
-use crate::command_line::noiseloom;
 use crate::node_pictures::picture_of;
 use crate::support::{every_mode, in_repository};
 
@@ -102,9 +101,14 @@ fn no_key_of_version_1_has_disappeared() {
 /// Each line of the file has a material of 0.1.0, and its parameters as `--set` takes them, at each end of their ranges.
 #[test]
 fn the_library_still_takes_each_parameter_of_version_1() {
-    let folder = tempfile::tempdir().unwrap();
     for line in std::fs::read_to_string(in_repository("tests/fixtures/version_1_parameters.txt")).unwrap().lines() {
-        noiseloom(folder.path(), &format!("check library:{}", line.replace(' ', " --set "))).assert_succeeded();
+        let (name, settings) = line.split_once(' ').unwrap();
+        let mut graph = noiseloom::library::material(name).unwrap();
+        for (key, text) in settings.split(' ').map(|setting| setting.split_once('=').unwrap()) {
+            let numbers: Vec<f32> = text.split(',').map(|number| number.parse().unwrap()).collect();
+            let value = <[f32; 3]>::try_from(&numbers[..]).map_or(Value::from(numbers[0]), Value::from);
+            graph.set(key, value).unwrap_or_else(|error| panic!("{name}: {error}"));
+        }
     }
 }
 

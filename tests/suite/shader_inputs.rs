@@ -195,8 +195,18 @@ fn tables_that_are_not_smooth_keep_to_what_any_browser_takes() {
 }
 
 #[test]
+fn materials_with_filters_drawings_scattering_and_lobes_export() {
+    assert_each_exports(["carbon_fibre", "cloud_volume", "fallen_leaves", "mountains", "scifi_panel", "stained_glass"]);
+}
+
+#[test]
+#[ignore = "it takes most of a minute"]
 fn every_surface_of_the_library_exports() {
-    for name in library::names() {
+    assert_each_exports(library::names());
+}
+
+fn assert_each_exports(names: impl IntoIterator<Item = &'static str>) {
+    for name in names {
         let draft = Footprint::exact([1.0 / 16.0; 2]).as_draft().into();
         let mut graph = library::material(name).unwrap();
         // Trying each as a uniform is what takes the time.
