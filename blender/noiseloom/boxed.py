@@ -8,7 +8,14 @@ from . import baked_parts, importer
 from .graph_file import Json, Warn
 
 # These stay nodes, and whatever else feeds them becomes an image. For each, its input that is a length in the tile.
-KEPT = {"material_output": None, "principled_bsdf": None, "bump": "distance", "displacement": "scale"}
+KEPT = {
+    "material_output": None,
+    "principled_bsdf": None,
+    "mix_shader": None,
+    "normal_map": None,
+    "bump": "distance",
+    "displacement": "scale",
+}
 DEFAULT_LENGTHS = {"distance": 0.001, "scale": 0.01}
 # The width of the plane, which is what a graph's lengths are measured on.
 PLANE = 2.0
@@ -16,7 +23,7 @@ BLEND = 0.25
 
 
 def build_material(graph: Json, name: str, folder: Path, warn: Warn) -> Any:
-    """For a graph whose one shader is a Principled BSDF at its top level, as those of the library are."""
+    """For a graph whose shaders and normals are all `KEPT` nodes at its top level, as those of the library are."""
     size = graph.get("size", PLANE)
     nodes: Json = {
         "coordinates": {"type": "texture_coordinate"},

@@ -1,7 +1,9 @@
 """The add-on's commands that run the program: Bake, the library, and images for the nodes that Blender lacks."""
 
+import json
 import math
 import time
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -9,7 +11,7 @@ import pytest
 from mathutils import Matrix
 
 import reference
-from noiseloom import program
+from noiseloom import boxed, program
 from props import BLENDER, PROGRAM, Nodes, json_of, needs_program, run
 from support import data_counts, exported, imported
 
@@ -108,6 +110,22 @@ def test_a_tiling_material_of_the_library_stands_on_a_wall_as_noiseloom_lays_it(
     reference.show_channel(material.node_tree, "base_color")
     ours = reference.read_image(tmp_path / "cobbles_base_color.exr")
     assert np.corrcoef(reference.bake(material, 256).ravel(), ours.ravel())[0, 1] > 0.9
+
+
+def test_no_shader_or_normal_of_a_tiling_material_would_have_to_become_an_image():
+    graphs = [json.loads(file.read_text()) for file in (Path(__file__).parents[2] / "graphs").glob("*.json")]
+    tiling = [graph for graph in graphs if graph.get("projection") == "box"]
+    assert len(tiling) > 50
+    for graph in tiling:
+        links = [
+            link
+            for node in graph["nodes"].values()
+            if node["type"] in boxed.KEPT
+            for link in node.get("links", {}).items()
+        ]
+        for key, address in links:
+            if key in {"surface", "shader", "shader_2", "normal", "coat_normal", "displacement"}:
+                assert graph["nodes"][address.rpartition(".")[0]]["type"] in boxed.KEPT, (graph["name"], key)
 
 
 def test_a_node_that_blender_lacks_arrives_as_an_image_and_goes_back_whole(tmp_path):
