@@ -71,7 +71,8 @@ def test_each_preset_looks_as_the_3d_view_does(project):
     assert difference(rows[0][0], rows[3][1]) > 0.05, "another material would fail"
 
 
-@pytest.mark.parametrize("name", ["rust", "cobbles", "lava", "chipped_paint", "hex_tiles", "fallen_leaves"])
+# A software adapter takes minutes to compile each of the larger ones.
+@pytest.mark.parametrize("name", ["rust", "stained_glass", "wicker"])
 def test_a_shader_gives_what_the_bake_does(project, name):
     graph = f"library:{name}"
     noiseloom(project.folder, "export", graph, "--to", "gdshader", "--size", SIDE)

@@ -23,11 +23,13 @@ void fill(uint3 at : SV_DispatchThreadID) {
     results[at.y * SIDE + at.x] = float4(material.normal * 0.5 + 0.5, material.roughness);
 }
 """
+# On Slang's CPU target, `asint` of a `uint` stays unsigned: `float(asint(asuint(-2)))` is 4.29e9. This stands in for it.
+AS_SIGNED = "int as_signed(uint bits) { return int(bits); }\nint as_signed(float number) { return asint(number); }\n"
 
 
 def run(device, name, source, setting="", **textures):
     kernel = KERNEL.replace("NAME", name).replace("SIDE", str(SIDE)).replace("SETTING", setting)
-    module = device.load_module_from_source(name, source + kernel)
+    module = device.load_module_from_source(name, AS_SIGNED + source.replace("asint(", "as_signed(") + kernel)
     results = device.create_buffer(size=SIDE * SIDE * 16, usage=slangpy.BufferUsage.unordered_access)
     program = device.link_program([module], [module.entry_point("fill")])
     device.create_compute_kernel(program).dispatch([SIDE, SIDE, 1], {"results": results, **textures})
