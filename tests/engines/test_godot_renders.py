@@ -72,7 +72,7 @@ def test_each_preset_looks_as_the_3d_view_does(project):
 
 
 # A software adapter takes minutes to compile each of the larger ones.
-@pytest.mark.parametrize("name", ["rust", "stained_glass", "wicker"])
+@pytest.mark.parametrize("name", ["rust", "rusty_bolts", "wicker"])
 def test_a_shader_gives_what_the_bake_does(project, name):
     graph = f"library:{name}"
     noiseloom(project.folder, "export", graph, "--to", "gdshader", "--size", SIDE)

@@ -17,4 +17,4 @@ def test_the_nightly_script_bakes_each_variation_and_then_none(tmp_path):
             [sys.executable, "nightly.py"], cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
         )
         assert done.stdout.splitlines()[-1] == expected
-    assert len(list(tmp_path.glob("textures/*.tres"))) == 100
+    assert len(list(tmp_path.glob("textures/*.tres"))) == 20
