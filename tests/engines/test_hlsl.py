@@ -23,7 +23,8 @@ void fill(uint3 at : SV_DispatchThreadID) {
     results[at.y * SIDE + at.x] = float4(material.normal * 0.5 + 0.5, material.roughness);
 }
 """
-# On Slang's CPU target, `asint` of a `uint` stays unsigned: `float(asint(asuint(-2)))` is 4.29e9. This stands in for it.
+# On Slang's CPU target, `asint` of a `uint` stays unsigned: `float(asint(asuint(-2)))` is 4.29e9.
+# This stands in for it.
 AS_SIGNED = "int as_signed(uint bits) { return int(bits); }\nint as_signed(float number) { return asint(number); }\n"
 
 
