@@ -74,6 +74,14 @@ struct Layering<'c, 'p> {
     softness: Float<'p>,
 }
 
+/// Several filters read each relief. As a picture, it is evaluated once for them all.
+#[derive(Clone, Copy)]
+struct Reliefs<'p> {
+    ground: Float<'p>,
+    /// That of the layer itself.
+    own: Float<'p>,
+}
+
 /// Where a point stands in the order in which they are covered, from 0 for the last to 1 for the first.
 #[derive(Clone, Copy)]
 struct Rank<'p> {
@@ -99,17 +107,16 @@ impl<'p> Layering<'_, 'p> {
 
         let cx = self.cx;
         let ground = self.relief_of(self.below);
-        // Several filters read the ground. As a picture, it is evaluated once for them all.
-        let picture_of_ground = self.blurred(ground, 0.0)?;
-        let Cover { rank, share } = self.cover(picture_of_ground)?;
+        let own = self.relief_of(self.above);
+        let pictures = Reliefs { ground: self.blurred(ground, 0.0)?, own: self.blurred(own, 0.0)? };
+        let Cover { rank, share } = self.cover(pictures)?;
         let mask = covered(rank.grainy, share, self.softness);
         let depth = (rank.smooth - share.one_minus() + self.softness * 0.5) / (self.softness + SHOULDER);
         let bulge = depth.saturate().one_minus();
         let bulge = (bulge * bulge).one_minus().max(share.floor()).min(mask);
 
-        let own = self.relief_of(self.above);
-        let bed = if smoothing == 0.0 { ground } else { self.bed(picture_of_ground, smoothing)? };
-        let bed = bed - self.blurred(own, BROADEST)? * (share * share).one_minus();
+        let bed = if smoothing == 0.0 { ground } else { self.bed(pictures.ground, smoothing)? };
+        let bed = bed - self.blurred(pictures.own, BROADEST)? * (share * share).one_minus();
         let rise = (bed + thickness + own - ground).only_where(mask);
 
         // The normals are mixed as the heights are, and then tilted by the slopes that the mixing itself adds.
@@ -141,7 +148,7 @@ impl<'p> Layering<'_, 'p> {
         material.turned(&|normal| normal - slope * normal.dot(flat), &|brushing| brushing)
     }
 
-    fn cover(&self, ground: Float<'p>) -> Result<Cover<'p>, String> {
+    fn cover(&self, reliefs: Reliefs<'p>) -> Result<Cover<'p>, String> {
         let share = self.mask.map_or(self.amount, |mask| self.amount * mask.saturate());
         match (self.mode, self.mask) {
             (Settling::Mask, Some(mask)) => {
@@ -151,13 +158,13 @@ impl<'p> Layering<'_, 'p> {
                 let smooth = (self.noise() * self.breakup).mul_add(edge, mask);
                 Ok(Cover { rank: Rank { grainy: self.grain().mul_add(edge, smooth), smooth }, share: self.amount })
             }
-            (Settling::Mask, None) => Ok(Cover { rank: self.ranked(self.patches()?)?, share }),
+            (Settling::Mask, None) => Ok(Cover { rank: self.ranked(self.patches(reliefs.own)?)?, share }),
             (Settling::Hollows | Settling::Tops, _) => {
-                let height = self.spread_out(ground)?;
+                let height = self.spread_out(reliefs.ground)?;
                 let score = if self.mode == Settling::Hollows { -height } else { height };
-                Ok(Cover { rank: self.ranked(score.lerp(self.patches()?, self.breakup * 0.75))?, share })
+                Ok(Cover { rank: self.ranked(score.lerp(self.patches(reliefs.own)?, self.breakup * 0.75))?, share })
             }
-            (Settling::Ledges | Settling::Flats, _) => self.facing_up(ground, share),
+            (Settling::Ledges | Settling::Flats, _) => self.facing_up(reliefs, share),
         }
     }
 
@@ -175,8 +182,8 @@ impl<'p> Layering<'_, 'p> {
     }
 
     /// Large patches, whose edges follow the layer's own relief.
-    fn patches(&self) -> Result<Float<'p>, String> {
-        Ok(self.spread_out(self.relief_of(self.above))?.mul_add(0.3, self.noise()))
+    fn patches(&self, own: Float<'p>) -> Result<Float<'p>, String> {
+        Ok(self.spread_out(own)?.mul_add(0.3, self.noise()))
     }
 
     /// From about −0.5 to 0.5, whatever its own range is.
@@ -201,14 +208,14 @@ impl<'p> Layering<'_, 'p> {
     }
 
     /// For what falls from above. On a model the rank is no share of the area, since a tile cannot know that.
-    fn facing_up(&self, ground: Float<'p>, share: Float<'p>) -> Result<Cover<'p>, String> {
+    fn facing_up(&self, reliefs: Reliefs<'p>, share: Float<'p>) -> Result<Cover<'p>, String> {
         /// Relief that is finer than this holds nothing, in UV units.
         const FINEST: f32 = 0.008;
 
         let surface = self.cx.surface;
         let flat = surface.attribute(Attribute::Normal);
-        let slope = surface.slope_of(self.blurred(ground, FINEST)?);
-        let patches = self.patches()? * self.breakup;
+        let slope = surface.slope_of(self.blurred(reliefs.ground, FINEST)?);
+        let patches = self.patches(reliefs.own)? * self.breakup;
         if !matches!(surface.domain, Domain::Plane(_)) {
             let smooth = patches.mul_add(0.3, (flat - slope).unit().0[2].mul_add(0.5, 0.5));
             return Ok(Cover { rank: Rank { grainy: self.grain().mul_add(0.3, smooth), smooth }, share });
