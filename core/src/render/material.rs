@@ -90,7 +90,7 @@ impl Recipe {
         };
         if is_linked("volume") && !is_linked("surface") {
             let compiled = compile::compile(graph, &[Target::Scattering, Target::Density], solid)?;
-            return Ok(alone(compiled, Form::Volume((side.isqrt() * 5).min(256))));
+            return Ok(alone(compiled, Form::Volume((side.isqrt() * 7).min(256))));
         }
         if let Some(model) = model {
             let atlas = model.atlas(grid);
