@@ -152,20 +152,18 @@ fn ramps_and_curves_keep_their_values_and_a_ramp_needs_no_array() {
     let stops = r#"[{"position": 0.05, "color": [0.9, 0, 0.2]}, {"position": 0.3, "color": [0, 1, 0.6]},
                     {"position": 0.62, "color": [0.3, 0.2, 1]}, {"position": 0.9, "color": [1, 1, 0]}]"#;
     let curve = r#"[[{"x": 0, "y": 0.1}, {"x": 0.3, "y": 0.8}, {"x": 0.7, "y": 0.2}, {"x": 1, "y": 1}]]"#;
+    let value = |json| serde_json::from_str::<noiseloom::Value>(json).unwrap();
     for ramp in every_mode().into_iter().filter(|node| &*node.kind == "color_ramp") {
-        let ramp = ramp.setting("stops", serde_json::from_str::<noiseloom::Value>(stops).unwrap());
-        let curve =
-            Node::new("float_curve").setting("curves", serde_json::from_str::<noiseloom::Value>(curve).unwrap());
-        let ramp = ramp.link("factor", "xyz.x");
-        let alone = material(bsdf().link("base_color", "ramp.color")).with("ramp", ramp.clone());
-        assert!(!wgsl(&alone).contents.source.contains("array<vec4f"), "{ramp:?}");
-
-        let graph = material(bsdf().link("base_color", "ramp.color").link("roughness", "curve.value"))
-            .with("ramp", ramp)
-            .with("curve", curve.link("value", "xyz.x"));
+        let ramp = ramp.setting("stops", value(stops)).link("factor", "xyz.x");
+        let graph = material(bsdf().link("base_color", "ramp.color")).with("ramp", ramp.clone());
         let source = wgsl(&graph).contents.source;
+        assert!(!source.contains("array<vec4f"), "{ramp:?}");
         assert_close(&shaded(&gpu, &source, ""), &sampled(&graph), 2e-5);
     }
+
+    let curve = Node::new("float_curve").setting("curves", value(curve)).link("value", "xyz.x");
+    let graph = material(bsdf().link("roughness", "curve.value")).with("curve", curve);
+    assert_close(&shaded(&gpu, &wgsl(&graph).contents.source, ""), &sampled(&graph), 2e-5);
 }
 
 /// WebGPU promises 8 KB of private variables, and arrays of 2047 constants.
