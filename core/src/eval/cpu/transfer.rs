@@ -116,13 +116,15 @@ pub struct CopyOut<'a> {
 impl Job for CopyOut<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
+        // If the compiler saw that a block is read from where it is written, it would use a masked store, which is slow on AMD.
+        let before = std::hint::black_box(self.outer);
         for &(outer, inner) in self.route.places() {
-            let target = self.outer.at(outer.into());
             let mut value = Floats::load(simd, &self.inner.at(inner.into()).get());
             if let Some(condition) = self.condition {
-                value = condition.holds(simd, outer.into()).select(value, Floats::load(simd, &target.get()));
+                let kept = Floats::load(simd, &before.at(outer.into()).get());
+                value = condition.holds(simd, outer.into()).select(value, kept);
             }
-            target.set(value.store());
+            self.outer.at(outer.into()).set(value.store());
         }
     }
 }
