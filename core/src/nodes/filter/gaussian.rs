@@ -99,25 +99,52 @@ impl Window {
     }
 
     fn blur(self, line: &mut [f32], wraps: bool) {
-        let count = line.len() as isize;
-        let whole = self.whole as isize;
         let mut sums = vec![0.0; line.len() + 1];
         for _ in 0..BOXES {
-            line.iter().enumerate().for_each(|(x, &value)| sums[x + 1] = sums[x] + f64::from(value));
-            let first = f64::from(line[0]);
-            let last = f64::from(line[line.len() - 1]);
-            let total = sums[line.len()];
-            let before = |x: isize| match x {
-                _ if (0..=count).contains(&x) => sums[x as usize],
-                _ if wraps => x.div_euclid(count) as f64 * total + sums[x.rem_euclid(count) as usize],
-                ..0 => x as f64 * first,
-                _ => total + (x - count) as f64 * last,
-            };
-            let weight = 1.0 / (2.0 * (whole as f64 + self.share) + 1.0);
-            for (x, value) in (0..).zip(line.iter_mut()) {
-                let [inner, outer] = [whole, whole + 1].map(|half| before(x + half + 1) - before(x - half));
-                *value = ((inner + self.share * (outer - inner)) * weight) as f32;
+            let mut total = 0.0;
+            for (sum, &value) in sums[1..].iter_mut().zip(&*line) {
+                total += f64::from(value);
+                *sum = total;
             }
+            self.average_ends(line, &sums, wraps);
+            self.average_middle(line, &sums);
+        }
+    }
+
+    /// The box's mean, from the running sums at its outer and inner left edges, and its inner and outer right ones.
+    fn mean(self, [outer_left, left, right, outer_right]: [f64; 4]) -> f32 {
+        let inner = right - left;
+        let outer = outer_right - outer_left;
+        let weight = 1.0 / (2.0 * (self.whole as f64 + self.share) + 1.0);
+        ((inner + self.share * (outer - inner)) * weight) as f32
+    }
+
+    /// Where the box lies within the line. With no cases to tell apart, this loop runs on vectors.
+    fn average_middle(self, line: &mut [f32], sums: &[f64]) {
+        let margin = self.whole + 1;
+        let Some(count) = line.len().checked_sub(2 * margin) else { return };
+        let edges = [0, 1, 2 * margin, 2 * margin + 1].map(|start| &sums[start..][..count]);
+        for (x, value) in line[margin..][..count].iter_mut().enumerate() {
+            *value = self.mean(edges.map(|edge| edge[x]));
+        }
+    }
+
+    /// Where the box reaches past an end. There the line starts again, or keeps its last value.
+    fn average_ends(self, line: &mut [f32], sums: &[f64], wraps: bool) {
+        let count = line.len() as isize;
+        let first = f64::from(line[0]);
+        let last = f64::from(line[line.len() - 1]);
+        let total = sums[line.len()];
+        let before = |x: isize| match x {
+            _ if (0..=count).contains(&x) => sums[x as usize],
+            _ if wraps => x.div_euclid(count) as f64 * total + sums[x.rem_euclid(count) as usize],
+            ..0 => x as f64 * first,
+            _ => total + (x - count) as f64 * last,
+        };
+        let margin = self.whole as isize + 1;
+        let left_end = margin.min(count);
+        for x in (0..left_end).chain(left_end.max(count - margin)..count) {
+            line[x as usize] = self.mean([x - margin, x - margin + 1, x + margin, x + margin + 1].map(before));
         }
     }
 }
