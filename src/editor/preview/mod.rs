@@ -81,15 +81,15 @@ impl Preview {
         self.hint
     }
 
-    /// Shows the active node's first output, or its next one. After a shader or an output node, it follows the selection again.
+    /// Shows the active node's first output that is not a shader, or its next one. At a shader, it follows the selection again.
     pub fn look_at_active(&mut self, session: &mut Session) {
         let outputs = session.active.as_ref().map(|id| outputs_of(session, id)).unwrap_or_default();
-        let next = outputs
-            .iter()
-            .position(|output| session.viewed.as_ref() == Some(output))
-            .map_or(0, |index| (index + 1) % outputs.len());
-        let is_data = |output: &Address| session.tree().carried_type(output).is_none_or(|kind| kind.is_numeric());
-        session.viewed = outputs.get(next).cloned().filter(is_data);
+        let is_data = |output: &&Address| session.tree().carried_type(output).is_none_or(|kind| kind.is_numeric());
+        let next = match outputs.iter().position(|output| session.viewed.as_ref() == Some(output)) {
+            Some(shown) => outputs.get((shown + 1) % outputs.len()).filter(is_data),
+            None => outputs.iter().find(is_data),
+        };
+        session.viewed = next.cloned();
         self.source = if session.viewed.is_some() { Source::Viewed } else { Source::Selected };
     }
 
