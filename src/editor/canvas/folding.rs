@@ -4,19 +4,25 @@ use eframe::egui::{Rect, Vec2, vec2};
 
 /// A layout that is narrower than this reads well as it is, in canvas units.
 const SHORT: f32 = 1500.0;
-/// Each further row has to make the whole this much larger in the window, since links have to run back to its start.
+/// Each further row, and each link that has to run backward, must make the whole this much larger in the window.
 const LEAST_GAIN: f32 = 1.1;
+/// No more of those links are counted, so that a very long layout is folded however many it has.
+const MOST_BACKWARD_LINKS: usize = 8;
 const ROW_GAP: f32 = 70.0;
 
-/// The blocks of a column have the same right edge. `shape` is the window's width over its height.
-pub fn folded_to_fit(blocks: Vec<Rect>, shape: f32) -> Vec<Rect> {
+/// The blocks of a column have the same right edge, and each link leads from one block to another. `shape` is the window's
+/// width over its height.
+pub fn folded_to_fit(blocks: Vec<Rect>, links: &[[usize; 2]], shape: f32) -> Vec<Rect> {
     // How high a window of that shape must be to hold them at full size.
     let window_for = |blocks: &[Rect]| (bounds(blocks).size() / vec2(shape, 1.0)).max_elem();
     let width = bounds(&blocks).width();
     if width < SHORT {
         return blocks;
     }
-    let cost = |(rows, blocks): &(i32, Vec<Rect>)| window_for(blocks) * LEAST_GAIN.powi(*rows);
+    let cost = |(rows, blocks): &(i32, Vec<Rect>)| {
+        let backward = links.iter().filter(|&&[from, to]| blocks[from].right() > blocks[to].left());
+        window_for(blocks) * LEAST_GAIN.powi(rows + backward.take(MOST_BACKWARD_LINKS).count() as i32)
+    };
     let layouts = (1..=8).map(|rows| (rows, folded(&blocks, width / rows as f32)));
     layouts.min_by(|a, b| cost(a).total_cmp(&cost(b))).map_or(blocks.clone(), |(_, blocks)| blocks)
 }

@@ -92,7 +92,8 @@ fn arrange(tree: Tree<'_>, scene: &Scene, ids: &HashSet<Name>, shape: Option<f32
         let edges: Vec<_> = edges.filter(|edge| edge.from.0 != edge.to.0).collect();
         let mut rects = columns(&members.iter().map(|id| blocks[id].size()).collect::<Vec<_>>(), &edges);
         if let (None, Some(shape)) = (frame, shape) {
-            rects = folded_to_fit(rects, shape);
+            let links: Vec<_> = edges.iter().map(|edge| [edge.from.0, edge.to.0]).collect();
+            rects = folded_to_fit(rects, &links, shape);
         }
         let bounds = rects.iter().fold(Rect::NOTHING, |bounds, &rect| bounds.union(rect));
         let offset = if frame.is_some() { inset } else { Vec2::ZERO } - bounds.min.to_vec2();

@@ -96,3 +96,18 @@ fn the_largest_library_materials_open_with_titles_that_can_be_read() {
         user.press(super::CTRL, Key::W);
     }
 }
+
+#[test]
+fn tidy_keeps_a_short_line_whole_if_many_links_would_run_backward() {
+    let step = |graph: Graph, index: u8| {
+        let before = format!("{}.factor", index - 1);
+        let inputs = ["vector", "scale", "detail", "roughness", "lacunarity", "distortion"];
+        let noise = inputs.into_iter().fold(Node::new("noise_texture"), |noise, input| noise.link(input, &before));
+        graph.with(&index.to_string(), noise.at([0.0; 2]))
+    };
+    let mut user = User::open(&(1..9).fold(Graph::new("m").with("0", Node::new("noise_texture").at([0.0; 2])), step));
+    user.point(user.at("Canvas"));
+    user.press(SHIFT, Key::T);
+    let lefts: Vec<_> = (0..9).map(|index| user.node(&index.to_string()).position.unwrap()[0]).collect();
+    assert!(lefts.is_sorted_by(|left, right| left < right), "{lefts:?}");
+}
