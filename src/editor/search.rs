@@ -64,10 +64,15 @@ pub struct Search<T> {
     is_new: bool,
 }
 
+/// The one spelling in which names and queries are compared, so that `my_rust` finds My Rust.
+fn searchable(text: &str) -> String {
+    text.to_lowercase().replace('_', " ").replace("colour", "color").trim().to_owned()
+}
+
 /// Lower is better. None if some word of the query is nowhere in the item.
 fn rank<T>(item: &Item<T>, query: &str) -> Option<u8> {
-    let name = item.name.to_lowercase();
-    let everything = format!("{name} {}", item.detail.to_lowercase());
+    let name = searchable(&item.name);
+    let everything = format!("{name} {}", searchable(&item.detail));
     let starts_a_word = |text: &str, word: &str| text.split([' ', '/', '-']).any(|part| part.starts_with(word));
     let all = |found: &dyn Fn(&str) -> bool| query.split_whitespace().all(found);
     let is_plain = item.is_listed && item.heading.is_none_or(|heading| matches!(heading, Heading::Nodes(_)));
@@ -92,7 +97,7 @@ impl<T: Clone> Search<T> {
     }
 
     fn matches(&self) -> Vec<usize> {
-        let query = self.query.trim().to_lowercase().replace("colour", "color");
+        let query = searchable(&self.query);
         let listed =
             |item: &Item<T>| (item.is_listed && (self.heading.is_none() || item.heading == self.heading)).then_some(0);
         let mut ranked: Vec<_> = (self.items.iter().enumerate())

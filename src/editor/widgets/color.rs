@@ -3,7 +3,7 @@
 use eframe::egui::ecolor::{gamma_from_linear, hsv_from_rgb, linear_from_gamma, rgb_from_hsv};
 use eframe::egui::{self, Color32, Id, Mesh, PopupCloseBehavior, Rect, Rgba, Sense, Ui, Vec2, vec2};
 
-use super::{FIELD, Number, Pen, Tip, eyedropper, shorten, swatches, text_field};
+use super::{FIELD, Number, Pen, Tip, eyedropper, focus_text, shorten, swatches, text_field};
 use crate::editor::theme::{self, Icon};
 
 /// Linear RGB as the screen shows it.
@@ -98,11 +98,19 @@ fn picker(ui: &mut Ui, id: Id, color: [f32; 3]) -> Option<[f32; 3]> {
             ui.close();
         }
         ui.weak("Hex");
-        let typed = text_field(ui, "Hex", id.with("hex"), &display_color(color).to_hex()[..7], "#rrggbb");
-        let typed = typed.and_then(|text| Color32::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).ok());
-        picked = typed.map(linear_color).or(picked);
+        picked = hex_field(ui, id.with("hex"), color).or(picked);
     });
     swatches::show(ui, color).or(picked)
+}
+
+/// A click selects all of it, so that what is typed or pasted takes its place.
+fn hex_field(ui: &mut Ui, id: Id, color: [f32; 3]) -> Option<[f32; 3]> {
+    let hex = &display_color(color).to_hex()[..7];
+    let typed = text_field(ui, "Hex", id, hex, "#rrggbb");
+    if ui.ctx().read_response(id).is_some_and(|field| field.clicked()) {
+        focus_text(ui.ctx(), id, hex);
+    }
+    Color32::from_hex(&format!("#{}", typed?.trim().trim_start_matches('#'))).ok().map(linear_color)
 }
 
 /// A row of fields. Gives all three if one is changed.

@@ -180,6 +180,32 @@ fn a_color_is_picked_by_hue_and_shade() {
 }
 
 #[test]
+fn a_typed_hex_code_takes_the_place_of_the_old_one() {
+    let mut user = User::open(&chain());
+    user.click("Base Color");
+    user.click("Hex");
+    user.enter("#ff00ff");
+    assert_close(&user.node("bsdf").inputs["base_color"].components(), &[1.0, 0.0, 1.0], 1e-6);
+}
+
+#[test]
+fn the_search_takes_a_name_as_files_spell_it() {
+    let mut user = User::open(&chain());
+    user.add("white_noise", user.nowhere());
+    assert!(user.graph().nodes.values().any(|node| &*node.kind == "white_noise_texture"));
+}
+
+#[test]
+fn looking_at_a_layer_shows_its_mask_and_then_the_material() {
+    let mut user = User::open(&Graph::new("m").with("layer", Node::new("layer").at([0.0; 2])));
+    for shown in ["Layer: Mask", "Layer: Material"] {
+        user.select("layer");
+        user.press(NONE, Key::V);
+        assert_eq!(preview_source(&user), shown);
+    }
+}
+
+#[test]
 fn a_key_goes_where_it_is_meant_to_in_the_very_next_frame() {
     let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
     let mut user = User::open(&chain());
