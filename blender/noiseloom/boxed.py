@@ -17,6 +17,8 @@ KEPT = {
     "displacement": "scale",
 }
 DEFAULT_LENGTHS = {"distance": 0.001, "scale": 0.01}
+# The inputs that follow the surface's relief, unless something else feeds them.
+NORMALS = {"principled_bsdf": ("normal", "coat_normal"), "bump": ("normal",)}
 # The width of the plane, which is what a graph's lengths are measured on.
 PLANE = 2.0
 BLEND = 0.25
@@ -50,6 +52,7 @@ def build_material(graph: Json, name: str, folder: Path, warn: Warn) -> Any:
                 nodes[picture] = _box_image(key)
                 node["links"][key] = f"{picture}.color"
         nodes[node_id] = node
+    _make_displacement_a_bump(nodes)
 
     images = baked_parts.bake(graph | {"seamless": True}, folder, list(dict.fromkeys(pictured.values())))
     material, built = importer.build_material({"nodes": nodes}, name, folder, warn)
@@ -57,6 +60,24 @@ def build_material(graph: Json, name: str, folder: Path, warn: Warn) -> Any:
         built[picture].node.image = images[baked]
         images[baked].name = f"{name} {built[picture].node.label}"
     return material
+
+
+def _make_displacement_a_bump(nodes: Json) -> None:
+    """Cycles picks a side of the box by the normal. A displacement tilts that, so slopes would show the wrong side."""
+    output = next(node for node in nodes.values() if node["type"] == "material_output")
+    address = output["links"].pop("displacement", None)
+    if address is None:
+        return
+    relief = address.rpartition(".")[0]
+    for node in nodes.values():
+        for key in NORMALS.get(node["type"], ()):
+            node.setdefault("links", {}).setdefault(key, f"{relief}.normal")
+    displacement = nodes[relief]
+    nodes[relief] = {
+        "type": "bump",
+        "inputs": {"distance": displacement["inputs"]["scale"]},
+        "links": displacement["links"],
+    }
 
 
 def _box_image(label: str) -> Json:
