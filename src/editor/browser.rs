@@ -11,6 +11,7 @@ use noiseloom_core::graph::{Address, Graph};
 
 use super::dialog::{self, Outcome};
 use super::preview::miniature::{self, Stand};
+use super::search::searchable;
 use super::shelf::{Item, OWN_CATEGORY};
 use super::theme::{self, Icon};
 use super::widgets::{Card, Pen, Tip, keep_focus};
@@ -58,9 +59,9 @@ impl Browser {
 
     /// What is typed is looked for everywhere, whatever the category.
     fn is_shown(&self, item: &Item) -> bool {
-        let query = self.query.to_lowercase();
-        if !query.trim().is_empty() {
-            let text = format!("{} {} {}", item.title, item.category, item.description()).to_lowercase();
+        let query = searchable(&self.query);
+        if !query.is_empty() {
+            let text = searchable(&format!("{} {} {}", item.title, item.category, item.description()));
             return query.split_whitespace().all(|word| text.contains(word));
         }
         match self.category.as_str() {

@@ -65,7 +65,7 @@ pub struct Search<T> {
 }
 
 /// The one spelling in which names and queries are compared, so that `my_rust` finds My Rust.
-fn searchable(text: &str) -> String {
+pub fn searchable(text: &str) -> String {
     text.to_lowercase().replace('_', " ").replace("colour", "color").trim().to_owned()
 }
 

@@ -31,6 +31,14 @@ fn cards_are_found_by_category_and_by_any_word_about_them() {
 }
 
 #[test]
+fn a_card_is_found_by_the_name_of_its_file() {
+    let mut user = browsing();
+    user.send(Event::Text("wood_planks".into()));
+    user.window.run_steps(2);
+    assert!(has_card(&user, "Wood Planks") && !has_card(&user, "Ashlar"));
+}
+
+#[test]
 fn each_block_has_a_picture() {
     let mut user = browsing();
     user.wait_until(|user| user.pictures("card").len() == library::names().len() + library::blocks().len());
